@@ -1,0 +1,1 @@
+"""Foray: an arena for programming game bots."""

@@ -1,0 +1,1 @@
+"""The rules of Foray, in typed Python with no I/O."""

@@ -1,0 +1,129 @@
+"""The maze generator: it digs Red's half and mirrors it."""
+
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+from foray.game.grid import Grid
+from foray.game.layout import MAX_LARGE_SEEDS_PER_HALF, MAX_SIDE, Layout
+from foray.game.rules import MAX_CONSTANT, out_of_range
+from foray.game.splitmix import SplitMix64
+from foray.game.terms import Tile
+
+
+@dataclass(frozen=True, slots=True)
+class MazeParameters:
+    """What the generator is asked for. The counts are upper bounds: a cramped maze gets fewer."""
+
+    width: int = 32
+    height: int = 16
+    seeds_per_half: int = 14
+    large_seeds_per_half: int = 2
+    jelly_per_half: int = 2
+    wall_density_tenths: int = 3
+
+    def problem(self) -> str | None:
+        """Why no maze can be made from these, if so."""
+        if self.width % 2:
+            return f"width must be even, not {self.width}"
+        return (
+            out_of_range("width", self.width, 8, MAX_SIDE)
+            or out_of_range("height", self.height, 4, MAX_SIDE)
+            or out_of_range("seeds_per_half", self.seeds_per_half, 0, MAX_CONSTANT)
+            or out_of_range("large_seeds_per_half", self.large_seeds_per_half, 0, MAX_LARGE_SEEDS_PER_HALF)
+            or out_of_range("jelly_per_half", self.jelly_per_half, 0, MAX_CONSTANT)
+            or out_of_range("wall_density_tenths", self.wall_density_tenths, 0, 10)
+        )
+
+
+def generate(parameters: MazeParameters, seed: int) -> Layout:
+    """The maze for a seed, given as a signed 64-bit int. Its nests may be sealed off from the border."""
+    width, height = parameters.width, parameters.height
+    border_x = width // 2
+    random = SplitMix64(seed)
+    nest = (1, height // 2)
+
+    half = Grid(border_x, height, border_x, _draw_walls(parameters, random))
+    half.floor[half.cell(nest)] = 1
+    flooded = _join_pockets(half, half.cell(nest))
+    walls = [(x, y) for x in range(border_x) for y in range(height) if not half.floor[half.cell((x, y))]]
+
+    spots = [(x, y) for x in range(1, border_x - 1) for y in range(height) if flooded[half.cell((x, y))]]
+    spots.remove(nest)
+    random.shuffle(spots)
+    jelly_end = parameters.jelly_per_half
+    seeds_end = jelly_end + parameters.seeds_per_half
+    jelly, seeds = spots[:jelly_end], spots[jelly_end:seeds_end]
+    large_seeds = _spread_out(sorted(spots[seeds_end:]), parameters.large_seeds_per_half, max(2, height // 3))
+
+    return Layout(
+        id=f"mirror-{width}x{height}",
+        width=width,
+        height=height,
+        border_x=border_x,
+        red_nest=nest,
+        blue_nest=_mirrored([nest], width)[0],
+        walls=walls + _mirrored(walls, width),
+        red_seeds=sorted(seeds),
+        blue_seeds=_mirrored(seeds, width),
+        red_jelly=sorted(jelly),
+        blue_jelly=_mirrored(jelly, width),
+        red_large_seeds=sorted(large_seeds),
+        blue_large_seeds=_mirrored(large_seeds, width),
+    )
+
+
+def _draw_walls(parameters: MazeParameters, random: SplitMix64) -> list[Tile]:
+    """The column next to the border is left open from top to bottom."""
+    return [
+        (x, y)
+        for y in range(parameters.height)
+        for x in range(parameters.width // 2 - 1)
+        if x == 0 or y == 0 or y == parameters.height - 1 or random.below(10) < parameters.wall_density_tenths
+    ]
+
+
+def _join_pockets(half: Grid, nest: int) -> bytearray:
+    """Flood from the nest, opening the first wall in reading order that hides more floor, until none does.
+
+    Returns a flag for each flooded cell.
+    """
+    flooded = bytearray(len(half.floor))
+    shore: list[tuple[int, int]] = []
+    _flood(half, nest, flooded, shore)
+    while shore:
+        # A wall that hides nothing now never will, since all floor that is opened floods at once.
+        y, x = heappop(shore)
+        wall = half.cell((x, y))
+        if not half.floor[wall] and any(half.floor[cell] and not flooded[cell] for cell in half.neighbours(wall)):
+            half.floor[wall] = 1
+            _flood(half, wall, flooded, shore)
+    return flooded
+
+
+def _flood(half: Grid, start: int, flooded: bytearray, shore: list[tuple[int, int]]) -> None:
+    """Spread the flood from `start`, and put each inner wall that it meets on the `shore` heap as (y, x)."""
+    flooded[start] = 1
+    reached = [start]
+    for cell in reached:
+        for neighbour in half.neighbours(cell):
+            if not half.floor[neighbour]:
+                x, y = half.tile(neighbour)
+                if 1 <= x <= half.width - 2 and 1 <= y <= half.height - 2:
+                    heappush(shore, (y, x))
+            elif not flooded[neighbour]:
+                flooded[neighbour] = 1
+                reached.append(neighbour)
+
+
+def _spread_out(spots: list[Tile], count: int, gap: int) -> list[Tile]:
+    """Take spots at least `gap` apart, then any others until there are `count`."""
+    taken: list[Tile] = []
+    for least in (gap, 1):
+        for x, y in spots:
+            if len(taken) < count and all(abs(x - other[0]) + abs(y - other[1]) >= least for other in taken):
+                taken.append((x, y))
+    return taken
+
+
+def _mirrored(tiles: list[Tile], width: int) -> list[Tile]:
+    return sorted((width - 1 - x, y) for x, y in tiles)

@@ -1,0 +1,61 @@
+"""Turns a state into the worlds that controllers see."""
+
+from foray.game.state import Ant, Prize, State
+from foray.game.terms import Role, Team, Tile
+from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
+
+
+class Observer:
+    """Watches one game. Its worlds share their lists, so encode them; do not hand them to a controller."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        grid = state.grid
+        walls = [(x, y) for x in range(grid.width) for y in range(grid.height) if not grid.floor[grid.cell((x, y))]]
+        self.board = Board(grid.width, grid.height, grid.border_x, tuple(walls))
+        self.changes_seen = -1
+        self.seeds: list[Tile] = []
+        self.prizes: list[Prize] = []
+        self.jelly: list[Jelly] = []
+
+    def world(self, team: Team) -> World:
+        state = self.state
+        if self.changes_seen != state.fixture_changes:
+            self._list_fixtures()
+        return World(
+            tick=state.tick,
+            timestep_ms=state.simulation.timestep_ms,
+            team=team,
+            board=self.board,
+            score=state.score,
+            seeds_remaining=SeedsRemaining(state.red.worth - state.blue.score, state.blue.worth - state.red.score),
+            my_agents=[self._agent(ant) for ant in state.colony(team).ants],
+            enemies=[Enemy(*self._showing(ant)) for ant in state.colony(team.other).ants],
+            seeds=self.seeds,
+            large_seeds=[self._large_seed(prize) for prize in self.prizes],
+            jelly=self.jelly,
+        )
+
+    def _list_fixtures(self) -> None:
+        state, grid = self.state, self.state.grid
+        self.changes_seen = state.fixture_changes
+        self.prizes = sorted((prize for prize in state.prizes if prize.on_board), key=lambda prize: prize.cell)
+        cells = [cell for cell, cache in enumerate(state.caches) if cache]
+        self.seeds = [grid.tile(cell) for cell in sorted(cells + [prize.cell for prize in self.prizes])]
+        self.jelly = [Jelly(*grid.tile(node.cell), True) for node in state.jelly if node.live]
+
+    def _showing(self, ant: Ant) -> tuple[int, int, int, Role, int, int, int, int]:
+        """What both teams see of an ant."""
+        x, y = self.state.grid.tile(ant.cell)
+        role = Role.RAIDER if self.state.is_raider(ant) else Role.SOLDIER
+        return ant.id, x, y, role, ant.carrying, ant.carrying_large, self.state.load(ant), ant.immune_ticks
+
+    def _agent(self, ant: Ant) -> Agent:
+        return Agent(*self._showing(ant), self.state.can_move(ant))
+
+    def _large_seed(self, prize: Prize) -> LargeSeed:
+        grid, rules = self.state.grid, self.state.rules
+        ticks_to_drift = rules.large_seed_drift_ticks - prize.drift_clock
+        return LargeSeed(
+            *grid.tile(prize.cell), *grid.tile(prize.home), prize.half, rules.large_seed_value, ticks_to_drift
+        )

@@ -1,0 +1,163 @@
+"""Everything that a game in progress consists of."""
+
+from dataclasses import dataclass
+
+from foray.game.grid import UNREACHABLE, Grid
+from foray.game.layout import Layout
+from foray.game.outcome import Ending, Event, EventKind, Result
+from foray.game.rules import Rules, Simulation
+from foray.game.terms import Tally, Team
+
+NO_LANE = -1
+
+
+@dataclass(slots=True, eq=False)
+class Ant:
+    team: Team
+    id: int
+    cell: int
+    charge: int = 0
+    carrying: int = 0
+    carrying_large: int = 0
+    immune_ticks: int = 0
+    # These two have meaning only within a tick.
+    heading: int = 0
+    """The cell that it is moving to, or its own."""
+    doomed: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Colony:
+    team: Team
+    nest: int
+    worth: int
+    """The value of the seeds that its half started with."""
+    ants: tuple[Ant, Ant, Ant]
+    score: int = 0
+    kills: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Prize:
+    """A large seed. It is off the board while it has a carrier, and once it is banked."""
+
+    half: Team
+    home: int
+    lane: int
+    cell: int
+    on_board: bool = True
+    carrier: Ant | None = None
+    drift_clock: int = 0
+    recall_clock: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class JellyNode:
+    cell: int
+    regrow_clock: int = 0
+
+    @property
+    def live(self) -> bool:
+        return self.regrow_clock == 0
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    """A position. `start` makes the first, and `foray.game.tick.play_tick` moves it on."""
+
+    rules: Rules
+    simulation: Simulation
+    grid: Grid
+    red: Colony
+    blue: Colony
+    caches: bytearray
+    """1 for each cell that holds an ordinary seed."""
+    prizes: list[Prize]
+    """In seed order."""
+    jelly: list[JellyNode]
+    """Sorted."""
+    tick: int = 0
+    result: Result | None = None
+    fixture_changes: int = 0
+    """Goes up whenever a seed or a jelly node appears, moves or goes, so that observers can skip the rest."""
+    events: list[Event] | None = None
+    """Set it to a list to have events recorded."""
+
+    @property
+    def ants(self) -> tuple[Ant, Ant, Ant, Ant, Ant, Ant]:
+        """In index order."""
+        return self.red.ants + self.blue.ants
+
+    @property
+    def score(self) -> Tally:
+        return Tally(self.red.score, self.blue.score)
+
+    def colony(self, team: Team) -> Colony:
+        return self.red if team is Team.RED else self.blue
+
+    def is_raider(self, ant: Ant) -> bool:
+        return self.grid.half(ant.cell) is not ant.team
+
+    def load(self, ant: Ant) -> int:
+        return self.rules.load(ant.carrying, ant.carrying_large)
+
+    def speed(self, ant: Ant) -> int:
+        return self.rules.raider_speed(self.load(ant)) if self.is_raider(ant) else self.rules.soldier_speed
+
+    def can_move(self, ant: Ant) -> bool:
+        """Whether the ant will have the charge for a step in the coming tick."""
+        return ant.charge + self.speed(ant) >= self.rules.move_resolution
+
+    def note(self, kind: EventKind, ant: Ant, amount: int = 0) -> None:
+        if self.events is not None:
+            self.events.append(Event(self.tick, kind, ant.team, ant.id, self.grid.tile(ant.cell), amount))
+
+    def end(self, ending: Ending, winner: Team | None) -> None:
+        self.result = Result(winner, self.score, Tally(self.red.kills, self.blue.kills), ending, self.tick)
+
+
+def start(layout: Layout, rules: Rules, simulation: Simulation) -> State:
+    """The position before the first tick. None of the arguments may have a `problem()`."""
+    grid = Grid(layout.width, layout.height, layout.border_x, layout.walls)
+    cache_cells = sorted({grid.cell(tile) for tile in layout.red_seeds + layout.blue_seeds})
+    caches = bytearray(len(grid.floor))
+    for cell in cache_cells:
+        caches[cell] = 1
+    homes = [grid.cell(tile) for tile in layout.red_large_seeds + layout.blue_large_seeds]
+    prizes = place_prizes(grid, homes, rules.symmetric)
+    jelly = [JellyNode(cell) for cell in sorted({grid.cell(tile) for tile in layout.red_jelly + layout.blue_jelly})]
+
+    def found(team: Team, nest: int) -> Colony:
+        ordinary = sum(grid.half(cell) is team for cell in cache_cells)
+        large = sum(prize.half is team for prize in prizes)
+        ants = (Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest))
+        return Colony(team, nest, rules.load(ordinary, large), ants)
+
+    red, blue = found(Team.RED, grid.cell(layout.red_nest)), found(Team.BLUE, grid.cell(layout.blue_nest))
+    return State(rules, simulation, grid, red, blue, caches, prizes, jelly)
+
+
+def place_prizes(grid: Grid, homes: list[int], symmetric: bool) -> list[Prize]:
+    """A large seed on each home, in seed order, each with the lane that it claims."""
+
+    def seed_order(home: int) -> tuple[bool, int, int]:
+        x, y = grid.tile(home)
+        blue = grid.half(home) is Team.BLUE
+        return blue, -x if blue and symmetric else x, y
+
+    prizes: list[Prize] = []
+    for home in sorted(homes, key=seed_order):
+        prizes.append(Prize(grid.half(home), home, _free_lane(grid, home, prizes), home))
+    return prizes
+
+
+def _free_lane(grid: Grid, home: int, earlier: list[Prize]) -> int:
+    """The nearest row of the half's last column that the home can reach and no earlier seed has claimed."""
+    steps = grid.steps_within_half(home)
+    column, home_y = grid.last_column(grid.half(home)), grid.tile(home)[1]
+    lane, nearest = NO_LANE, grid.height
+    for y in range(grid.height):
+        cell = grid.cell((column, y))
+        if abs(y - home_y) < nearest and steps[cell] != UNREACHABLE and all(prize.lane != cell for prize in earlier):
+            lane, nearest = cell, abs(y - home_y)
+    return lane

@@ -1,0 +1,57 @@
+"""What typed Python imports, as it behaves on CPython. The compiler has its own form of each name."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeAlias, TypeVar
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., object])
+
+I32: TypeAlias = Annotated[int, "i32"]
+"""An int that crosses a wasm export's boundary as a signed i32. A plain int crosses as an i64."""
+
+SELDOM_CHANGES = "seldom changes"
+"""In `Annotated[...]` on a field: compiled JSON code remembers the field's last value and text, and reuses them.
+
+The field must be immutable, or a list of immutable items.
+"""
+
+
+def export(function: F) -> F:
+    """Let the host call this function of the program's main module."""
+    return function
+
+
+def by_value(cls: type[T]) -> type[T]:
+    """Store a frozen dataclass in place, like a tuple, so that making one allocates nothing. `is` is refused on it."""
+    return cls
+
+
+def _signed(number: int) -> int:
+    return ((number + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
+
+
+def wrapping_add(left: int, right: int) -> int:
+    """The low 64 bits of the sum, as a signed int."""
+    return _signed(left + right)
+
+
+def wrapping_multiply(left: int, right: int) -> int:
+    """The low 64 bits of the product, as a signed int."""
+    return _signed(left * right)
+
+
+def wrapping_shift_left(number: int, bits: int) -> int:
+    """The low 64 bits of `number << bits`, as a signed int. `bits` counts modulo 64."""
+    return _signed(number << (bits & 63))
+
+
+def unsigned_shift_right(number: int, bits: int) -> int:
+    """Shift the 64 bits of `number` right, filling with zeros. `bits` counts modulo 64."""
+    return _signed((number & ((1 << 64) - 1)) >> (bits & 63))
+
+
+def unsigned_remainder(number: int, divisor: int) -> int:
+    """The 64 bits of `number`, read as unsigned, modulo a positive `divisor`."""
+    if divisor <= 0:
+        raise ValueError("the divisor must be positive")
+    return (number & ((1 << 64) - 1)) % divisor

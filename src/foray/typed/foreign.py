@@ -1,0 +1,34 @@
+"""Raw memory and calls to C. Nothing here is checked: a wrong address crashes the process."""
+
+import ctypes
+
+
+def call_foreign(function: int, *words: int) -> int:
+    """Call the C function at an address. Its parameters and result are all pointers or 64-bit integers."""
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(words))
+    return int(prototype(function)(*words))
+
+
+def address_of(buffer: bytearray) -> int:
+    """Where a non-empty bytearray's bytes lie, for as long as it lives and keeps its size."""
+    return ctypes.addressof(ctypes.c_char.from_buffer(buffer))
+
+
+def view_at(address: int, size: int) -> memoryview:
+    """The `size` bytes at an address."""
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
+
+
+def copy_to(address: int, source: bytes | bytearray | memoryview) -> None:
+    """Write all of `source` at an address."""
+    ctypes.memmove(address, bytes(source), len(source))
+
+
+def load_word(address: int) -> int:
+    """The signed 64-bit integer at an address."""
+    return ctypes.c_int64.from_address(address).value
+
+
+def store_word(address: int, word: int) -> None:
+    """Write a signed 64-bit integer at an address."""
+    ctypes.c_int64.from_address(address).value = word
