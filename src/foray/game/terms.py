@@ -29,6 +29,10 @@ class Dir(StrEnum):
     def dy(self) -> int:
         return (self is Dir.S) - (self is Dir.N)
 
+    def of(self, tile: Tile) -> Tile:
+        """The tile on this side of `tile`, floor or not."""
+        return tile[0] + self.dx, tile[1] + self.dy
+
 
 COMPASS = (Dir.N, Dir.S, Dir.E, Dir.W)
 """The four steps, in the order that breaks ties."""

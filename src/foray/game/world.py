@@ -96,3 +96,9 @@ class World:
     seeds: Annotated[list[Tile], SELDOM_CHANGES]
     large_seeds: list[LargeSeed]
     jelly: Annotated[list[Jelly], SELDOM_CHANGES]
+
+    @property
+    def enemy_seeds(self) -> list[Tile]:
+        """The `seeds` on the other half, which are the ones that this team can take."""
+        border_x, red = self.board.border_x, self.team is Team.RED
+        return [seed for seed in self.seeds if (seed[0] >= border_x) == red]

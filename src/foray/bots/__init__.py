@@ -1,0 +1,1 @@
+"""The reference controllers, in typed Python."""

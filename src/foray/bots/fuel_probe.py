@@ -1,0 +1,48 @@
+"""Raids in light loads and around soldiers, and sends the best-placed ant after the heaviest intruder."""
+
+from foray.bots.greedy_raider import raid
+from foray.sdk import Action, Agent, Enemy, Maze, Role, Tile, World
+
+FULL_LOAD = 3
+LONGEST_CHASE = 22
+# What it costs, in steps, to call off a raid, and for each seed that the raider holds.
+RECALL_COST = 8
+RECALL_COST_PER_SEED = 4
+
+
+def tick(world: World) -> Action:
+    maze = Maze.of(world)
+    seeds = world.enemy_seeds
+    chases = assign_defenders(world, maze, 1 if seeds else 3)
+    soldiers = [enemy.tile for enemy in world.enemies if enemy.role is Role.SOLDIER]
+    to_seeds, to_home = maze.to_nearest(seeds, avoid=soldiers), maze.to_home(world.team, avoid=soldiers)
+    first, second, third = [
+        maze.to_tile(chases[ant.id]).step(ant.tile) if ant.id in chases else raid(ant, to_seeds, to_home, FULL_LOAD)
+        for ant in world.my_agents
+    ]
+    return Action(first, second, third)
+
+
+def assign_defenders(world: World, maze: Maze, most: int) -> dict[int, Tile]:
+    """The tile that each defender chases, by its id."""
+    chases: dict[int, Tile] = {}
+    intruders = [enemy for enemy in world.enemies if enemy.role is Role.RAIDER and enemy.immune_ticks == 0]
+    for intruder in sorted(intruders, key=lambda enemy: -enemy.carrying):
+        if len(chases) == most:
+            break
+        defender = best_defender([ant for ant in world.my_agents if ant.id not in chases], intruder, maze)
+        if defender is not None:
+            chases[defender.id] = intruder.tile
+    return chases
+
+
+def best_defender(ants: list[Agent], intruder: Enemy, maze: Maze) -> Agent | None:
+    """The ant that it costs least to send, among those near enough."""
+    routes = maze.to_tile(intruder.tile)
+
+    def cost(ant: Agent) -> int:
+        recall = RECALL_COST + RECALL_COST_PER_SEED * ant.carrying if ant.role is Role.RAIDER else 0
+        return routes.distance(ant.tile) + recall
+
+    near = [ant for ant in ants if 1 <= routes.distance(ant.tile) <= LONGEST_CHASE]
+    return min(near, key=cost) if near else None

@@ -1,0 +1,31 @@
+"""What a controller imports. It is typed Python, and the same compiled, in the sandbox and in process."""
+
+from foray.game.action import Action
+from foray.game.rules import Rules
+from foray.game.terms import COMPASS, Dir, Role, Tally, Team, Tile
+from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
+from foray.sdk.chance import Random
+from foray.sdk.maze import Maze
+from foray.sdk.routes import FAR, Routes
+
+__all__ = [
+    "COMPASS",
+    "FAR",
+    "Action",
+    "Agent",
+    "Board",
+    "Dir",
+    "Enemy",
+    "Jelly",
+    "LargeSeed",
+    "Maze",
+    "Random",
+    "Role",
+    "Routes",
+    "Rules",
+    "SeedsRemaining",
+    "Tally",
+    "Team",
+    "Tile",
+    "World",
+]

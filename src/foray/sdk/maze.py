@@ -1,0 +1,119 @@
+"""The maze as a controller asks about it: where an ant can go, and how far things are."""
+
+from collections.abc import Iterable
+
+from foray.game.grid import Grid
+from foray.game.terms import COMPASS, Dir, Team, Tile
+from foray.game.world import Board, World
+from foray.sdk.routes import UNSEEN, WALL, Routes
+
+# Searches are forgotten once they hold this many cells in all, which is 8 MB compiled.
+MAX_REMEMBERED_CELLS = 1_000_000
+# What a search takes up beyond its cells, which matters on a small board.
+ROUTES_OVERHEAD_CELLS = 100
+MAX_RECENT_MAZES = 4
+
+
+class Maze:
+    """A board's floor, and the walks over it. Searches are remembered, so asking again is cheap."""
+
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.grid = Grid(board.width, board.height, board.border_x, board.walls)
+        self._unsearched = [UNSEEN if floor else WALL for floor in self.grid.floor]
+        self._borders = (self._find_border(Team.RED), self._find_border(Team.BLUE))
+        self._at_home: dict[Team, list[int]] = {}
+        self._to_tile: dict[Tile, Routes] = {}
+        self._to_nearest: dict[tuple[tuple[Tile, ...], tuple[Tile, ...]], Routes] = {}
+        self._to_home: dict[tuple[Team, tuple[Tile, ...]], Routes] = {}
+        self._remembered_cells = 0
+
+    @staticmethod
+    def of(world: World) -> "Maze":
+        """The world's maze. It is built once a match, so call this on every tick."""
+        for maze in _recent:
+            if maze.board is world.board:
+                return maze
+        maze = Maze(world.board)
+        _recent.append(maze)
+        del _recent[:-MAX_RECENT_MAZES]
+        return maze
+
+    def is_floor(self, tile: Tile) -> bool:
+        """False for a wall and for a tile off the board."""
+        return self.grid.contains(tile) and self.grid.floor[self.grid.cell(tile)] == 1
+
+    def tiles(self) -> list[Tile]:
+        """Every floor tile, sorted."""
+        return [self.grid.tile(cell) for cell, floor in enumerate(self.grid.floor) if floor]
+
+    def half(self, tile: Tile) -> Team:
+        """Whose half a tile of the board is on."""
+        return self.grid.half(self.grid.cell(tile))
+
+    def border(self, team: Team) -> tuple[Tile, ...]:
+        """The floor of the team's last column, next to the other half."""
+        return self._borders[0] if team is Team.RED else self._borders[1]
+
+    def neighbours(self, tile: Tile) -> list[Tile]:
+        """The floor tiles one step away, in the order N, S, E, W."""
+        return [direction.of(tile) for direction in COMPASS if self.is_floor(direction.of(tile))]
+
+    def legal_moves(self, tile: Tile) -> list[Dir]:
+        """The directions that lead to floor, in the order N, S, E, W, and then STOP."""
+        moves = [direction for direction in COMPASS if self.is_floor(direction.of(tile))]
+        moves.append(Dir.STOP)
+        return moves
+
+    def distance(self, start: Tile, goal: Tile) -> int:
+        """The number of steps between two tiles, or FAR. One search serves every start, so vary that one."""
+        return self.to_tile(goal).distance(start)
+
+    def to_tile(self, goal: Tile) -> Routes:
+        """The walks to one tile."""
+        routes = self._to_tile.get(goal)
+        if routes is None:
+            routes = self._to_tile[goal] = self._search(self._unsearched, (goal,), ())
+        return routes
+
+    def to_nearest(self, goals: Iterable[Tile], avoid: Iterable[Tile] = ()) -> Routes:
+        """The walks to the nearest of the goals. Tiles to avoid count as walls, even if they are goals."""
+        key = tuple(sorted(goals)), tuple(sorted(avoid))
+        routes = self._to_nearest.get(key)
+        if routes is None:
+            routes = self._to_nearest[key] = self._search(self._unsearched, *key)
+        return routes
+
+    def to_home(self, team: Team, avoid: Iterable[Tile] = ()) -> Routes:
+        """The walks to the nearest tile of the team's half."""
+        key = team, tuple(sorted(avoid))
+        routes = self._to_home.get(key)
+        if routes is None:
+            routes = self._to_home[key] = self._search(self._home_searched(team), self.border(team), key[1])
+        return routes
+
+    def _find_border(self, team: Team) -> tuple[Tile, ...]:
+        x = self.grid.last_column(team)
+        return tuple((x, y) for y in range(self.grid.height) if self.is_floor((x, y)))
+
+    def _home_searched(self, team: Team) -> list[int]:
+        """A search that has found all of a half to be goals, and so need only go on from its border."""
+        if team not in self._at_home:
+            self._at_home[team] = [
+                0 if steps == UNSEEN and self.grid.half(cell) is team else steps
+                for cell, steps in enumerate(self._unsearched)
+            ]
+        return self._at_home[team]
+
+    def _search(self, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> Routes:
+        if self._remembered_cells >= MAX_REMEMBERED_CELLS:
+            self._to_tile.clear()
+            self._to_nearest.clear()
+            self._to_home.clear()
+            self._remembered_cells = 0
+        self._remembered_cells += len(steps) + 2 * (len(goals) + len(avoid)) + ROUTES_OVERHEAD_CELLS
+        return Routes(self.grid, steps.copy(), goals, avoid)
+
+
+# Boards are matched by identity, so matches that run in threads of one process never share a search.
+_recent: list[Maze] = []

@@ -1,0 +1,69 @@
+"""Shortest walks to a set of goals, searched only as far as they are asked for."""
+
+from collections import deque
+
+from foray.game.grid import Grid
+from foray.game.terms import COMPASS, Dir, Tile
+
+FAR = 1_000_000
+"""The distance when there is no way. It is longer than any walk, so `min` passes it over."""
+
+# What a cell holds in place of its distance.
+UNSEEN = -1
+WALL = -2
+AVOIDED = -3
+
+
+class Routes:
+    """The shortest walks from every tile to the nearest of some goals. A `Maze` makes them."""
+
+    def __init__(self, grid: Grid, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> None:
+        self._grid = grid
+        self._steps = steps
+        self._frontier: deque[int] = deque()
+        for tile in avoid:
+            if grid.contains(tile) and steps[grid.cell(tile)] != WALL:
+                steps[grid.cell(tile)] = AVOIDED
+        for tile in goals:
+            if grid.contains(tile) and steps[grid.cell(tile)] >= UNSEEN:
+                steps[grid.cell(tile)] = 0
+                self._frontier.append(grid.cell(tile))
+
+    def distance(self, start: Tile) -> int:
+        """The number of steps to the nearest goal, or FAR."""
+        if not self._grid.contains(start):
+            return FAR
+        cell = self._grid.cell(start)
+        if self._steps[cell] != AVOIDED:
+            return self._search_to(cell)
+        # An ant may walk off a tile that it would not walk onto.
+        return min(FAR, 1 + min(self._search_to(neighbour) for neighbour in self._grid.neighbours(cell)))
+
+    def step(self, start: Tile) -> Dir:
+        """The first of N, S, E, W that leads nearer to a goal. STOP on a goal, and when there is no way."""
+        distance = self.distance(start)
+        if 0 < distance < FAR:
+            for direction, neighbour in zip(COMPASS, self._grid.neighbours(self._grid.cell(start)), strict=True):
+                if self._steps[neighbour] == distance - 1:
+                    return direction
+        return Dir.STOP
+
+    def path(self, start: Tile) -> list[Tile]:
+        """The tiles that `step` leads over, without the start and with the goal. Empty where `step` is STOP."""
+        tiles: list[Tile] = []
+        while (direction := self.step(start)) is not Dir.STOP:
+            start = direction.of(start)
+            tiles.append(start)
+        return tiles
+
+    def _search_to(self, target: int) -> int:
+        """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""
+        grid, steps, frontier = self._grid, self._steps, self._frontier
+        while steps[target] == UNSEEN and frontier:
+            cell = frontier.popleft()
+            further = steps[cell] + 1
+            for neighbour in grid.neighbours(cell):
+                if steps[neighbour] == UNSEEN:
+                    steps[neighbour] = further
+                    frontier.append(neighbour)
+        return steps[target] if steps[target] >= 0 else FAR
