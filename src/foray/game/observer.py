@@ -1,5 +1,6 @@
 """Turns a state into the worlds that controllers see."""
 
+from foray.game.grid import Grid
 from foray.game.state import Ant, Prize, State
 from foray.game.terms import Role, Team, Tile
 from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
@@ -8,11 +9,9 @@ from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaini
 class Observer:
     """Watches one game. Its worlds share their lists, so encode them; do not hand them to a controller."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, board: Board | None = None) -> None:
         self.state = state
-        grid = state.grid
-        walls = [(x, y) for x in range(grid.width) for y in range(grid.height) if not grid.floor[grid.cell((x, y))]]
-        self.board = Board(grid.width, grid.height, grid.border_x, tuple(walls))
+        self.board = _board(state.grid) if board is None else board
         self.changes_seen = -1
         self.seeds: list[Tile] = []
         self.prizes: list[Prize] = []
@@ -29,7 +28,7 @@ class Observer:
             board=self.board,
             score=state.score,
             seeds_remaining=SeedsRemaining(state.red.worth - state.blue.score, state.blue.worth - state.red.score),
-            my_agents=[self._agent(ant) for ant in state.colony(team).ants],
+            my_agents=[self.agent(ant) for ant in state.colony(team).ants],
             enemies=[Enemy(*self._showing(ant)) for ant in state.colony(team.other).ants],
             seeds=self.seeds,
             large_seeds=[self._large_seed(prize) for prize in self.prizes],
@@ -50,7 +49,7 @@ class Observer:
         role = Role.RAIDER if self.state.is_raider(ant) else Role.SOLDIER
         return ant.id, x, y, role, ant.carrying, ant.carrying_large, self.state.load(ant), ant.immune_ticks
 
-    def _agent(self, ant: Ant) -> Agent:
+    def agent(self, ant: Ant) -> Agent:
         return Agent(*self._showing(ant), self.state.can_move(ant))
 
     def _large_seed(self, prize: Prize) -> LargeSeed:
@@ -59,3 +58,8 @@ class Observer:
         return LargeSeed(
             *grid.tile(prize.cell), *grid.tile(prize.home), prize.half, rules.large_seed_value, ticks_to_drift
         )
+
+
+def _board(grid: Grid) -> Board:
+    walls = [(x, y) for x in range(grid.width) for y in range(grid.height) if not grid.floor[grid.cell((x, y))]]
+    return Board(grid.width, grid.height, grid.border_x, tuple(walls))

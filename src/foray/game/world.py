@@ -102,3 +102,17 @@ class World:
         """The `seeds` on the other half, which are the ones that this team can take."""
         border_x, red = self.board.border_x, self.team is Team.RED
         return [seed for seed in self.seeds if (seed[0] >= border_x) == red]
+
+    @staticmethod
+    def from_text(
+        picture: str,
+        team: Team = Team.RED,
+        carrying: dict[str, int] | None = None,
+        immune_ticks: dict[str, int] | None = None,
+    ) -> "World":
+        """A world for a test, from a picture of the board. `carrying={"a": 3}` loads ant a. It does not compile."""
+        from foray.game.observer import Observer
+        from foray.game.picture import read_picture
+        from foray.game.rules import Rules
+
+        return Observer(read_picture(picture).position(Rules(), carrying or {}, immune_ticks or {})).world(Team(team))

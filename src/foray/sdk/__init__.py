@@ -4,8 +4,10 @@ from foray.game.action import Action
 from foray.game.rules import Rules
 from foray.game.terms import COMPASS, Dir, Role, Tally, Team, Tile
 from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
+from foray.sdk import draw
 from foray.sdk.chance import Random
 from foray.sdk.maze import Maze
+from foray.sdk.model import Game, Tracker
 from foray.sdk.routes import FAR, Routes
 
 __all__ = [
@@ -16,6 +18,7 @@ __all__ = [
     "Board",
     "Dir",
     "Enemy",
+    "Game",
     "Jelly",
     "LargeSeed",
     "Maze",
@@ -27,5 +30,7 @@ __all__ = [
     "Tally",
     "Team",
     "Tile",
+    "Tracker",
     "World",
+    "draw",
 ]

@@ -1,0 +1,106 @@
+"""Boards as text, one character a tile: the legend, a reader and a writer. It runs on CPython only."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from textwrap import dedent
+
+from foray.errors import ForayError
+from foray.game.grid import Grid
+from foray.game.layout import Layout
+from foray.game.reconstruction import usual_nest
+from foray.game.rules import Rules, Simulation
+from foray.game.state import State, start
+from foray.game.terms import Team, Tile
+
+WALL = "#"
+FLOOR = "."
+SEED = "o"
+LARGE_SEED = "O"
+JELLY = "*"
+NESTS = {Team.RED: "R", Team.BLUE: "B"}
+ANTS = {Team.RED: "abc", Team.BLUE: "xyz"}
+LEGEND = "# wall  . floor  o seed  O large seed  * jelly  R B nests  a b c Red's ants  x y z Blue's ants"
+
+_ANT_LETTERS = "".join(ANTS.values())
+_DRAWN_ONCE = "".join(NESTS.values()) + _ANT_LETTERS
+_SYMBOLS = WALL + FLOOR + " " + SEED + LARGE_SEED + JELLY + _DRAWN_ONCE
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawn board. The border runs down its middle."""
+
+    layout: Layout
+    ants: dict[str, Tile]
+    """Where the ants that were drawn stand, by their letters."""
+
+    def position(self, rules: Rules, carrying: Mapping[str, int], immune_ticks: Mapping[str, int]) -> State:
+        """A game with the ants as drawn and the rest on their nests, each with the charge to move."""
+        for letter in (*carrying, *immune_ticks):
+            if letter not in set(_ANT_LETTERS):
+                raise ForayError(f"{letter!r} is not an ant: the ants are {', '.join(_ANT_LETTERS)}")
+        state = start(self.layout, rules, Simulation())
+        for letter, ant in zip(_ANT_LETTERS, state.ants, strict=True):
+            if letter in self.ants:
+                ant.cell = state.grid.cell(self.ants[letter])
+            ant.charge = rules.move_resolution
+            ant.carrying, ant.immune_ticks = carrying.get(letter, 0), immune_ticks.get(letter, 0)
+            state.colony(ant.team.other).worth += ant.carrying
+        return state
+
+
+def read_picture(text: str, name: str = "picture") -> Picture:
+    """Read rows of symbols, which may be indented. A space is floor too, and a nest may be left out."""
+    rows = dedent("\n".join(line.rstrip() for line in text.splitlines())).strip("\n").splitlines()
+    drawn = _tiles_by_symbol(rows)
+    width, height = len(rows[0]), len(rows)
+    if width % 2:
+        raise ForayError(f"the picture is {width} tiles wide, and needs an even width to have two halves")
+    grid = Grid(width, height, width // 2, drawn[WALL])
+
+    def nest(team: Team) -> Tile:
+        return drawn[NESTS[team]][0] if drawn[NESTS[team]] else grid.tile(usual_nest(grid, team))
+
+    def on(half: Team, symbol: str) -> list[Tile]:
+        return [tile for tile in drawn[symbol] if grid.half(grid.cell(tile)) is half]
+
+    fixtures = [on(half, symbol) for symbol in (SEED, JELLY, LARGE_SEED) for half in Team]
+    layout = Layout(name, width, height, grid.border_x, nest(Team.RED), nest(Team.BLUE), drawn[WALL], *fixtures)
+    if problem := layout.problem():
+        raise ForayError(problem)
+    return Picture(layout, {letter: drawn[letter][0] for letter in _ANT_LETTERS if drawn[letter]})
+
+
+def _tiles_by_symbol(rows: list[str]) -> dict[str, list[Tile]]:
+    if not rows:
+        raise ForayError("the picture is empty")
+    drawn: dict[str, list[Tile]] = {symbol: [] for symbol in _SYMBOLS}
+    for y, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise ForayError(f"row {y} of the picture is {len(row)} tiles wide, but row 0 is {len(rows[0])}")
+        for x, symbol in enumerate(row):
+            if symbol not in drawn:
+                raise ForayError(f"{symbol!r} at ({x}, {y}) is not in the legend: {LEGEND}")
+            if symbol in _DRAWN_ONCE and drawn[symbol]:
+                raise ForayError(f"{symbol!r} is drawn twice, at {drawn[symbol][0]} and ({x}, {y})")
+            drawn[symbol].append((x, y))
+    return {symbol: sorted(tiles) for symbol, tiles in drawn.items()}
+
+
+def draw_picture(state: State) -> str:
+    """A position as rows of symbols. Where things share a tile, an ant hides the rest, and a lower id a higher."""
+    grid = state.grid
+    symbols = [
+        SEED if cache else FLOOR if floor else WALL for floor, cache in zip(grid.floor, state.caches, strict=True)
+    ]
+    for team in Team:
+        symbols[state.colony(team).nest] = NESTS[team]
+    for node in state.jelly:
+        if node.live:
+            symbols[node.cell] = JELLY
+    for prize in state.prizes:
+        if prize.on_board:
+            symbols[prize.cell] = LARGE_SEED
+    for ant in reversed(state.ants):
+        symbols[ant.cell] = ANTS[ant.team][ant.id]
+    return "\n".join("".join(symbols[grid.cell((x, y))] for x in range(grid.width)) for y in range(grid.height))

@@ -1,0 +1,89 @@
+"""The forward model: the engine that plays the match, for a controller to try moves on."""
+
+from foray.game.action import Action
+from foray.game.copying import copied
+from foray.game.observer import Observer
+from foray.game.reconstruction import estimate, follow
+from foray.game.rules import Rules, Simulation
+from foray.game.state import State
+from foray.game.terms import Team
+from foray.game.tick import play_tick
+from foray.game.world import Agent, Board, World
+from foray.sdk.maze import Maze
+
+DEFAULT_RULES = Rules()
+DEFAULT_MAX_TICKS = Simulation().max_ticks
+STAND_STILL = Action()
+
+
+class Game:
+    """A position that can be played on, from one team's side."""
+
+    def __init__(self, state: State, board: Board, team: Team) -> None:
+        self.state = state
+        self.board = board
+        self.team = team
+
+    @staticmethod
+    def of(world: World, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> "Game":
+        """The position in one world, with estimates for what it does not show. A `Tracker` does better."""
+        clock = Simulation(world.timestep_ms, max_ticks)
+        return Game(estimate(world, Maze.of(world).grid, rules, clock), world.board, world.team)
+
+    def copy(self) -> "Game":
+        """The same position, to be played on separately."""
+        return Game(copied(self.state), self.board, self.team)
+
+    def step(self, mine: Action, theirs: Action = STAND_STILL) -> None:
+        """Play one tick. Once the game is over this does nothing."""
+        if not self.over:
+            red, blue = (mine, theirs) if self.team is Team.RED else (theirs, mine)
+            play_tick(self.state, red, blue)
+
+    def after(self, mine: Action, theirs: Action = STAND_STILL) -> "Game":
+        """A copy that is one tick further on."""
+        game = self.copy()
+        game.step(mine, theirs)
+        return game
+
+    @property
+    def tick(self) -> int:
+        """The ticks played."""
+        return self.state.tick
+
+    @property
+    def over(self) -> bool:
+        """Whether a half is swept or the time is up."""
+        return self.state.result is not None
+
+    @property
+    def lead(self) -> int:
+        """This team's score less the other's."""
+        return self.state.colony(self.team).score - self.state.colony(self.team.other).score
+
+    def agents(self, team: Team) -> list[Agent]:
+        """Either team's ants. Much cheaper than a whole world."""
+        observer = Observer(self.state, self.board)
+        return [observer.agent(ant) for ant in self.state.colony(team).ants]
+
+    def world(self, team: Team) -> World:
+        """What either team would be shown now."""
+        return Observer(self.state, self.board).world(team)
+
+
+class Tracker:
+    """Follows a match from world to world, and so knows the charges, nests and clocks that no world shows."""
+
+    def __init__(self, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> None:
+        self._rules = rules
+        self._max_ticks = max_ticks
+        self._game: Game | None = None
+
+    def update(self, world: World) -> Game:
+        """Call it on every tick. The game that it returns is yours to play on."""
+        game = self._game
+        if game is None or game.board is not world.board or game.team is not world.team or world.tick < game.tick:
+            game = self._game = Game.of(world, self._rules, self._max_ticks)
+        else:
+            follow(game.state, world)
+        return game.copy()
