@@ -1,0 +1,78 @@
+from collections import deque
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foray.sdk import COMPASS, FAR, Board, Dir, Maze, Team, World
+from foray.sdk import maze as maze_module
+
+RING = """
+    ########
+    #R....B#
+    #.####.#
+    #......#
+    ########
+"""
+WIDTH, HEIGHT = 6, 5
+tiles = st.tuples(st.integers(0, WIDTH - 1), st.integers(0, HEIGHT - 1))
+
+
+@pytest.fixture
+def ring():
+    return Maze.of(World.from_text(RING))
+
+
+def search(maze, start, goals, avoid):
+    """Breadth-first from the ant: the distance, and the first step of the path that finds a goal first."""
+    found = {start: (0, Dir.STOP)}
+    waiting = deque([start])
+    while waiting:
+        tile = waiting.popleft()
+        steps, first = found[tile]
+        if tile in goals and tile not in avoid:
+            return steps, first
+        for direction in COMPASS:
+            ahead = direction.of(tile)
+            if maze.is_floor(ahead) and ahead not in avoid and ahead not in found:
+                found[ahead] = steps + 1, first if steps else direction
+                waiting.append(ahead)
+    return FAR, Dir.STOP
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.sets(tiles, max_size=12), st.sets(tiles, max_size=3), st.sets(tiles, max_size=4), st.sampled_from(Team))
+def test_routes_agree_with_a_search_from_the_ant(walls, goals, avoid, team):
+    maze = Maze(Board(WIDTH, HEIGHT, WIDTH // 2, tuple(sorted(walls))))
+    home = {tile for tile in maze.tiles() if maze.half(tile) is team}
+    for start in maze.tiles():
+        for routes, wanted in ((maze.to_nearest(goals, avoid), goals), (maze.to_home(team, avoid), home)):
+            assert (routes.distance(start), routes.step(start)) == search(maze, start, wanted, avoid)
+
+
+def test_a_path_goes_round_what_it_avoids(ring):
+    assert ring.to_tile((3, 1)).path((1, 1)) == [(2, 1), (3, 1)]
+    assert len(ring.to_nearest([(3, 1)], avoid=[(2, 1)]).path((1, 1))) == 12
+
+
+@pytest.mark.parametrize("tile", [(0, 0), (-1, 1), (1, 7), (800, 800)])
+def test_walls_and_tiles_off_the_board_are_far_from_everything(ring, tile):
+    assert ring.distance(tile, (1, 1)) == ring.distance((1, 1), tile) == FAR
+    assert ring.to_tile((1, 1)).path(tile) == []
+    assert not ring.is_floor(tile)
+
+
+def test_moves_and_neighbours_come_in_compass_order(ring):
+    assert ring.legal_moves((1, 1)) == [Dir.S, Dir.E, Dir.STOP]
+    assert ring.neighbours((1, 1)) == [(1, 2), (2, 1)]
+    assert ring.border(Team.BLUE) == ((4, 1), (4, 3))
+
+
+def test_a_match_has_one_maze_and_remembers_a_bounded_number_of_searches(monkeypatch):
+    monkeypatch.setattr(maze_module, "MAX_REMEMBERED_CELLS", 500)
+    world = World.from_text(RING)
+    first = Maze.of(world).to_tile((1, 1))
+    assert Maze.of(world).to_tile((1, 1)) is first
+    assert [Maze.of(world).distance((1, 1), (x, 3)) for x in range(1, 7)] == [2, 3, 4, 5, 6, 7]
+    assert Maze.of(world).to_tile((1, 1)) is not first
+    assert first.distance((6, 3)) == 7

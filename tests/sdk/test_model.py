@@ -1,0 +1,58 @@
+import pytest
+
+from foray.bots import border_soldier, fuel_probe
+from foray.game.generator import MazeParameters, generate
+from foray.game.observer import Observer
+from foray.game.rules import Simulation
+from foray.game.state import start
+from foray.game.tick import play_tick
+from foray.sdk import Action, Dir, Game, Rules, Team, Tracker, World
+
+HURRIED = Rules(jelly_respawn_ticks=30, large_seed_drift_ticks=7, large_seed_recall_ticks=2, light_load=1)
+
+
+def match(seed, rules, team):
+    """Each tick's world, the team's moves, the other's, and the world that follows."""
+    state = start(generate(MazeParameters(), seed), rules, Simulation(max_ticks=400))
+    observer = Observer(state)
+    while state.result is None:
+        world = observer.world(team)
+        mine, theirs = fuel_probe.tick(world), border_soldier.tick(observer.world(team.other))
+        play_tick(state, *((mine, theirs) if team is Team.RED else (theirs, mine)))
+        yield world, mine, theirs, observer.world(team)
+
+
+@pytest.mark.parametrize("team", Team)
+@pytest.mark.parametrize(("seed", "rules"), [(0xC0FFEE, Rules()), (1, Rules(symmetric=False)), (2, HURRIED)])
+def test_a_tracked_game_foretells_the_next_world(seed, rules, team):
+    tracker = Tracker(rules, max_ticks=400)
+    for world, mine, theirs, following in match(seed, rules, team):
+        game = tracker.update(world)
+        game.step(mine, theirs)
+        assert game.world(team) == following
+    assert game.over
+
+
+def test_a_game_from_any_one_world_or_after_missed_ticks_shows_that_world():
+    tracker = Tracker(HURRIED)
+    for world, *_ in match(2, HURRIED, Team.BLUE):
+        assert Game.of(world, HURRIED).world(Team.BLUE) == world
+        if world.tick % 9 == 5:
+            assert tracker.update(world).world(Team.BLUE) == world
+
+
+def test_copies_go_their_own_ways():
+    game = Game.of(World.from_text(".R..Oa.B"))
+    laden = game.after(Action(Dir.W))
+    before = laden.world(Team.RED)
+    home = laden.after(Action(Dir.W))
+    assert (game.lead, laden.lead, home.lead, home.over) == (0, 0, 3, True)
+    assert laden.world(Team.RED) == before
+    assert laden.after(Action(Dir.E), Action(Dir.W)).after(Action(), Action(Dir.W)).agents(Team.RED)[0].tile == (1, 0)
+    assert home.after(Action()).tick == home.tick == 2
+
+
+def test_a_large_seed_that_was_picked_up_unseen_is_dropped_when_its_carrier_is_tagged():
+    laden = Game.of(World.from_text("R...aOxB")).after(Action(Dir.E))
+    tagged = Game.of(laden.world(Team.RED)).after(Action(), Action(Dir.W))
+    assert [seed.tile for seed in tagged.world(Team.RED).large_seeds] == [(5, 0)]
