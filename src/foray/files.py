@@ -1,10 +1,15 @@
-"""Writing a file so that a reader sees all of it or none."""
+"""Reading a file up to a limit, and writing one so that a reader sees all of it or none."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
+
+from foray.errors import ForayError
+
+MIB = 1 << 20
 
 
 @contextmanager
@@ -18,3 +23,52 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """As `replacing`, for a path that the user named: a link, device or pipe is written through, not replaced."""
+    try:
+        special = path.exists() and not path.is_file()
+        with path.open("wb") if special else replacing(Path(os.path.realpath(path))) as file:
+            yield file
+    except FileExistsError as error:
+        raise ForayError(f"{path}: cannot be written: {error.filename} is not a folder") from None
+    except OSError as error:
+        raise ForayError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Put the name of a file before the message of a ForayError from the block."""
+    try:
+        yield
+    except ForayError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """A file's bytes, if there are at most `limit`. Call it under `blaming`."""
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size > limit:
+                raise _too_large(limit)
+            return file.read(size) if size else read_stream(file, limit)
+    except OSError as error:
+        raise ForayError(f"cannot be read: {error.strerror}") from None
+
+
+def read_stream(stream: BufferedIOBase, limit: int) -> bytes:
+    """All of a stream whose length is not known, giving up as soon as it passes `limit`."""
+    chunks, size = [], 0
+    while chunk := stream.read(MIB):
+        size += len(chunk)
+        if size > limit:
+            raise _too_large(limit)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def _too_large(limit: int) -> ForayError:
+    return ForayError(f"it holds more than the limit of {limit // MIB} MiB")

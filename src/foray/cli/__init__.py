@@ -1,0 +1,72 @@
+"""The `foray` command. Each subcommand is the `command` of the module of its name, imported only when it is run."""
+
+import gc
+import sys
+import warnings
+from importlib import import_module
+
+import click
+
+from foray.cli.terminal import printable
+from foray.errors import ForayError
+
+COMMANDS = {
+    "simulate": "Play a match between two controllers.",
+    "verify": "Check that a replay's moves give its recorded result.",
+    "inspect": "Show a replay's events, its board or its worlds.",
+    "schema": "Print the JSON Schema of a format.",
+    "home": "Print the folder of reference controllers, maps and schemas.",
+}
+INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        # Importing makes many objects and no garbage, so collecting during it, or at exit, is time lost.
+        gc.disable()
+        try:
+            command: click.Command = import_module(f"foray.cli.{cmd_name}").command
+        finally:
+            gc.freeze()
+            gc.enable()
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
+        except ForayError as error:
+            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+        except BrokenPipeError:
+            raise  # Click ends quietly on this one.
+        except OSError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(INTERRUPTED)
+
+
+def _show_warning(message: Warning | str, *where: object, **more: object) -> None:
+    click.echo(f"Warning: {printable(str(message))}", err=True)
+
+
+@click.group(
+    "foray", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="foray-arena")
+def main() -> None:
+    """Foray: two ant colonies, each run by a program, raid each other's half of a maze.
+
+    \b
+    Try:  foray simulate --red greedy-raider --blue border-soldier --out replay.json
+    """

@@ -1,0 +1,16 @@
+"""foray home"""
+
+import click
+
+from foray.home import home_folder
+
+
+@click.command("home")
+def command() -> None:
+    """Print the path of a folder that holds references/*.wasm, maps/ and schemas/.
+
+    \b
+    Example:
+      export FORAY_HOME=$(foray home)
+    """
+    click.echo(home_folder())

@@ -1,0 +1,69 @@
+"""foray inspect"""
+
+from pathlib import Path
+
+import click
+
+from foray.cli.summary import say, say_result, say_setup, side, tally
+from foray.files import blaming
+from foray.formats.replay import Replay
+from foray.formats.replay_reader import load_replay
+from foray.game.outcome import Event, EventKind
+from foray.game.picture import ANTS, LEGEND, draw_picture
+from foray.game.reconstruction import follow
+from foray.game.state import start
+from foray.game.terms import Team
+from foray.match.review import events, verify, world_at, world_lines
+
+
+@click.command("inspect")
+@click.argument("path", metavar="REPLAY", type=Path)
+@click.option("--tick", type=click.IntRange(min=0), metavar="N", help="Draw the board after N ticks.")
+@click.option("--worlds", is_flag=True, help="Print the exact worlds of Red and then Blue for each tick, a line each.")
+def command(path: Path, tick: int | None, worlds: bool) -> None:
+    """Summarise a replay, with every bank, tag, jelly and recall in it.
+
+    It shows what the moves give, whether or not the recorded result holds.
+    """
+    if worlds and tick is not None:
+        raise click.UsageError("give --tick or --worlds, not both")
+    replay = load_replay(path)
+    if worlds:
+        for lines in world_lines(replay):
+            click.echo(lines, nl=False)
+    elif tick is not None:
+        with blaming(path):
+            _draw(replay, tick)
+    else:
+        _summarise(replay)
+
+
+def _summarise(replay: Replay) -> None:
+    say_setup(replay)
+    say_result(replay.result, side(replay.result.winner, replay.participants))
+    say("verify", "; ".join(verify(replay).differences) or "ok")
+    lines = [f"{event.tick:>7}  {event.team} {event.ant} {_deed(event)} at {event.tile}" for event in events(replay)]
+    click.echo("\n".join(["", "   tick  event", *lines]) if lines else "\nNothing was banked, tagged or recalled.")
+
+
+def _deed(event: Event) -> str:
+    match event.kind:
+        case EventKind.BANK:
+            return f"banks {event.amount}"
+        case EventKind.TAG:
+            return f"is tagged and drops {event.amount}" if event.amount else "is tagged"
+        case EventKind.JELLY:
+            return "eats jelly"
+        case EventKind.RECALL:
+            return "recalls a large seed"
+
+
+def _draw(replay: Replay, tick: int) -> None:
+    world = world_at(replay, tick, Team.RED)
+    state = start(replay.setup.layout, replay.setup.rules, replay.setup.simulation)
+    follow(state, world)
+    click.echo(f"tick {tick} of {replay.ticks}, score {tally(world.score)}\n\n{draw_picture(state)}\n\n{LEGEND}\n")
+    for team, ants in ((Team.RED, world.my_agents), (Team.BLUE, world.enemies)):
+        for letter, ant in zip(ANTS[team], ants, strict=True):
+            immunity = f", immune for {ant.immune_ticks} ticks" if ant.immune_ticks else ""
+            click.echo(f"{letter}  {team} {ant.id}: {ant.role} at {ant.tile}, load {ant.load}{immunity}")

@@ -1,0 +1,86 @@
+"""The options that set a match's rules, clock and limits, for every command that plays one."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from foray.errors import ForayError
+from foray.formats.limits import LARGEST_LIMIT, Limits
+from foray.formats.maps import read_seed
+from foray.game.rules import MAX_TICKS, Rules, Simulation
+
+RULE_NAMES = [field.name for field in fields(Rules)]
+
+
+def parse_seed_option(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
+    try:
+        return None if text is None else read_seed(text)
+    except ForayError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _parse_rules(context: click.Context, option: click.Parameter, settings: tuple[str, ...]) -> Rules:
+    changes: dict[str, Any] = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or name not in RULE_NAMES:
+            raise click.BadParameter(f"{setting!r} is not NAME=VALUE with a name from: {', '.join(RULE_NAMES)}")
+        changes[name] = (click.BOOL if name == "symmetric" else click.INT).convert(value, option, context)
+    rules = Rules(**changes)
+    if problem := rules.problem():
+        raise click.BadParameter(problem)
+    return rules
+
+
+def _limit_option(name: str, most: int, about: str, default: int) -> Callable[[Any], Any]:
+    def check(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
+        if value is not None and not 1 <= value <= most:
+            raise click.BadParameter(f"it must be from 1 to {most}, not {value}")
+        return value
+
+    return click.option(name, type=int, metavar="N", callback=check, help=f"{about}  [default: {default}]")
+
+
+def match_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options to a command, which gets them as the arguments `rules`, `simulation` and `limits`."""
+
+    @_limit_option("--max-ticks", MAX_TICKS, "The time limit.", Simulation().max_ticks)
+    @click.option(
+        "--rule",
+        "rules",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_parse_rules,
+        help=f"Change a rule, any number of times: {', '.join(RULE_NAMES)}.",
+    )
+    @click.option("--classic", is_flag=True, help="Play the original's rules, whose tie-breaks favour Red in places.")
+    @_limit_option("--fuel-per-tick", LARGEST_LIMIT, "Each side's fuel for one tick.", Limits().fuel_per_tick)
+    @_limit_option("--max-memory-bytes", LARGEST_LIMIT, "Each side's memory.", Limits().max_memory_bytes)
+    @click.option("--entry", metavar="NAME", help=f"The function that a module exports.  [default: {Limits().entry}]")
+    @click.option(
+        "--manifest",
+        type=Path,
+        metavar="FILE",
+        help="Take the entry, the limits and the clock from a test-case.toml. The options above override it.",
+    )
+    @wraps(command)
+    def with_options(rules: Rules, classic: bool, manifest: Path | None, **options: Any) -> None:
+        limits, simulation = Limits(), Simulation()
+        if manifest is not None:
+            from foray.formats.manifest import load_manifest
+
+            limits, simulation = load_manifest(manifest)
+
+        def given(*names: str) -> dict[str, Any]:
+            return {name: value for name in names if (value := options.pop(name)) is not None}
+
+        limits = replace(limits, **given("fuel_per_tick", "max_memory_bytes", "entry"))
+        simulation = replace(simulation, **given("max_ticks"))
+        rules = replace(rules, symmetric=False) if classic else rules
+        command(rules=rules, simulation=simulation, limits=limits, **options)
+
+    return with_options

@@ -1,0 +1,87 @@
+"""foray simulate"""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from foray.artifacts.controllers import REFERENCES
+from foray.cli.options import match_options, parse_seed_option
+from foray.cli.progress import progress_bar
+from foray.cli.summary import say, say_result, say_setup, side
+from foray.formats.limits import Limits
+from foray.formats.maps import DEFAULT_MAP
+from foray.formats.record import Ground, MatchRecord
+from foray.formats.setup import new_setup
+from foray.game.rules import Rules, Simulation
+from foray.game.terms import Team
+from foray.match.play import Match, play_match
+
+
+@click.command("simulate", epilog=f"\b\nThe reference controllers: {', '.join(REFERENCES)}.")
+@click.option("--red", required=True, metavar="BOT", help="Red's controller: a file, or a reference controller's name.")
+@click.option("--blue", required=True, metavar="BOT", help="Blue's controller.")
+@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="FILE", help="The map.")
+@click.option(
+    "--seed",
+    metavar="N",
+    callback=parse_seed_option,
+    help="Picks the maze, unless the map is drawn. Decimal or 0x hex.  [default: the map's]",
+)
+@click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
+@click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its controller's]")
+@click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
+@click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
+@match_options
+def command(
+    red: str,
+    blue: str,
+    map_name: str,
+    seed: int | None,
+    out: Path | None,
+    red_id: str | None,
+    blue_id: str | None,
+    as_json: bool,
+    rules: Rules,
+    simulation: Simulation,
+    limits: Limits,
+) -> None:
+    """Play a match between two sandboxed controllers.
+
+    The exit status is 0 for any finished match, even one that was forfeited, 1 for an error and 2 for bad usage.
+
+    \b
+    Example:
+      foray simulate --red bot.wasm --blue border-soldier --seed 7 --out replay.json
+    """
+    setup = new_setup(map_name, seed, rules, simulation)
+    with progress_bar("Playing", simulation.max_ticks) as progress:
+        match = play_match(setup, red, blue, limits, red_name=red_id, blue_name=blue_id, progress=progress)
+    # A closed pipe must not cost the replay, nor a full disk the result.
+    try:
+        if out is not None:
+            match.replay.save(out)
+    finally:
+        if as_json:
+            click.echo(msgspec.json.encode(match.record))
+        else:
+            _describe(match)
+    if out is not None and not as_json:
+        say("replay", str(out))
+
+
+def _describe(match: Match) -> None:
+    record = match.record
+    say_setup(match.replay)
+    say_result(record.result, _winner(record))
+    for forfeit in record.forfeits:
+        say("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+    for team in Team:
+        fuel, ceiling = record.fuel.of(team), record.limits.fuel_per_tick
+        say("fuel", f"{team:<4} peak {fuel.peak:,} of {ceiling:,} ({fuel.peak / ceiling:.1%}), total {fuel.total:,}")
+
+
+def _winner(record: MatchRecord) -> str:
+    winner = side(record.verdict.winner, record.participants)
+    remarks = {Ground.EFFICIENCY: " on efficiency", Ground.FORFEIT: " by forfeit", Ground.DRAW: ", a draw"}
+    return winner + remarks.get(record.verdict.by, "")

@@ -1,0 +1,37 @@
+"""The lines in which the commands describe a match."""
+
+import click
+
+from foray.cli.terminal import printable
+from foray.formats.maps import seed_text
+from foray.formats.replay import Replay
+from foray.game.outcome import Result
+from foray.game.replay import Participants, RecordedResult
+from foray.game.terms import Tally, Team
+
+
+def say(label: str, text: str) -> None:
+    click.echo(f"{label + ':':<9}{printable(text)}")
+
+
+def side(team: Team | None, participants: Participants) -> str:
+    return "none" if team is None else f"{team} ({participants.of(team)})"
+
+
+def say_setup(replay: Replay) -> None:
+    setup = replay.setup
+    say("match", f"{side(Team.RED, replay.participants)} v {side(Team.BLUE, replay.participants)}")
+    rules = "symmetric" if setup.rules.symmetric else "classic"
+    say("map", f"{setup.map.id}, seed {seed_text(setup.seed)}, {rules} rules")
+
+
+def say_result(result: Result | RecordedResult, winner: str) -> None:
+    say("winner", winner)
+    say("score", tally(result.score))
+    if result.kills is not None:
+        say("kills", tally(result.kills))
+    say("ended", f"{result.ended} after {result.ticks} {'tick' if result.ticks == 1 else 'ticks'}")
+
+
+def tally(counts: Tally) -> str:
+    return f"red {counts.red}, blue {counts.blue}"

@@ -1,0 +1,1 @@
+"""The files that Foray reads and writes: maps, manifests, replays, match records and their schemas."""

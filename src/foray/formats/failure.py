@@ -1,0 +1,19 @@
+"""Why a controller forfeits. It is typed Python."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """What a controller did to forfeit."""
+
+    FUEL = "fuel"
+    MEMORY = "memory"
+    TRAP = "trap"
+    INVALID_ACTION = "invalid_action"
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    reason: Reason
+    detail: str

@@ -1,0 +1,72 @@
+"""Reading a replay file. Its ticks stream into packed moves, and never become objects."""
+
+from codecs import BOM_UTF8
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+import msgspec
+
+from foray.artifacts.native import compiled
+from foray.errors import ForayError
+from foray.files import MIB, blaming, read_file, read_stream
+from foray.formats.maps import Map, read_seed
+from foray.formats.replay import Replay
+from foray.formats.setup import Setup
+from foray.game.log import LETTERS_PER_TICK, LogReader
+from foray.game.replay import REPLAY_VERSION, ReplayFile, unknown_version
+
+MAX_REPLAY_BYTES = 256 * MIB
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def load_replay(path: str | Path) -> Replay:
+    """Read a replay, compressed or not. It is checked only for what the engine needs: see `verify` for the rest."""
+    with blaming(path):
+        text = read_file(Path(path), MAX_REPLAY_BYTES)
+        return parse_replay(_gunzip(text) if text.startswith(GZIP_MAGIC) else text)
+
+
+def parse_replay(text: bytes) -> Replay:
+    """The replay in some JSON."""
+    file = _decode(text.removeprefix(BOM_UTF8))
+    if problem := file.problem():
+        raise ForayError(problem)
+    seed = read_seed(file.seed)
+    setup = Setup(Map(file.map, file.map_definition or file.board, seed), seed, file.rules.rules(), file.simulation)
+    return Replay(setup, file.participants, _pack(memoryview(file.ticks)), file.result)
+
+
+def _gunzip(data: bytes) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        return read_stream(gzip.GzipFile(fileobj=BytesIO(data)), MAX_REPLAY_BYTES)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ForayError(f"its gzip data is damaged: {error}") from None
+
+
+def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:
+    try:
+        return msgspec.json.decode(text, type=ReplayFile[msgspec.Raw])
+    except (ValueError, RecursionError) as error:
+        # Another version may have another shape, and then the version is the thing to report.
+        with suppress(ValueError, RecursionError):
+            if (version := msgspec.json.decode(text, type=_Versioned).version) != REPLAY_VERSION:
+                raise ForayError(unknown_version(version)) from None
+        raise ForayError(f"not a replay: {error}") from None
+
+
+def _pack(ticks: memoryview) -> bytes:
+    if ticks[:1] != b"[":
+        raise ForayError("not a replay: `ticks` is not a list")
+    reader = compiled(LogReader)()
+    if not reader.read(ticks):
+        index = len(reader.moves()) // LETTERS_PER_TICK
+        raise ForayError(f"not a replay: ticks[{index}] does not hold a valid action for both red and blue")
+    return reader.moves()

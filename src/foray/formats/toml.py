@@ -1,0 +1,30 @@
+"""Reading the TOML files that people write by hand. Call these under `blaming`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from foray.errors import ForayError
+from foray.files import MIB, read_file
+
+MAX_TOML_BYTES = 4 * MIB
+
+T = TypeVar("T")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_file(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ForayError("not TOML: it is not UTF-8 text") from None
+    except (ValueError, RecursionError) as error:
+        raise ForayError(f"not TOML: {error}") from None
+
+
+def convert(table: object, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise ForayError(str(error)) from None

@@ -1,0 +1,25 @@
+"""The home folder: the files that a controller's author builds and tests against."""
+
+import hashlib
+from pathlib import Path
+
+from foray.artifacts.cache import cache_folder
+from foray.artifacts.controllers import REFERENCES, reference_path
+from foray.files import writing
+from foray.formats.maps import SHIPPED_MAPS
+from foray.formats.schemas import SCHEMA_TYPES, schema_text
+
+
+def home_folder() -> Path:
+    """A folder in the cache with references/, maps/ and schemas/. Files that are missing or changed are put back."""
+    files = {f"references/{name}.wasm": reference_path(name).read_bytes() for name in REFERENCES}
+    files |= {f"maps/{path.name}": path.read_bytes() for path in sorted(SHIPPED_MAPS.glob("*.toml"))}
+    files |= {f"schemas/{name}.json": schema_text(name) for name in SCHEMA_TYPES}
+    # Named for its content, so that two versions of Foray can share a cache.
+    folder = cache_folder().absolute() / "home" / hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
+    for name, content in files.items():
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != content:
+            with writing(path) as file:
+                file.write(content)
+    return folder

@@ -1,0 +1,1 @@
+"""Playing a match, judging it, and checking its replay."""

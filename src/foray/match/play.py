@@ -1,0 +1,127 @@
+"""Playing a match between two controllers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from foray.artifacts.native import compiled
+from foray.errors import ForayError
+from foray.formats.failure import Reason
+from foray.formats.limits import Limits
+from foray.formats.maps import DEFAULT_MAP, Map, seed_text
+from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, FuelUse, MatchRecord
+from foray.formats.replay import Replay
+from foray.formats.setup import Setup, new_setup
+from foray.game.replay import Participants
+from foray.game.rules import Rules, Simulation
+from foray.game.terms import Tally, Team
+from foray.match.controllers import Player, open_controller
+from foray.match.logs import Log
+from foray.match.loop import MatchLoop, Pause
+from foray.match.verdict import explain, judge
+from foray.sandbox.guest import Guest
+from foray.sandbox.interrupts import interruptibly
+from foray.sandbox.wasm import WasmGuest
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A match that has been played."""
+
+    replay: Replay = field(repr=False)
+    record: MatchRecord
+    logs: dict[Team, Log] = field(repr=False)
+
+
+def play(
+    red: Player,
+    blue: Player,
+    *,
+    map: str | Path | Map = DEFAULT_MAP,
+    seed: int | str | None = None,
+    rules: Rules | None = None,
+    simulation: Simulation | None = None,
+    limits: Limits | None = None,
+) -> Match:
+    """Play a match. Each side is a reference controller's name, a file, or a function from World to Action."""
+    return play_match(new_setup(map, seed, rules, simulation), red, blue, limits or Limits())
+
+
+def play_match(
+    setup: Setup,
+    red: Player,
+    blue: Player,
+    limits: Limits,
+    *,
+    red_name: str | None = None,
+    blue_name: str | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Match:
+    """Play a match that is set up already. `progress` is often told how many ticks have been played."""
+    if problem := limits.problem():
+        raise ForayError(problem)
+    controllers = {Team.RED: open_controller(red), Team.BLUE: open_controller(blue)}
+    names = red_name or controllers[Team.RED].name, blue_name or controllers[Team.BLUE].name
+    table = _Table(setup, limits, {team: side.start(team, setup.seed, limits) for team, side in controllers.items()})
+    table.play_out(progress)
+    # A file's name need not be valid Unicode, but JSON must be.
+    return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)))
+
+
+class _Table:
+    """The compiled loop, together with the guests whose addresses it holds."""
+
+    def __init__(self, setup: Setup, limits: Limits, guests: dict[Team, Guest | WasmGuest]) -> None:
+        self.setup = setup
+        self.limits = limits
+        self.guests = guests
+        red, blue = (guest.handles if isinstance(guest, WasmGuest) else None for guest in guests.values())
+        self.loop = compiled(MatchLoop)(setup.layout, setup.rules, setup.simulation, limits, red, blue)
+
+    def play_out(self, progress: Callable[[int], None] | None) -> None:
+        while (pause := interruptibly(self._run_slice, self.limits.fuel_per_tick)) is not Pause.FINISHED:
+            if pause is not Pause.SLICE_OVER:
+                self._answer_for(Team.RED if pause is Pause.RED_TO_ACT else Team.BLUE)
+            if progress is not None:
+                progress(self.loop.tick())
+
+    def match(self, participants: Participants) -> Match:
+        result = self.loop.result()
+        assert result is not None
+        logs, uses, forfeits = {}, [], []
+        for team, guest in self.guests.items():
+            report = self.loop.report(team)
+            logs[team] = Log.split(self.loop.log(team), report.log_ends, report.log_bytes_dropped)
+            loading = guest.loading_fuel or 0
+            uses.append(FuelUse(max(report.fuel), loading + sum(report.fuel), loading, report.fuel))
+            if report.failure is not None:
+                own_error = logs[team].take_error(result.ticks) if report.failure.reason is Reason.TRAP else ""
+                failure = explain(report.failure, self.loop.evidence(team), own_error, self.limits)
+                forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
+        fuel = Fuel(*uses)
+        metered = all(guest.loading_fuel is not None for guest in self.guests.values())
+        record = MatchRecord(
+            version=RECORD_VERSION,
+            map=self.setup.map.id,
+            seed=seed_text(self.setup.seed),
+            participants=participants,
+            limits=self.limits,
+            result=result,
+            verdict=judge(result, Tally(fuel.red.total, fuel.blue.total) if metered else None),
+            forfeits=forfeits,
+            fuel=fuel,
+        )
+        return Match(Replay.of(self.setup, participants, self.loop.moves(), result), record, logs)
+
+    def _run_slice(self) -> Pause:
+        # A method of the table, so that a slice abandoned by Ctrl-C keeps the guests alive.
+        return self.loop.run()
+
+    def _answer_for(self, team: Team) -> None:
+        guest = self.guests[team]
+        assert not isinstance(guest, WasmGuest)
+        turn = guest.turn(self.loop.world())
+        if turn.failure is None:
+            self.loop.answer(memoryview(turn.action), turn.fuel, memoryview(turn.log))
+        else:
+            self.loop.forfeit(turn.failure, turn.fuel, memoryview(turn.log))

@@ -1,0 +1,47 @@
+"""The host's judgement of a match: who is credited with it, and why a controller forfeited."""
+
+import msgspec
+
+from foray.formats.failure import Failure, Reason
+from foray.formats.limits import Limits
+from foray.formats.record import Ground, Verdict
+from foray.game.action import ActionMessage
+from foray.game.outcome import Ending, Result
+from foray.game.terms import Tally
+from foray.sandbox.engine import root_cause
+
+OUT_OF_FUEL = "wasm trap: all fuel consumed by WebAssembly"
+MAX_DETAIL_LENGTH = 500
+
+
+def judge(result: Result, total_fuel: Tally | None) -> Verdict:
+    """A level match goes to the side that burned less. With no fuel to compare, it is a draw."""
+    if result.winner is not None or result.ended is Ending.FORFEIT:
+        return Verdict(result.winner, Ground(result.ended))
+    hungrier = None if total_fuel is None else total_fuel.leader()
+    return Verdict(None, Ground.DRAW) if hungrier is None else Verdict(hungrier.other, Ground.EFFICIENCY)
+
+
+def explain(failure: Failure, evidence: bytes, own_error: str, limits: Limits) -> Failure:
+    """Fill in a failure that the loop left without a detail. `own_error` is the controller's account, if any."""
+    if failure.detail:
+        return failure
+    if failure.reason is Reason.INVALID_ACTION:
+        return Failure(failure.reason, _fault_in_action(evidence)[:MAX_DETAIL_LENGTH])
+    cause = root_cause(evidence.decode(errors="replace"))
+    if cause == OUT_OF_FUEL:
+        return Failure(Reason.FUEL, f"it used up the {limits.fuel_per_tick:,} fuel of one tick")
+    reason = Reason.MEMORY if own_error.startswith("MemoryError") else Reason.TRAP
+    return Failure(reason, (own_error or cause)[:MAX_DETAIL_LENGTH])
+
+
+def _fault_in_action(text: bytes) -> str:
+    try:
+        message = msgspec.json.decode(text.decode(), type=ActionMessage)
+    except UnicodeDecodeError:
+        return "the action is not UTF-8"
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    if message.action() is None:
+        return f"the moves are for ants {[move.agent for move in message.moves]}, and must name 0, 1 and 2 once each"
+    return "the action nests too deeply"

@@ -1,0 +1,1 @@
+"""Running untrusted controllers: wasmtime, its limits, and the kinds of guest."""

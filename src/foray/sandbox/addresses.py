@@ -1,0 +1,38 @@
+"""The raw addresses behind wasmtime's Python objects. This file alone touches its private attributes."""
+
+import ctypes
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+import wasmtime
+from wasmtime import _ffi
+
+from foray.sandbox.calls import Api, Handles
+
+
+def handles_of(
+    store: wasmtime.Store,
+    memory: wasmtime.Memory,
+    alloc: wasmtime.Func,
+    entry: wasmtime.Func,
+    log: wasmtime.Func | None,
+) -> Handles:
+    """Handles that are valid for as long as all of the arguments live."""
+    return Handles(
+        api=_api(),
+        context=_target(store._context()),
+        memory=ctypes.addressof(memory._memory),
+        alloc=ctypes.addressof(alloc._func),
+        entry=ctypes.addressof(entry._func),
+        log=0 if log is None else ctypes.addressof(log._func),
+    )
+
+
+@cache
+def _api() -> Api:
+    return Api(*(_target(getattr(_ffi.dll, function.name)) for function in fields(Api)))
+
+
+def _target(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0

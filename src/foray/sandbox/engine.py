@@ -1,0 +1,55 @@
+"""The settings of wasmtime that controllers run under."""
+
+from functools import cache
+
+import wasmtime
+
+from foray.files import MIB
+from foray.formats.limits import Limits
+
+MAX_TABLES = 4
+MAX_TABLE_ELEMENTS = 100_000
+
+SETTINGS = {
+    "consume_fuel": True,
+    # The same results on every machine.
+    "cranelift_nan_canonicalization": True,
+    "wasm_relaxed_simd_deterministic": True,
+    # One 32-bit memory is the only place where a controller can keep anything.
+    "wasm_multi_memory": False,
+    "wasm_memory64": False,
+    "wasm_threads": False,
+    "wasm_gc": False,
+    "wasm_exceptions": False,
+    "wasm_stack_switching": False,
+    "gc_support": False,
+}
+
+
+@cache
+def engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    for name, value in SETTINGS.items():
+        # Through the class, because a Config takes a misspelt attribute in silence.
+        getattr(wasmtime.Config, name).fset(config, value)
+    return wasmtime.Engine(config)
+
+
+def hard_memory_limit(limits: Limits) -> int:
+    """Where `memory.grow` fails. It lies well past the cap, so that going over the cap is seen and forfeits."""
+    return min(max(4 * limits.max_memory_bytes, 256 * MIB), 4096 * MIB)
+
+
+def new_store(limits: Limits) -> wasmtime.Store:
+    """A store for one controller, with one tick's fuel to start on."""
+    store = wasmtime.Store(engine())
+    store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
+    store.set_fuel(limits.fuel_per_tick)
+    return store
+
+
+def root_cause(message: str) -> str:
+    """The last cause in one of wasmtime's messages, without the backtrace and the causes before it."""
+    cause = message.rpartition("Caused by:")[2].strip("\0 \n").splitlines()[-1].strip()
+    number, _, rest = cause.partition(": ")
+    return rest if number.isdigit() else cause

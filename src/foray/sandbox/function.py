@@ -1,0 +1,34 @@
+"""Controllers that are Python functions. They run in this process, trusted and unmetered."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from foray.formats.failure import Failure, Reason
+from foray.formats.limits import Limits
+from foray.game.action import Action
+from foray.game.terms import Dir, Team
+from foray.game.world import World
+from foray.sandbox.guest import Turn
+
+
+class FunctionController:
+    """A function from a world to an action. An exception in it is no forfeit: it reaches whoever plays the match."""
+
+    loading_fuel = None
+
+    def __init__(self, function: Callable[[World], Action]) -> None:
+        self.function = function
+        self.name: str = getattr(function, "__name__", type(function).__name__)
+        self._worlds = msgspec.json.Decoder(World)
+
+    def start(self, team: Team, seed: int, limits: Limits) -> "FunctionController":
+        return self
+
+    def turn(self, world: bytes) -> Turn:
+        answer = self.function(self._worlds.decode(world))
+        try:
+            first, second, third = map(Dir, answer)
+        except (TypeError, ValueError):
+            return Turn(failure=Failure(Reason.INVALID_ACTION, f"it returned {answer!r:.200}, which is not an Action"))
+        return Turn(msgspec.json.encode(Action(first, second, third).message()))

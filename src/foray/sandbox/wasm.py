@@ -1,0 +1,98 @@
+"""Controllers that are wasm modules: checking one against the contract, and starting it."""
+
+from pathlib import Path
+
+import wasmtime
+
+from foray.errors import ForayError
+from foray.files import blaming, read_file
+from foray.formats.limits import Limits
+from foray.game.terms import Team
+from foray.sandbox.addresses import handles_of
+from foray.sandbox.engine import new_store, root_cause
+from foray.sandbox.guest import LoadError
+from foray.sandbox.interrupts import interruptibly
+from foray.sandbox.modules import MAX_MODULE_BYTES, compile_module
+
+PAGE_BYTES = 65_536
+ALLOC_TYPE = "(i32) -> (i32)"
+ENTRY_TYPE = "(i32, i32) -> (i64)"
+LOG_TYPE = "() -> (i64)"
+INITIALIZE_TYPE = "() -> ()"
+
+
+class WasmController:
+    """A compiled module, which can play any number of matches."""
+
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        self.path = path
+        self.name = name or path.stem
+        with blaming(path):
+            try:
+                wasm = read_file(path, MAX_MODULE_BYTES)
+            except ForayError as error:
+                raise LoadError(str(error)) from None
+            self.module = compile_module(wasm)
+
+    def start(self, team: Team, seed: int, limits: Limits) -> "WasmGuest":
+        with blaming(self.path):
+            return WasmGuest(self.module, limits)
+
+
+class WasmGuest:
+    """An instance in a store of its own. The match loop calls it through `handles`, for as long as this lives."""
+
+    def __init__(self, module: wasmtime.Module, limits: Limits) -> None:
+        types = {export.name: export.type for export in module.exports}
+        _check_contract(module, types, limits)
+        self._store = new_store(limits)
+        try:
+            exports = interruptibly(lambda: self._instantiate(module), limits.fuel_per_tick)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+            raise LoadError(f"it does not start: {root_cause(str(error))}") from None
+        self.loading_fuel = limits.fuel_per_tick - self._store.get_fuel()
+
+        memory, alloc, entry = exports["memory"], exports["alloc"], exports[limits.entry]
+        log = exports["foray_log"] if _signature(types.get("foray_log")) == LOG_TYPE else None
+        assert isinstance(memory, wasmtime.Memory) and isinstance(log, wasmtime.Func | None)
+        assert isinstance(alloc, wasmtime.Func) and isinstance(entry, wasmtime.Func)
+        _check_memory(memory.data_len(self._store), limits)
+        self._exports = memory, alloc, entry, log
+        self.handles = handles_of(self._store, *self._exports)
+
+    def _instantiate(self, module: wasmtime.Module) -> dict[str, object]:
+        exports = dict[str, object](wasmtime.Instance(self._store, module, []).exports(self._store))
+        initialize = exports.get("_initialize")
+        if isinstance(initialize, wasmtime.Func):
+            initialize(self._store)
+        return exports
+
+
+def _check_contract(module: wasmtime.Module, types: dict[str, object], limits: Limits) -> None:
+    """The calls to come are unchecked, so the host's safety rests on these types."""
+    if imports := module.imports:
+        raise LoadError(f"it imports {imports[0].module}.{imports[0].name}, and a controller may import nothing")
+    memory = types.get("memory")
+    if not isinstance(memory, wasmtime.MemoryType):
+        raise LoadError("it does not export a memory named `memory`")
+    _check_memory(memory.limits.min * PAGE_BYTES, limits)
+    required = [("alloc", ALLOC_TYPE), (limits.entry, ENTRY_TYPE)]
+    if "_initialize" in types:
+        required.append(("_initialize", INITIALIZE_TYPE))
+    for name, expected in required:
+        found = _signature(types.get(name))
+        if found is None:
+            raise LoadError(f"it does not export a function named `{name}`")
+        if found != expected:
+            raise LoadError(f"its `{name}` has the type {found}, and must have {expected}")
+
+
+def _check_memory(size: int, limits: Limits) -> None:
+    if size > limits.max_memory_bytes:
+        raise LoadError(f"it starts with {size} bytes of memory, past the cap of {limits.max_memory_bytes}")
+
+
+def _signature(export: object) -> str | None:
+    if not isinstance(export, wasmtime.FuncType):
+        return None
+    return f"({', '.join(map(str, export.params))}) -> ({', '.join(map(str, export.results))})"
