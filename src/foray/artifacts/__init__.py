@@ -1,0 +1,1 @@
+"""What gets compiled, and the cache that keeps it."""

@@ -1,0 +1,1 @@
+"""Assembles the lowered functions into a C file, and compiles it."""

@@ -1,0 +1,1 @@
+"""Reads source files: modules, classes, annotations and constants. It looks inside no function."""

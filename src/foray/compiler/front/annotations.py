@@ -1,0 +1,230 @@
+"""Turns annotations into types."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class, Field, is_type_variable
+from foray.compiler.front.constants import UNKNOWN, fold
+from foray.compiler.front.entities import Function, Global, Special, static_entity
+from foray.compiler.front.modules import Module, built_in, built_in_type, library
+from foray.compiler.types import (
+    ANY,
+    BYTE,
+    CODE_POINT,
+    NEVER,
+    NONE,
+    Array,
+    Either,
+    Instance,
+    IterableOf,
+    Signature,
+    Static,
+    Tuple,
+    Type,
+    Variable,
+    optional,
+)
+
+OLD_SPELLINGS = {"List": "list", "Dict": "dict", "FrozenSet": "frozenset", "Set": "set", "Tuple": "tuple"}
+ITERABLES = ("Iterable", "Iterator", "Sequence", "MutableSequence", "Collection", "Container", "AbstractSet")
+WRAPPERS = ("Annotated", "ClassVar", "Final")
+PLAIN_SPECIALS = {"Any": ANY, "object": ANY, "NoReturn": NEVER, "Never": NEVER, "Self": Variable("Self")}
+STORAGE = {"Byte": BYTE, "CodePoint": CODE_POINT}
+
+_being_resolved: ContextVar[tuple[object, ...]] = ContextVar("being_resolved", default=())
+
+
+def resolve(node: ast.expr, module: Module) -> Type:
+    """The type or pattern that an annotation stands for."""
+    try:
+        return _resolve(node, module)
+    except Refusal as refusal:
+        raise refusal.at(module.at(node)) from None
+
+
+def _resolve(node: ast.expr, module: Module) -> Type:
+    match node:
+        case ast.Constant(value=None):
+            return NONE
+        case ast.Constant(value=str(text)):
+            try:
+                return _resolve(ast.parse(text.strip(), mode="eval").body, module)
+            except SyntaxError:
+                raise Refusal("this is not a type") from None
+        case ast.BinOp(op=ast.BitOr()):
+            return _union([_resolve(node.left, module), _resolve(node.right, module)])
+        case ast.Name() | ast.Attribute():
+            return _apply(node, [], module)
+        case ast.Subscript(slice=ast.Tuple(elts=arguments)) if arguments:
+            return _apply(node.value, arguments, module)
+        case ast.Subscript():
+            return _apply(node.value, [node.slice], module)
+    raise Refusal("this is not a type")
+
+
+def _apply(name: ast.expr, arguments: list[ast.expr], module: Module) -> Type:
+    entity = _modern(static_entity(name, module))
+    if isinstance(entity, Type) and not arguments:
+        return entity
+    if entity is built_in("tuple") and arguments:
+        return _tuple(arguments, module)
+    if isinstance(entity, Class):
+        return class_type(entity, [_resolve(argument, module) for argument in arguments])
+    if isinstance(entity, Special):
+        return _special(entity.name, arguments, module)
+    if isinstance(entity, Global) and entity.module.is_library and entity.name in STORAGE:
+        return STORAGE[entity.name]
+    if isinstance(entity, Global) and is_type_variable(entity):
+        return Variable(entity.name)
+    if isinstance(entity, Global) and entity.value is not None and _may_be_alias(entity):
+        with _resolving(entity):
+            return _resolve(entity.value, entity.module)
+    raise Refusal(f"`{ast.unparse(name)}` is not a type that compiles")
+
+
+def _modern(entity: object) -> object:
+    if entity in (Special("DefaultDict"), library("collections.defaultdict")):
+        return built_in("dict")
+    if entity == Special("Deque"):
+        return library("collections.deque")
+    return (
+        built_in(OLD_SPELLINGS[entity.name]) if isinstance(entity, Special) and entity.name in OLD_SPELLINGS else entity
+    )
+
+
+def _tuple(arguments: list[ast.expr], module: Module) -> Type:
+    match arguments:
+        case [item, ast.Constant(value=value)] if value is ...:
+            return built_in_type("tuple", _resolve(item, module))
+        case [ast.Tuple(elts=[])]:
+            return Tuple(())
+    return Tuple(tuple(_resolve(argument, module) for argument in arguments))
+
+
+def class_type(cls: Class, arguments: list[Type]) -> Type:
+    if cls.module.is_library and cls.name == "Array":
+        return Array(arguments[0])
+    if cls.special_base == "Protocol" or (cls.variables and not arguments):
+        return ANY
+    if len(arguments) != len(cls.variables):
+        raise Refusal(f"`{cls.python_name}` takes {len(cls.variables)} type arguments, not {len(arguments)}")
+    if not cls.is_named_tuple:
+        return Instance(cls, tuple(arguments))
+    with _resolving(cls):
+        items = Tuple(tuple(field_pattern(cls, field) for field in cls.fields.values()), cls)
+    if not items.is_concrete:
+        raise Refusal(f"each field of {cls.name} needs an exact type, such as `list[int]`")
+    return items
+
+
+def _special(name: str, arguments: list[ast.expr], module: Module) -> Type:
+    if name in PLAIN_SPECIALS:
+        return PLAIN_SPECIALS[name]
+    if name in WRAPPERS:
+        return _resolve(arguments[0], module) if arguments else ANY
+    if name in ITERABLES:
+        return IterableOf(_resolve(arguments[0], module) if arguments else ANY)
+    if name in ("Mapping", "MutableMapping"):
+        return _apply(ast.Name("dict"), arguments, module)
+    match name, arguments:
+        case ("Optional", [inner]):
+            return _union([_resolve(inner, module), NONE])
+        case ("Union", [_, *_]):
+            return _union([_resolve(argument, module) for argument in arguments])
+        case ("Literal", [_, *_]):
+            values = [fold(argument, module) for argument in arguments]
+            if UNKNOWN not in values:
+                return _union([_literal_type(value) for value in values])
+        case ("type" | "Type", [inner]):
+            return Static(_resolve(inner, module))
+        case ("Callable", [ast.List(elts=parameters), result]):
+            return Signature(tuple(_resolve(parameter, module) for parameter in parameters), _resolve(result, module))
+        case ("Callable", _):
+            return ANY
+    raise Refusal(f"`{name}` is not a type that compiles")
+
+
+def _literal_type(value: object) -> Type:
+    if value is None:
+        return NONE
+    entity = getattr(value, "cls", None) or built_in(type(value).__name__)
+    return entity if isinstance(entity, Type) else class_type(entity, [])  # type: ignore[arg-type]
+
+
+def _union(parts: list[Type]) -> Type:
+    def flattened(kind: Type) -> list[Type]:
+        if isinstance(kind, Either):
+            return list(kind.options)
+        return [*flattened(kind.parts()[0]), NONE] if kind is not NONE and optional(kind) == kind else [kind]
+
+    options = dict.fromkeys(option for part in parts for option in flattened(part))
+    some = tuple(option for option in options if option is not NONE)
+    inner = Either(some) if len(some) > 1 else some[0] if some else NONE
+    return optional(inner) if NONE in options else inner
+
+
+@contextmanager
+def _resolving(entity: Class | Global) -> Iterator[None]:
+    if entity in _being_resolved.get():
+        raise Refusal(f"`{entity.name}` contains itself; make it a dataclass")
+    token = _being_resolved.set((*_being_resolved.get(), entity))
+    try:
+        yield
+    finally:
+        _being_resolved.reset(token)
+
+
+def _may_be_alias(variable: Global) -> bool:
+    if variable.annotation is not None:
+        return static_entity(variable.annotation, variable.module) == Special("TypeAlias")
+    return not isinstance(variable.value, ast.Constant)
+
+
+def alias_of(variable: Global) -> Type | None:
+    """The type that a module's variable is another name for, if it is."""
+    if is_type_variable(variable):
+        return Variable(variable.name)
+    if variable.value is None or variable.owner or not _may_be_alias(variable):
+        return None
+    try:
+        with _resolving(variable):
+            return _resolve(variable.value, variable.module)
+    except Refusal:
+        return None
+
+
+def inherited_bindings(cls: Class, ancestor: Class) -> dict[str, Type]:
+    """What an ancestor's type variables are, in terms of those of `cls`."""
+    if cls is not ancestor:
+        for base, node in cls.bases.items():
+            if isinstance(base, Class) and ancestor in base.lineage:
+                given = dict(zip(base.variables, resolve(node, cls.module).parts(), strict=True))
+                return {name: kind.substitute(given) for name, kind in inherited_bindings(base, ancestor).items()}
+    return {name: Variable(name) for name in cls.variables}
+
+
+def field_pattern(cls: Class, field: Field) -> Type:
+    """A field's declared type in terms of the type variables of `cls`, or ANY if it has none."""
+    assert field.owner
+    if field.annotation is None:
+        return ANY
+    return resolve(field.annotation, field.owner.module).substitute(inherited_bindings(cls, field.owner))
+
+
+def declared_patterns(function: Function, cls: Class | None) -> tuple[list[Type], Type]:
+    """The patterns of a function's parameters and result, as a method of `cls` if that is given."""
+    if cls not in function.patterns:
+        bindings: dict[str, Type] = {}
+        if cls and function.owner:
+            bindings = inherited_bindings(cls, function.owner)
+            bindings["Self"] = class_type(cls, [Variable(name) for name in cls.variables])
+        returns = function.node.returns if isinstance(function.node, ast.FunctionDef) else None
+        annotations = [*(parameter.annotation for parameter in function.parameters), returns]
+        *parameters, result = (
+            resolve(node, function.module).substitute(bindings) if node else ANY for node in annotations
+        )
+        function.patterns[cls] = (parameters, result)
+    return function.patterns[cls]

@@ -1,0 +1,104 @@
+"""Works out the values that are known before the program runs."""
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class, EnumMember
+from foray.compiler.front.entities import Global, Namespace, Special, static_entity
+from foray.compiler.types import FLOAT
+
+UNKNOWN: Any = object()
+"""What `fold` gives for an expression that is not a constant."""
+
+MAX_FOLDED_BITS = 128
+UNARY: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert}
+BINARY: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+}
+
+
+def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> Any:
+    """A number, str, bytes, None, EnumMember or tuple of them; or UNKNOWN."""
+    match node:
+        case ast.Constant(value=value) if not isinstance(value, complex) and value is not ...:
+            return value
+        case ast.Name() | ast.Attribute():
+            return constant_of(static_entity(node, names), within)
+        case ast.Tuple():
+            items = tuple(fold(item, names, within) for item in node.elts)
+            return UNKNOWN if any(item is UNKNOWN for item in items) else items
+        case ast.UnaryOp() if type(node.op) in UNARY:
+            return _calculate(UNARY[type(node.op)], fold(node.operand, names, within))
+        case ast.BinOp() if type(node.op) in BINARY:
+            right = fold(node.right, names, within)
+            if type(right) not in (int, float) or (isinstance(node.op, ast.Pow | ast.LShift) and right > 64):
+                return UNKNOWN
+            return _calculate(BINARY[type(node.op)], fold(node.left, names, within), right)
+        case ast.Call(args=[ast.Constant(value="inf" | "-inf" | "nan" as text)], keywords=[]):
+            return float(text) if static_entity(node.func, names) is FLOAT else UNKNOWN
+    return UNKNOWN
+
+
+def _calculate(operation: Callable[..., Any], *operands: Any) -> Any:
+    if any(type(operand) not in (int, float) for operand in operands):
+        return UNKNOWN
+    try:
+        result = operation(*operands)
+    except (ArithmeticError, TypeError, ValueError):
+        return UNKNOWN
+    return (
+        result if type(result) is float or (type(result) is int and result.bit_length() <= MAX_FOLDED_BITS) else UNKNOWN
+    )
+
+
+def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
+    if isinstance(entity, EnumMember):
+        # A name whose value an earlier name has is another name for that member.
+        values = member_values(entity.cls)
+        return EnumMember(entity.cls, values.index(values[entity.index]))
+    if not isinstance(entity, Global) or entity.value is None or entity in within:
+        return UNKNOWN
+    if entity.owner and not entity.owner.is_enum and _is_reassigned(entity):
+        return UNKNOWN
+    return fold(entity.value, entity, (*within, entity))
+
+
+def _is_reassigned(attribute: Global) -> bool:
+    assert attribute.owner
+    is_attribute = attribute.owner.own.attributes.get(attribute.name) is attribute
+    return is_attribute and attribute.name in attribute.module.assigned_attributes
+
+
+def member_values(cls: Class) -> list[Any]:
+    """The value of each name of an enum."""
+    values: list[Any] = []
+    for name, attribute in cls.own.attributes.items():
+        node = attribute.value
+        if isinstance(node, ast.Call) and static_entity(node.func, cls.module) == Special("auto"):
+            numbers = (value for value in values if type(value) is int)
+            values.append(name.lower() if cls.special_base == "StrEnum" else max(numbers, default=0) + 1)
+        elif (value := constant_of(attribute)) is not UNKNOWN:
+            values.append(value)
+        else:
+            raise Refusal("an enum's value must be a constant or auto()", cls.module.at(attribute.statement))
+    return values
+
+
+def members(cls: Class) -> tuple[EnumMember, ...]:
+    """The distinct members of an enum, in order."""
+    values = member_values(cls)
+    return tuple(EnumMember(cls, index) for index, value in enumerate(values) if values.index(value) == index)

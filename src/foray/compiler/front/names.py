@@ -1,0 +1,84 @@
+"""Which names a piece of code binds, and which it shares with the functions inside it."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+InnerFunction = ast.FunctionDef | ast.Lambda
+
+
+def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """The nodes of one scope, in source order, with inner functions and classes but nothing inside them."""
+    pending = list(roots)[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, ast.comprehension):
+            pending.extend([*node.ifs[::-1], node.iter])
+        elif not isinstance(node, InnerFunction | ast.ClassDef):
+            pending.extend(list(ast.iter_child_nodes(node))[::-1])
+
+
+def bound_names(roots: Iterable[ast.AST]) -> dict[str, ast.AST]:
+    """Each name that the code binds, with the first node to do so."""
+    found: dict[str, ast.AST] = {}
+    for node in own_nodes(roots):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            found.setdefault(node.id, node)
+        elif isinstance(node, ast.FunctionDef):
+            found.setdefault(node.name, node)
+    return found
+
+
+def local_names(node: InnerFunction | Comprehension) -> set[str]:
+    if isinstance(node, Comprehension):
+        return set(bound_names(generator.target for generator in node.generators))
+    body = _body(node)
+    parameters = {child.arg for child in ast.iter_child_nodes(node.args) if isinstance(child, ast.arg)}
+    outer = {name for child in own_nodes(body) if isinstance(child, ast.Global | ast.Nonlocal) for name in child.names}
+    return (parameters | set(bound_names(body))) - outer
+
+
+def shared_names(node: InnerFunction | Comprehension) -> set[str]:
+    """The locals that need a fixed home: inner functions use them, or a comprehension binds them with `:=`."""
+    roots = list(ast.iter_child_nodes(node)) if isinstance(node, Comprehension) else _body(node)
+    walrus = {
+        inner.target.id
+        for child in own_nodes(roots)
+        if isinstance(child, Comprehension)
+        for inner in own_nodes([child])
+        if isinstance(inner, ast.NamedExpr)
+    }
+    return (_free_names(roots, inside_function=False) | walrus) & local_names(node)
+
+
+def _free_names(roots: Iterable[ast.AST], inside_function: bool) -> set[str]:
+    found: set[str] = set()
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, InnerFunction):
+            found |= _free_names(_body(node), inside_function=True) - local_names(node)
+            pending.append(node.args)
+        elif isinstance(node, Comprehension):
+            found |= _free_names(ast.iter_child_nodes(node), inside_function) - local_names(node)
+            pending.append(node.generators[0].iter)
+        elif isinstance(node, ast.Name) and inside_function:
+            found.add(node.id)
+        else:
+            pending.extend(ast.iter_child_nodes(node))
+    return found
+
+
+def contained_functions(node: InnerFunction) -> set[ast.AST]:
+    """The inner functions that cannot outlive a call of this one: they are only called, or given as `key=`."""
+    everything = list(ast.walk(node))
+    contained: set[ast.AST] = {child.func for child in everything if isinstance(child, ast.Call)}
+    contained |= {child.value for child in everything if isinstance(child, ast.keyword) and child.arg == "key"}
+    loose = {child.id for child in everything if isinstance(child, ast.Name) and child not in contained}
+    private = local_names(node) - loose
+    return contained | {child for child in everything if isinstance(child, ast.FunctionDef) and child.name in private}
+
+
+def _body(node: InnerFunction) -> list[ast.AST]:
+    return [*node.body] if isinstance(node, ast.FunctionDef) else [node.body]

@@ -1,0 +1,107 @@
+"""bytes, bytearray and memoryview."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+from foray.compiler.library.hashing import mixed
+from foray.compiler.library.intrinsics import (
+    OMITTED,
+    Array,
+    Byte,
+    address,
+    by_value,
+    bytes_at,
+    from_fields,
+    given,
+    is_below,
+    move_items,
+    refuse,
+    same_bits,
+    unchecked,
+    zero_items,
+)
+from foray.compiler.library.lists import Growing
+from foray.compiler.library.sequences import Items, checked_index, slice_span
+
+
+def checked_byte(number: int) -> int:
+    if not is_below(number, 256):
+        raise ValueError("a byte must be from 0 to 255")
+    return number
+
+
+@unchecked
+class Buffer(Items[int]):
+    items: Array[Byte]
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Buffer) and self.used == other.used and same_bits(self.items, other.items, self.used)
+
+    def __hash__(self) -> int:
+        total = 0
+        for index in range(self.used):
+            total = mixed(total, self.items[index])
+        return total
+
+
+@unchecked
+class Bytes(Buffer):
+    def __init__(self, source: Iterable[int] | int = OMITTED) -> None:
+        if given(source):
+            filled = ByteArray(source)
+            self.items, self.used = filled.items, filled.used
+
+    def __add__(self, other: Any) -> Self:
+        if not isinstance(other, Buffer):
+            refuse("`+` is not defined between {} and {}; wrap the second in bytes(...)", self, other)
+        return self._joined(other)
+
+
+@unchecked
+class ByteArray(Growing[int], Bytes):
+    items: Array[Byte]
+
+    def __init__(self, source: Iterable[int] | int = OMITTED) -> None:
+        if isinstance(source, int):
+            if source < 0:
+                raise ValueError("negative count")
+            self._allocate(source)
+            self.used = source
+            zero_items(self.items, source)
+        elif given(source):
+            self.extend(source)
+
+    def _stored(self, item: int) -> int:
+        return checked_byte(item)
+
+
+@unchecked
+@by_value
+class MemoryView(Buffer):
+    """It borrows its bytes, and does not keep their owner alive past the host's call."""
+
+    @staticmethod
+    def _convert(source: Any) -> "MemoryView":
+        return view_at(address(source.items), source.used)
+
+    def _get_slice(self, start: Any, stop: Any, step: Any) -> "MemoryView":
+        if step is not None:
+            refuse("a memoryview's slice cannot have a step; slice bytes(...) of it")
+        first, _, count = slice_span(start, stop, None, self.used)
+        return view_at(address(self.items) + first, count)
+
+    def __setitem__(self, index: Any, byte: int) -> None:
+        self.items[checked_index(index, self.used)] = checked_byte(byte)
+
+    def _set_slice(self, start: Any, stop: Any, step: Any, source: Any) -> None:
+        part = self._get_slice(start, stop, step)
+        if part.used != source.used:
+            raise ValueError("a memoryview's slice must be given as many bytes as it has")
+        move_items(part.items, 0, source.items, 0, part.used)
+
+    def tobytes(self) -> Bytes:
+        return Bytes(self)
+
+
+def view_at(at: int, size: int) -> MemoryView:
+    return from_fields(MemoryView, bytes_at(at), size)

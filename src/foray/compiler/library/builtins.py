@@ -1,0 +1,23 @@
+"""Every built-in that compiles, under its Python name."""
+
+# ruff: noqa: F401
+
+from foray.compiler.library.buffers import ByteArray as bytearray
+from foray.compiler.library.buffers import Bytes as bytes
+from foray.compiler.library.buffers import MemoryView as memoryview
+from foray.compiler.library.dicts import Dict as dict
+from foray.compiler.library.formatting import format
+from foray.compiler.library.intrinsics import enumerate, hash, isinstance, iter, len, max, min, zip
+from foray.compiler.library.iterators import Range as range
+from foray.compiler.library.iterators import filter, map, next, reversed
+from foray.compiler.library.lists import List as list
+from foray.compiler.library.numbers import abs, divmod, pow, round
+from foray.compiler.library.printing import print
+from foray.compiler.library.printing import to_repr as repr
+from foray.compiler.library.reducing import all, any, sum
+from foray.compiler.library.sequences import VarTuple as tuple
+from foray.compiler.library.sets import FrozenSet as frozenset
+from foray.compiler.library.sets import Set as set
+from foray.compiler.library.sorting import sorted
+from foray.compiler.library.strings import Str as str
+from foray.compiler.library.strings import chr, ord

@@ -1,0 +1,34 @@
+"""Equality of values that are made of others."""
+
+from typing import Any
+
+from foray.compiler.library.intrinsics import any_order, is_empty_tuple, is_short_tuple, same_object
+
+
+def is_same_item(one: Any, other: Any) -> bool:
+    """How a container compares its items."""
+    return same_object(one, other) or bool(one == other)
+
+
+def optionals_equal(one: Any, other: Any) -> bool:
+    if one is None or other is None:
+        return one is None and other is None
+    return bool(one == other)
+
+
+def tuples_equal(one: Any, other: Any) -> bool:
+    if is_empty_tuple(one) or is_empty_tuple(other):
+        return is_empty_tuple(one) and is_empty_tuple(other)
+    if not is_short_tuple(one):
+        return tuple(one) == other
+    return is_same_item(one[0], other[0]) and tuples_equal(one[1:], other[1:])
+
+
+@any_order
+def is_among(item: Any, items: Any) -> bool:
+    if is_short_tuple(items):
+        return not is_empty_tuple(items) and (is_same_item(items[0], item) or is_among(item, items[1:]))
+    for candidate in items:
+        if is_same_item(candidate, item):
+            return True
+    return False

@@ -1,0 +1,56 @@
+"""Hashes for the keys of dicts and sets. Equal values hash alike whatever their types, but not as on CPython."""
+
+from typing import Any
+
+from foray.compiler.library.intrinsics import (
+    address,
+    as_int,
+    float_bits,
+    has_method,
+    is_empty_tuple,
+    is_enum,
+    is_fixed_tuple,
+    is_short_tuple,
+    member_index,
+    operand,
+    refuse,
+    truncate,
+    unchecked,
+    unsigned_shift_right,
+)
+
+# Odd, with its bits spread evenly, so that multiplying by it carries every bit into the high ones.
+SPREAD = 0x2545F4914F6CDD1D
+
+
+@unchecked
+def mixed(total: int, part: int) -> int:
+    return (total ^ unsigned_shift_right(total, 29)) * SPREAD + part
+
+
+def hash_of(value: Any) -> int:
+    if value is None:
+        return SPREAD
+    if isinstance(value, int):
+        return as_int(value)
+    if isinstance(value, float):
+        return truncate(value) if -(2.0**63) <= value < 2.0**63 and truncate(value) == value else float_bits(value)
+    if is_fixed_tuple(value):
+        return _hash_of_tuple(value, 0)
+    if is_enum(value):
+        return hash_of(operand(value)) if isinstance(value, str) else member_index(value)
+    if has_method(value, "__hash__"):
+        return int(value.__hash__())
+    if has_method(value, "__eq__"):
+        refuse("{} cannot be a key; make it `@dataclass(frozen=True)`, or use a tuple", value)
+    return address(value)
+
+
+def _hash_of_tuple(items: Any, total: int) -> int:
+    if is_empty_tuple(items):
+        return total
+    if is_short_tuple(items):
+        return _hash_of_tuple(items[1:], mixed(total, hash_of(items[0])))
+    for item in items:
+        total = mixed(total, hash_of(item))
+    return total

@@ -1,0 +1,129 @@
+"""range, and the built-ins that give or take iterators."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from foray.compiler.library.intrinsics import (
+    OMITTED,
+    any_order,
+    as_int,
+    by_value,
+    from_fields,
+    given,
+    has_method,
+    inline,
+    is_fixed_tuple,
+    is_iterator,
+    refuse,
+    same_class,
+    unchecked,
+    unsigned_divide,
+)
+from foray.compiler.library.sequences import Backwards, checked_index, slice_span
+
+T = TypeVar("T")
+Default = TypeVar("Default")
+
+
+@unchecked
+@by_value
+class Range:
+    first: int
+    end: int
+    stride: int
+
+    @staticmethod
+    def _convert(start: Any, stop: Any = OMITTED, step: Any = 1) -> "Range":
+        if not given(stop):
+            return from_fields(Range, 0, as_int(start), 1)
+        if step == 0:
+            raise ValueError("range() step cannot be zero")
+        return from_fields(Range, as_int(start), as_int(stop), as_int(step))
+
+    @property
+    def start(self) -> int:
+        return self.first
+
+    @property
+    def stop(self) -> int:
+        return self.end
+
+    @property
+    def step(self) -> int:
+        return self.stride
+
+    def _start(self) -> int:
+        return self.first
+
+    def _step(self, number: int) -> tuple[int, int] | None:
+        if number >= self.end if self.stride > 0 else number <= self.end:
+            return None
+        following = number + self.stride
+        has_wrapped = self.stride != 1 and self.stride != -1 and (following < number) != (self.stride < 0)
+        return self.end if has_wrapped else following, number
+
+    def __len__(self) -> int:
+        low, high = (self.first, self.end) if self.stride > 0 else (self.end, self.first)
+        count = unsigned_divide(high - low - 1, max(self.stride, -self.stride)) + 1 if low < high else 0
+        if count < 0:
+            raise OverflowError("the range is too long")
+        return count
+
+    def __getitem__(self, index: Any) -> int:
+        return self.first + checked_index(index, len(self)) * self.stride
+
+    def _get_slice(self, start: Any, stop: Any, step: Any) -> "Range":
+        index, stride, count = slice_span(start, stop, step, len(self))
+        first = self.first + index * self.stride
+        return from_fields(Range, first, first + count * stride * self.stride, stride * self.stride)
+
+    def __contains__(self, number: Any) -> bool:
+        if not isinstance(number, int):
+            return any(item == number for item in self)  # type: ignore[attr-defined]
+        inside = self.first <= number < self.end if self.stride > 0 else self.end < number <= self.first
+        return inside and (self.stride == -1 or (number - self.first) % self.stride == 0)
+
+    def __eq__(self: Any, other: Any) -> bool:
+        return same_class(self, other) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return (
+            f"range({self.first}, {self.end})"
+            if self.stride == 1
+            else f"range({self.first}, {self.end}, {self.stride})"
+        )
+
+
+@inline
+def reversed(sequence: Any) -> Any:
+    if is_iterator(sequence) or isinstance(sequence, frozenset):
+        refuse("{} cannot be reversed; wrap it in list(...) or sorted(...)", sequence)
+    return iter(Backwards(_indexable(sequence)))  # type: ignore[call-overload]
+
+
+def _indexable(sequence: Any) -> Any:
+    if is_fixed_tuple(sequence) or (has_method(sequence, "__getitem__") and not isinstance(sequence, dict)):
+        return sequence
+    return list(sequence)
+
+
+def next(iterator: Iterable[T], default: Default = OMITTED) -> T | Default:
+    if not is_iterator(iterator):
+        refuse("next() needs a generator expression, not {}; write next(iter(...))", iterator)
+    for item in iterator:
+        return item
+    if not given(default):
+        raise StopIteration
+    return default
+
+
+@inline
+@any_order
+def map(function: Any, iterable: Any) -> Any:
+    return (function(item) for item in iterable)
+
+
+@inline
+@any_order
+def filter(function: Any, iterable: Any) -> Any:
+    return (item for item in iterable if (item if function is None else function(item)))

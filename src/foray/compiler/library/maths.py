@@ -1,0 +1,3 @@
+"""The `math` module."""
+
+inf = float("inf")

@@ -1,0 +1,59 @@
+"""str(), repr() and print()."""
+
+from typing import Any
+
+from foray.compiler.library.intrinsics import has_method, is_empty_tuple, refuse, seldom_called, unchecked, write_log
+from foray.compiler.library.strings import new_str
+
+
+def to_str(value: Any) -> str:
+    if value is None:
+        return "None"
+    if has_method(value, "__str__"):
+        return value.__str__()  # type: ignore[no-any-return]
+    if isinstance(value, str):
+        return value
+    return to_repr(value)
+
+
+def to_repr(value: Any) -> str:
+    if value is None:
+        return "None"
+    if has_method(value, "__repr__"):
+        return value.__repr__()  # type: ignore[no-any-return]
+    if isinstance(value, bool):
+        return "True" if value else "False"
+    if isinstance(value, int):
+        return _digits(value)
+    refuse("{} has no text; give its class `__repr__`, or print its fields", value)
+
+
+@seldom_called
+@unchecked
+def _digits(number: int) -> str:
+    count, left = 1 + (number < 0), number // 10
+    while left:
+        count, left = count + 1, left // 10
+    text = new_str(count)
+    text.items[0] = 0x2D
+    for index in range(count - 1, (number < 0) - 1, -1):
+        text.items[index] = 0x30 + max(number % 10, -(number % 10))
+        number //= 10
+    return text  # type: ignore[no-any-return]
+
+
+def listed(opening: str, items: Any, closing: str) -> str:
+    return opening + ", ".join(to_repr(item) for item in items) + closing
+
+
+def _spaced(values: Any, separator: str) -> str:
+    if is_empty_tuple(values):
+        return ""
+    if is_empty_tuple(values[1:]):
+        return to_str(values[0])
+    return to_str(values[0]) + separator + _spaced(values[1:], separator)
+
+
+def print(*values: Any, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:
+    write_log(_spaced(values, " " if sep is None else sep))
+    write_log("\n" if end is None else end)

@@ -1,0 +1,65 @@
+// Blocks of memory for the heap: natively the host's, and in wasm cut from linear memory.
+
+#ifdef __wasm__
+
+// Blocks lie end to end from the heap's base. A released one is reused once `join_free_blocks` has run.
+typedef struct Block { size_t size; size_t is_free; struct Block *next_free; size_t padding; } Block;
+
+#define WASM_PAGE_BYTES 65536
+#define MIN_BLOCK_BYTES 4096
+
+extern char __heap_base;
+#define FIRST_BLOCK (((uintptr_t)&__heap_base + 15) & -16)
+
+static Block *free_blocks;
+static size_t block_bytes;
+
+static NO_INLINE void *take_block(Runtime *runtime, size_t size) {
+    size = (size + sizeof(Block) + 15) & -16;
+    for (Block **link = &free_blocks, *block; (block = *link); link = &block->next_free) {
+        if (block->size < size) continue;
+        *link = block->next_free;
+        if (block->size - size >= MIN_BLOCK_BYTES) {
+            *link = (Block *)((char *)block + size);
+            **link = (Block){block->size - size, true, block->next_free};
+            block->size = size;
+        }
+        block->is_free = false;
+        return block + 1;
+    }
+    uint64_t end = (uint64_t)FIRST_BLOCK + block_bytes + size;
+    int64_t missing = (end + WASM_PAGE_BYTES - 1) / WASM_PAGE_BYTES - __builtin_wasm_memory_size(0);
+    if (end > UINT32_MAX || (missing > 0 && __builtin_wasm_memory_grow(0, missing) == -1)) return 0;
+    Block *block = (Block *)(FIRST_BLOCK + block_bytes);
+    block_bytes += size;
+    *block = (Block){size};
+    return block + 1;
+}
+
+static void release_block(Runtime *runtime, void *memory) { ((Block *)memory - 1)->is_free = true; }
+
+static void join_free_blocks(void) {
+    Block **link = &free_blocks, *run = 0;
+    for (size_t offset = 0; offset < block_bytes;) {
+        Block *block = (Block *)(FIRST_BLOCK + offset);
+        offset += block->size;
+        if (!block->is_free) {
+            if (run) *link = run, link = &run->next_free;
+            run = 0;
+        } else if (run) {
+            run->size += block->size;
+        } else {
+            run = block;
+        }
+    }
+    *link = 0;
+    if (run) block_bytes -= run->size;
+}
+
+#else
+
+static void *take_block(Runtime *runtime, size_t size) { return runtime->host.allocate(size); }
+static void release_block(Runtime *runtime, void *memory) { runtime->host.release(memory); }
+static void join_free_blocks(void) {}
+
+#endif

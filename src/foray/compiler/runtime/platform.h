@@ -1,0 +1,128 @@
+// What differs between a wasm module and a native library. There is no C library under either.
+#include <stddef.h>
+#include <stdint.h>
+
+#define UNLIKELY(test) __builtin_expect(!!(test), 0)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NO_INLINE __attribute__((noinline))
+
+#define SIZE_CLASSES 28
+#define LOG_BYTES 65536
+#define ERROR_BYTES 1024
+
+typedef struct Runtime Runtime;
+typedef struct Page Page;
+typedef void Tracer(Runtime *, void *);
+
+// The start of the object behind a Callable.
+typedef struct { int64_t code, tracer; } Callee;
+// A str, as the library lays it out.
+typedef struct __attribute__((may_alias)) { const uint32_t *items; int64_t used; } Text;
+typedef struct { void *object; Tracer *tracer; } Pending;
+typedef struct { char *next, *end, *scan; Page *page, *pages; } SizeClass;
+typedef struct { void *(*allocate)(size_t); void (*release)(void *); void *(*move)(void *, const void *, size_t); } Host;
+
+struct Runtime {
+    SizeClass classes[SIZE_CLASSES];
+    Page *large;
+    size_t allocated, live;
+    uint32_t epoch;
+    Pending *pending;
+    size_t pending_count, pending_room;
+    bool is_initialised, is_exhausted;
+    int32_t depth;
+
+    const Text *exception, *message;
+    int32_t site;
+    uint32_t log_used;
+    Host host;
+    uint8_t log[LOG_BYTES + ERROR_BYTES];
+};
+
+#ifdef __wasm__
+
+// An error traps, so a function simply returns its result.
+#define FUNCTION(Result, name, ...) Result name(__VA_ARGS__)
+#define POINTER(Result, ...) Result (*)(__VA_ARGS__)
+#define CALL(result, function, ...) result = function(__VA_ARGS__)
+#define RETURN(value) return value
+#define FAIL(exception, message, site) trap(exception, message, site)
+
+extern Runtime *const runtime;
+#define DEFINE_GLOBALS static Globals globals; Runtime *const runtime = &globals.state;
+#define GLOBALS globals
+
+#define EXPORT(name) __attribute__((export_name(name)))
+// A trap leaves the stack pointer where it was, and a host may call again.
+__asm__(".globaltype __stack_pointer, i32");
+#define RESET_STACK() __asm__ volatile("i32.const %0\nglobal.set __stack_pointer" ::"i"(STACK_BYTES))
+
+static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *from, size_t size) {
+    __builtin_memmove(to, from, size);
+}
+
+#else
+
+// A function says whether it succeeded, and writes its result through a pointer. Once it is
+// inlined, neither costs anything.
+#define FUNCTION(Result, name, ...) bool name(Runtime *runtime, Result *answer __VA_OPT__(,) __VA_ARGS__)
+#define POINTER(Result, ...) bool (*)(Runtime *, Result *, __VA_ARGS__)
+#define CALL(result, function, ...) if (UNLIKELY(!function(runtime, &result __VA_OPT__(,) __VA_ARGS__))) return false
+#define RETURN(value) return *answer = value, true
+#define FAIL(exception, message, site) return note_error(runtime, exception, message, site), false
+
+#define DEFINE_GLOBALS static size_t size_of_globals(void) { return sizeof(Globals); }
+#define GLOBALS (*(Globals *)runtime)
+
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+int _fltused;
+int DllMainCRTStartup(void *library, unsigned reason, void *reserved) { return 1; }
+// Windows commits a stack one page at a time, so a large frame must touch its pages in order.
+__attribute__((naked)) void ___chkstk_ms(void) {
+    __asm__("push %rcx; push %rax; lea 24(%rsp), %rcx\n"
+            "1: sub $4096, %rax; jb 2f; sub $4096, %rcx; test %rcx, (%rcx); jmp 1b\n"
+            "2: add $4096, %rax; sub %rax, %rcx; test %rcx, (%rcx); pop %rax; pop %rcx; ret");
+}
+#else
+#define EXPORT __attribute__((visibility("default")))
+#endif
+
+// The C compiler calls these three for large structs.
+void *memmove(void *to, const void *from, size_t size) {
+    char *target = to;
+    const char *source = from;
+    if (target <= source) for (size_t at = 0; at < size; at++) target[at] = source[at];
+    else while (size--) target[size] = source[size];
+    return to;
+}
+void *memcpy(void *to, const void *from, size_t size) { return memmove(to, from, size); }
+void *memset(void *to, int byte, size_t size) {
+    for (size_t at = 0; at < size; at++) ((char *)to)[at] = byte;
+    return to;
+}
+
+static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *from, size_t size) {
+    if (size) runtime->host.move(to, from, size);
+}
+
+#endif
+
+typedef int64_t __attribute__((may_alias, aligned(1))) Word;
+
+static bool same_bytes(const void *one, const void *other, size_t size) {
+    const Word *left = one, *right = other;
+    for (; size >= 64; size -= 64, left += 8, right += 8) {
+        if ((left[0] ^ right[0]) | (left[1] ^ right[1]) | (left[2] ^ right[2]) | (left[3] ^ right[3]) |
+            (left[4] ^ right[4]) | (left[5] ^ right[5]) | (left[6] ^ right[6]) | (left[7] ^ right[7]))
+            return false;
+    }
+    for (; size >= 8; size -= 8) if (*left++ != *right++) return false;
+    while (size--) if (((const char *)left)[size] != ((const char *)right)[size]) return false;
+    return true;
+}
+
+#ifdef PROFILE_NAMES
+__attribute__((import_module("foray"), import_name("enter"))) void profile_enter(int32_t function);
+__attribute__((import_module("foray"), import_name("leave"))) void profile_leave(int32_t function);
+#endif
