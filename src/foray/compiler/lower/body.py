@@ -119,7 +119,7 @@ class Body:
 
     def fresh_name(self, stem: str) -> str:
         self._count += 1
-        return f"{identifier(stem)}_{self._count}"
+        return f"{identifier(stem)}_l{self._count}"
 
     def declare(self, c_type: str, stem: str = "t", initial: str = "") -> str:
         name = self.fresh_name(stem)

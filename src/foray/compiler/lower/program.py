@@ -103,7 +103,7 @@ class Program:
         return self.routines[module]
 
     def _name(self, name: str) -> str:
-        return f"{identifier(name)}_{len(self.routines)}"
+        return f"{identifier(name)}_r{len(self.routines)}"
 
     def _add(self, key: Hashable, routine: Routine) -> None:
         self.routines[key] = routine
