@@ -6,7 +6,7 @@ from foray.game.observer import Observer
 from foray.game.rules import Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
-from foray.sdk import Action, Dir, Game, Rules, Team, Tracker, World
+from foray.sdk import Action, Dir, Model, Rules, Team, Tracker, World
 
 HURRIED = Rules(jelly_respawn_ticks=30, large_seed_drift_ticks=7, large_seed_recall_ticks=2, light_load=1)
 
@@ -27,32 +27,32 @@ def match(seed, rules, team):
 def test_a_tracked_game_foretells_the_next_world(seed, rules, team):
     tracker = Tracker(rules, max_ticks=400)
     for world, mine, theirs, following in match(seed, rules, team):
-        game = tracker.update(world)
-        game.step(mine, theirs)
-        assert game.world(team) == following
-    assert game.over
+        model = tracker.update(world)
+        model.step(mine, theirs)
+        assert model.world(team) == following
+    assert model.over
 
 
 def test_a_game_from_any_one_world_or_after_missed_ticks_shows_that_world():
     tracker = Tracker(HURRIED)
     for world, *_ in match(2, HURRIED, Team.BLUE):
-        assert Game.of(world, HURRIED).world(Team.BLUE) == world
+        assert Model.of(world, HURRIED).world(Team.BLUE) == world
         if world.tick % 9 == 5:
             assert tracker.update(world).world(Team.BLUE) == world
 
 
 def test_copies_go_their_own_ways():
-    game = Game.of(World.from_text(".R..Oa.B"))
-    laden = game.after(Action(Dir.W))
+    model = Model.of(World.from_text(".R..Oa.B"))
+    laden = model.after(Action(Dir.W))
     before = laden.world(Team.RED)
     home = laden.after(Action(Dir.W))
-    assert (game.lead, laden.lead, home.lead, home.over) == (0, 0, 3, True)
+    assert (model.lead, laden.lead, home.lead, home.over) == (0, 0, 3, True)
     assert laden.world(Team.RED) == before
     assert laden.after(Action(Dir.E), Action(Dir.W)).after(Action(), Action(Dir.W)).agents(Team.RED)[0].tile == (1, 0)
     assert home.after(Action()).tick == home.tick == 2
 
 
 def test_a_large_seed_that_was_picked_up_unseen_is_dropped_when_its_carrier_is_tagged():
-    laden = Game.of(World.from_text("R...aOxB")).after(Action(Dir.E))
-    tagged = Game.of(laden.world(Team.RED)).after(Action(), Action(Dir.W))
+    laden = Model.of(World.from_text("R...aOxB")).after(Action(Dir.E))
+    tagged = Model.of(laden.world(Team.RED)).after(Action(), Action(Dir.W))
     assert [seed.tile for seed in tagged.world(Team.RED).large_seeds] == [(5, 0)]

@@ -14,6 +14,11 @@ COMMANDS = {
     "simulate": "Play a match between two controllers.",
     "verify": "Check that a replay's moves give its recorded result.",
     "inspect": "Show a replay's events, its board or its worlds.",
+    "new": "Write a starter project for a controller.",
+    "docs": "Print the rules, the SDK and typed Python on one page.",
+    "build": "Compile a controller in typed Python to wasm.",
+    "debug": "Feed a replay to a controller in this process.",
+    "profile": "Show where a controller's fuel goes.",
     "schema": "Print the JSON Schema of a format.",
     "home": "Print the folder of reference controllers, maps and schemas.",
 }

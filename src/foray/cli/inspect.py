@@ -33,7 +33,7 @@ def command(path: Path, tick: int | None, worlds: bool) -> None:
             click.echo(lines, nl=False)
     elif tick is not None:
         with blaming(path):
-            _draw(replay, tick)
+            say_board(replay, tick)
     else:
         _summarise(replay)
 
@@ -58,7 +58,7 @@ def _deed(event: Event) -> str:
             return "recalls a large seed"
 
 
-def _draw(replay: Replay, tick: int) -> None:
+def say_board(replay: Replay, tick: int) -> None:
     world = world_at(replay, tick, Team.RED)
     state = start(replay.setup.layout, replay.setup.rules, replay.setup.simulation)
     follow(state, world)

@@ -6,9 +6,11 @@ import click
 import msgspec
 
 from foray.artifacts.controllers import REFERENCES
+from foray.cli.logs import log_lines
 from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_result, say_setup, side
+from foray.cli.summary import say, say_lines, say_result, say_setup, side
+from foray.files import writing
 from foray.formats.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
 from foray.formats.record import Ground, MatchRecord
@@ -19,7 +21,9 @@ from foray.match.play import Match, play_match
 
 
 @click.command("simulate", epilog=f"\b\nThe reference controllers: {', '.join(REFERENCES)}.")
-@click.option("--red", required=True, metavar="BOT", help="Red's controller: a file, or a reference controller's name.")
+@click.option(
+    "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a reference's name."
+)
 @click.option("--blue", required=True, metavar="BOT", help="Blue's controller.")
 @click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="FILE", help="The map.")
 @click.option(
@@ -31,6 +35,8 @@ from foray.match.play import Match, play_match
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
 @click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its controller's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
+@click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
+@click.option("--logs", is_flag=True, help="Show what the controllers printed and drew; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
 @match_options
 def command(
@@ -41,6 +47,8 @@ def command(
     out: Path | None,
     red_id: str | None,
     blue_id: str | None,
+    record_path: Path | None,
+    logs: bool,
     as_json: bool,
     rules: Rules,
     simulation: Simulation,
@@ -61,7 +69,12 @@ def command(
     try:
         if out is not None:
             match.replay.save(out)
+        if record_path is not None:
+            with writing(record_path) as file:
+                file.write(msgspec.json.encode(match.record) + b"\n")
     finally:
+        if logs:
+            click.echo("".join(f"{line}\n" for line in log_lines(match.record.logs)), nl=False, err=as_json)
         if as_json:
             click.echo(msgspec.json.encode(match.record))
         else:
@@ -75,7 +88,7 @@ def _describe(match: Match) -> None:
     say_setup(match.replay)
     say_result(record.result, _winner(record))
     for forfeit in record.forfeits:
-        say("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
     for team in Team:
         fuel, ceiling = record.fuel.of(team), record.limits.fuel_per_tick
         say("fuel", f"{team:<4} peak {fuel.peak:,} of {ceiling:,} ({fuel.peak / ceiling:.1%}), total {fuel.total:,}")

@@ -14,6 +14,14 @@ def say(label: str, text: str) -> None:
     click.echo(f"{label + ':':<9}{printable(text)}")
 
 
+def say_lines(label: str, text: str) -> None:
+    """As `say`, with any further lines indented under the first."""
+    first, *others = text.rstrip("\n").split("\n")
+    say(label, first)
+    for line in others:
+        click.echo(f"{'':<9}{printable(line)}")
+
+
 def side(team: Team | None, participants: Participants) -> str:
     return "none" if team is None else f"{team} ({participants.of(team)})"
 

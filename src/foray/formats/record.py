@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from foray.formats.failure import Reason
 from foray.formats.limits import Limits
+from foray.formats.logs import Logs
 from foray.game.outcome import Result
 from foray.game.replay import Participants
 from foray.game.terms import Team
@@ -63,7 +64,7 @@ class Fuel:
 
 @dataclass(frozen=True, slots=True)
 class MatchRecord:
-    """A match's result, with the verdict, the forfeits and the fuel that only the host knows."""
+    """A match's result, with the verdict, the forfeits, the fuel and the logs that only the host knows."""
 
     version: int
     map: str
@@ -74,3 +75,4 @@ class MatchRecord:
     verdict: Verdict
     forfeits: list[Forfeit]
     fuel: Fuel
+    logs: Logs

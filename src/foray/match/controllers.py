@@ -37,4 +37,8 @@ def open_controller(player: Player) -> Controller:
     path = Path(player)
     if not path.suffix and str(player) == path.name and not path.exists():
         raise LoadError(f"{player}: no such file, and the reference controllers are {', '.join(REFERENCES)}")
+    if path.suffix.lower() == ".py":
+        from foray.sandbox.cpython.guest import PythonController
+
+        return PythonController(path)
     return WasmController(path)

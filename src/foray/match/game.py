@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import msgspec
-
 from foray.errors import ForayError
 from foray.formats.maps import DEFAULT_MAP, Map
 from foray.formats.replay import Replay
@@ -33,7 +31,7 @@ class Game:
     ) -> None:
         self.setup = new_setup(map, seed, rules, simulation)
         self._state = start(self.setup.layout, self.setup.rules, self.setup.simulation)
-        self._observer = Observer(self._state)
+        self._board = Observer(self._state).board
         self._moves = bytearray()
 
     @property
@@ -48,7 +46,8 @@ class Game:
 
     def world(self, team: Team | str) -> World:
         """What a team sees now. The caller may keep it or change it."""
-        return msgspec.json.decode(msgspec.json.encode(self._observer.world(Team(team))), type=World)
+        # A new observer has new lists. The board is kept, as the SDK knows a match by it.
+        return Observer(self._state, self._board).world(Team(team))
 
     def step(self, red: Action, blue: Action) -> list[Event]:
         """Play one tick, and return what happened in it."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from foray.formats.logs import SideLog, TickLog
+
 ERROR_MARK = b"\x1f"
 
 
@@ -19,6 +21,9 @@ class Log:
         for tick, end in ends:
             ticks[tick], start = text[start:end], end
         return Log(ticks, bytes_dropped)
+
+    def for_record(self) -> SideLog:
+        return SideLog([TickLog.read(tick, printed) for tick, printed in self.ticks.items()], self.bytes_dropped)
 
     def take_error(self, tick: int) -> str:
         """Remove and return the error with which a trapped controller ended that tick's log, if it did."""

@@ -8,6 +8,7 @@ from foray.artifacts.native import compiled
 from foray.errors import ForayError
 from foray.formats.failure import Reason
 from foray.formats.limits import Limits
+from foray.formats.logs import Logs
 from foray.formats.maps import DEFAULT_MAP, Map, seed_text
 from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, FuelUse, MatchRecord
 from foray.formats.replay import Replay
@@ -110,6 +111,7 @@ class _Table:
             verdict=judge(result, Tally(fuel.red.total, fuel.blue.total) if metered else None),
             forfeits=forfeits,
             fuel=fuel,
+            logs=Logs(*(log.for_record() for log in logs.values())),
         )
         return Match(Replay.of(self.setup, participants, self.loop.moves(), result), record, logs)
 

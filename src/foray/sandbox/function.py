@@ -8,7 +8,7 @@ from foray.formats.failure import Failure, Reason
 from foray.formats.limits import Limits
 from foray.game.action import Action
 from foray.game.terms import Dir, Team
-from foray.game.world import World
+from foray.game.world import Board, World
 from foray.sandbox.guest import Turn
 
 
@@ -21,12 +21,16 @@ class FunctionController:
         self.function = function
         self.name: str = getattr(function, "__name__", type(function).__name__)
         self._worlds = msgspec.json.Decoder(World)
+        self._board: Board | None = None
 
     def start(self, team: Team, seed: int, limits: Limits) -> "FunctionController":
-        return self
+        return FunctionController(self.function)
 
     def turn(self, world: bytes) -> Turn:
-        answer = self.function(self._worlds.decode(world))
+        shown = self._worlds.decode(world)
+        # The SDK knows a match by its board, and keeps its searches for as long as that is the same object.
+        shown.board = self._board = self._board or shown.board
+        answer = self.function(shown)
         try:
             first, second, third = map(Dir, answer)
         except (TypeError, ValueError):

@@ -7,7 +7,7 @@ from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaini
 from foray.sdk import draw
 from foray.sdk.chance import Random
 from foray.sdk.maze import Maze
-from foray.sdk.model import Game, Tracker
+from foray.sdk.model import Model, Tracker
 from foray.sdk.routes import FAR, Routes
 
 __all__ = [
@@ -18,10 +18,10 @@ __all__ = [
     "Board",
     "Dir",
     "Enemy",
-    "Game",
     "Jelly",
     "LargeSeed",
     "Maze",
+    "Model",
     "Random",
     "Role",
     "Routes",

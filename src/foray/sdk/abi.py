@@ -2,11 +2,13 @@
 
 from foray.game.action import Action
 from foray.game.world import World
+from foray.sdk import draw
 from foray.typed.foreign import address_of
 from foray.typed.json import decode, encode_into
 
 _inbox = bytearray(1)
 _outbox = bytearray()
+draw.set_watched(True)
 
 
 def reserve(size: int) -> int:

@@ -16,7 +16,7 @@ DEFAULT_MAX_TICKS = Simulation().max_ticks
 STAND_STILL = Action()
 
 
-class Game:
+class Model:
     """A position that can be played on, from one team's side."""
 
     def __init__(self, state: State, board: Board, team: Team) -> None:
@@ -25,14 +25,14 @@ class Game:
         self.team = team
 
     @staticmethod
-    def of(world: World, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> "Game":
+    def of(world: World, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> "Model":
         """The position in one world, with estimates for what it does not show. A `Tracker` does better."""
         clock = Simulation(world.timestep_ms, max_ticks)
-        return Game(estimate(world, Maze.of(world).grid, rules, clock), world.board, world.team)
+        return Model(estimate(world, Maze.of(world).grid, rules, clock), world.board, world.team)
 
-    def copy(self) -> "Game":
+    def copy(self) -> "Model":
         """The same position, to be played on separately."""
-        return Game(copied(self.state), self.board, self.team)
+        return Model(copied(self.state), self.board, self.team)
 
     def step(self, mine: Action, theirs: Action = STAND_STILL) -> None:
         """Play one tick. Once the game is over this does nothing."""
@@ -40,11 +40,11 @@ class Game:
             red, blue = (mine, theirs) if self.team is Team.RED else (theirs, mine)
             play_tick(self.state, red, blue)
 
-    def after(self, mine: Action, theirs: Action = STAND_STILL) -> "Game":
+    def after(self, mine: Action, theirs: Action = STAND_STILL) -> "Model":
         """A copy that is one tick further on."""
-        game = self.copy()
-        game.step(mine, theirs)
-        return game
+        model = self.copy()
+        model.step(mine, theirs)
+        return model
 
     @property
     def tick(self) -> int:
@@ -77,13 +77,13 @@ class Tracker:
     def __init__(self, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> None:
         self._rules = rules
         self._max_ticks = max_ticks
-        self._game: Game | None = None
+        self._model: Model | None = None
 
-    def update(self, world: World) -> Game:
-        """Call it on every tick. The game that it returns is yours to play on."""
-        game = self._game
-        if game is None or game.board is not world.board or game.team is not world.team or world.tick < game.tick:
-            game = self._game = Game.of(world, self._rules, self._max_ticks)
+    def update(self, world: World) -> Model:
+        """Call it on every tick. The model that it returns is yours to play on."""
+        model = self._model
+        if model is None or model.board is not world.board or model.team is not world.team or world.tick < model.tick:
+            model = self._model = Model.of(world, self._rules, self._max_ticks)
         else:
-            follow(game.state, world)
-        return game.copy()
+            follow(model.state, world)
+        return model.copy()

@@ -1,0 +1,32 @@
+"""foray build"""
+
+from pathlib import Path
+
+import click
+
+from foray.artifacts.controllers import build_controller
+from foray.cli.terminal import printable
+from foray.files import writing
+
+
+@click.command("build")
+@click.argument("source", metavar="BOT.py", type=Path)
+@click.option("-o", "--out", type=Path, metavar="FILE", help="The module to write.  [default: BOT.wasm]")
+def command(source: Path, out: Path | None) -> None:
+    """Compile a controller in typed Python, with the files that it imports, to a wasm module with no imports.
+
+    None of it is run. The same source always gives the same bytes.
+
+    \b
+    Example:
+      foray build bot.py && foray simulate --red bot.wasm --blue border-soldier
+    """
+    if out is not None and (out.suffix.lower() == ".py" or out.resolve() == source.resolve()):
+        raise click.BadParameter(f"{out} would overwrite source code", param_hint="--out")
+    if source.suffix.lower() != ".py":
+        raise click.BadParameter(f"{source} is not a .py file", param_hint="BOT.py")
+    module = build_controller(source)
+    out = out or source.with_suffix(".wasm")
+    with writing(out) as file:
+        file.write(module)
+    click.echo(f"{printable(str(out))}: {len(module):,} bytes")

@@ -1,0 +1,97 @@
+"""foray profile"""
+
+from heapq import nlargest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from foray.artifacts.controllers import build_controller
+from foray.cli.options import match_options, parse_seed_option
+from foray.cli.progress import progress_bar
+from foray.cli.summary import say, say_lines
+from foray.cli.terminal import printable
+from foray.compiler import BuildError
+from foray.formats.limits import Limits
+from foray.formats.maps import DEFAULT_MAP
+from foray.formats.setup import new_setup
+from foray.game.rules import Rules, Simulation
+from foray.game.terms import Team
+from foray.match.play import Match, play_match
+from foray.match.profiling import fuel_by_function
+from foray.sandbox.profiler import OUTSIDE, Profile
+
+TICKS_SHOWN = 5
+FUNCTIONS_SHOWN = 15
+
+
+@click.command("profile")
+@click.argument("bot")
+@click.option("--against", default="border-soldier", show_default=True, metavar="BOT", help="The opponent.")
+@click.option("--as", "side", type=click.Choice([team.value for team in Team]), default="red", help="[default: red]")
+@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="FILE", help="The map.")
+@click.option("--seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]")
+@match_options
+def command(
+    bot: str,
+    against: str,
+    side: str,
+    map_name: str,
+    seed: int | None,
+    rules: Rules,
+    simulation: Simulation,
+    limits: Limits,
+) -> None:
+    """Play a match, and show the ticks on which BOT burned most fuel.
+
+    A .py file that compiles plays compiled as well, and then its fuel is also shown by function.
+
+    \b
+    Example:
+      foray profile bot.py --against fuel-probe --max-ticks 2000
+    """
+    setup, team = new_setup(map_name, seed, rules, simulation), Team(side)
+
+    def play(player: str | Path, title: str) -> Match:
+        red, blue = (player, against) if team is Team.RED else (against, player)
+        with progress_bar("Playing", simulation.max_ticks) as progress:
+            match = play_match(setup, red, blue, limits, progress=progress)
+        _show_ticks(title, match, team)
+        return match
+
+    source = Path(bot)
+    if source.suffix.lower() != ".py":
+        play(bot, bot)
+        return
+    play(bot, f"{bot} on the sandboxed CPython")
+    click.echo()
+    try:
+        module = build_controller(source)
+    except BuildError:
+        click.echo("It does not compile, so there is no fuel by function. `foray build` says why.")
+        return
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "bot.wasm")
+        path.write_bytes(module)
+        match = play(path, f"{bot} compiled")
+    _show_functions(fuel_by_function(build_controller(source, profile=True), match, team), match, team)
+
+
+def _show_ticks(title: str, match: Match, team: Team) -> None:
+    fuel, ceiling = match.record.fuel.of(team), match.record.limits.fuel_per_tick
+    click.echo(printable(title))
+    mean = sum(fuel.ticks) // len(fuel.ticks)
+    say("fuel", f"{mean:,} a tick over {len(fuel.ticks):,} ticks, and {fuel.loading:,} for loading")
+    heaviest = nlargest(TICKS_SHOWN, enumerate(fuel.ticks), key=lambda entry: entry[1])
+    lines = [f"tick {tick:<7}{burned:>13,}  {burned / ceiling:6.1%} of the ceiling" for tick, burned in heaviest]
+    say_lines("heavy", "\n".join(lines))
+    for forfeit in match.record.forfeits:
+        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+
+
+def _show_functions(profile: Profile, match: Match, team: Team) -> None:
+    ticks, whole = len(match.record.fuel.of(team).ticks), max(1, profile.own.total())
+    click.echo(f"\n{'own':>7}{'with callees':>14}{'calls a tick':>14}  function")
+    for name, own in profile.own.most_common(FUNCTIONS_SHOWN):
+        total, calls = (own, ticks) if name == OUTSIDE else (profile.total[name], profile.calls[name])
+        click.echo(f"{own / whole:>7.1%}{total / whole:>14.1%}{calls / ticks:>14,.1f}  {printable(name)}")

@@ -1,0 +1,1 @@
+"""What a new author is handed: the one-page manual and the starter project."""

@@ -1,0 +1,82 @@
+"""A bot's file run in this process, for debuggers and tests. Nothing sandboxes or meters it."""
+
+import sys
+import sysconfig
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
+from pkgutil import iter_modules
+from types import ModuleType
+from typing import Any
+
+import foray.bots
+from foray.game.action import Action
+from foray.game.terms import Team
+from foray.game.world import World
+from foray.sandbox.cpython.inside.program import Program, action_from
+from foray.sandbox.cpython.inside.surroundings import GameClock, seed_random, side_seed
+from foray.sandbox.cpython.sources import gather
+
+
+class InProcessBot:
+    """One side of one match, as a callable. It has its own modules, `random` and clocks, as in the sandbox.
+
+    The file is run, and then its `setup`, on the first call. While a call lasts the bot's modules stand in
+    `sys.modules`, so call bots from one thread at a time.
+    """
+
+    def __init__(self, path: Path, team: Team, seed: int, entry: str = "tick") -> None:
+        sources = gather(path)
+        self.program = Program(sources.main, sources.files, f"{path.resolve().parent}/")
+        self._entry = entry
+        self._tick: Callable[..., object] | None = None
+        own_time, own_random = ModuleType("time"), _fresh_random()
+        vars(own_time).update(vars(time))
+        self._clock = GameClock(own_time)
+        seed_random(own_random, side_seed(seed, team))
+        references = ["foray.bots", *(module.name for module in iter_modules(foray.bots.__path__, "foray.bots."))]
+        self._modules: dict[str, ModuleType | None] = {"time": own_time, "random": own_random}
+        self._modules |= dict.fromkeys(self.program.module_names + references)
+
+    def __call__(self, world: World) -> Action:
+        return self.play(world, lambda tick, world: tick(world))
+
+    def play(self, world: World, call: Callable[[Callable[..., object], World], object]) -> Action:
+        """Play a tick by way of `call(tick, world)`, which may be a debugger's."""
+        self._clock.set_to(world)
+        with self._own_imports():
+            if self._tick is None:
+                self._tick, setup = self.program.run(self._entry)
+                if setup is not None:
+                    setup(deepcopy(world, {id(world.board): world.board}))
+            return action_from(call(self._tick, world))
+
+    @contextmanager
+    def _own_imports(self) -> Iterator[None]:
+        finders: Any = sys.meta_path
+        outer = _exchange(self._modules)
+        finders.insert(0, self.program)
+        try:
+            yield
+        finally:
+            finders.remove(self.program)
+            self._modules = _exchange(outer)
+
+
+def _exchange(modules: dict[str, ModuleType | None]) -> dict[str, ModuleType | None]:
+    """Put these in `sys.modules`, or take them out for None, and give back what was there."""
+    replaced = {name: sys.modules.pop(name, None) for name in modules}
+    sys.modules.update({name: module for name, module in modules.items() if module is not None})
+    return replaced
+
+
+def _fresh_random() -> ModuleType:
+    spec = PathFinder.find_spec("random", [sysconfig.get_path("stdlib")])
+    assert spec is not None and spec.loader is not None
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,86 @@
+"""Readies the interpreter for a bot, once, while the runner is built.
+
+The sandbox has no files, network, clock or entropy: a call to the system traps, and leaves no traceback.
+This loads all that a bot may import, and makes the usual ways to the system raise ordinary exceptions.
+It is a courtesy and not the defence.
+"""
+
+import builtins
+import gc
+import importlib
+import io
+import linecache
+import os
+import sys
+import time
+from importlib.machinery import BuiltinImporter
+from types import BuiltinFunctionType
+from typing import Any, NoReturn
+
+from foray.sandbox.cpython.inside.surroundings import GameClock
+
+LIBRARY = """
+    __future__ abc argparse array ast base64 binascii bisect cmath collections collections.abc contextlib copy csv
+    dataclasses datetime decimal difflib enum fractions functools graphlib hashlib heapq inspect io itertools json
+    keyword logging math numbers operator os pathlib pickle pprint queue random re statistics string struct sys
+    textwrap time traceback types typing unicodedata warnings weakref zlib
+"""
+# What the library imports only when it is first needed.
+LATE_IMPORTS = """
+    _colorize _strptime _suggestions annotationlib copyreg encodings.ascii encodings.latin_1 encodings.unicode_escape
+    encodings.raw_unicode_escape encodings.utf_16 encodings.utf_16_le encodings.utf_8_sig gettext locale shutil
+    string.templatelib tokenize
+"""
+FORAY = """
+    foray.sdk foray.game.picture
+    foray.bots.border_soldier foray.bots.fuel_probe foray.bots.greedy_raider foray.bots.random
+"""
+HARMLESS = ("fspath", "getpid", "strerror", "_path_normpath", "_path_splitroot_ex")
+
+
+class Unavailable:
+    """The last import finder, which says why there is nothing more."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> NoReturn:
+        raise ModuleNotFoundError(
+            f"no module named {name!r} in the sandbox, which has foray.sdk, the pure standard library"
+            " and the .py files beside the bot",
+            name=name,
+        )
+
+
+def seal() -> GameClock:
+    clock = GameClock(time)
+    modules: dict[str, Any] = sys.modules
+    # The C datetime reads the system's clock. The Python one asks `time`.
+    modules["_datetime"] = None
+    for name in (LIBRARY + LATE_IMPORTS + FORAY).split():
+        importlib.import_module(name)
+    os.environ.clear()
+    sys.argv[:], sys.path[:] = ["bot"], []
+    finders: Any = sys.meta_path
+    finders[:] = [BuiltinImporter, Unavailable()]
+    linecache.clearcache()
+    _close_the_system()
+    # No collection need ever walk the library's objects, which would be a spike in some bot's fuel.
+    gc.collect()
+    gc.freeze()
+    return clock
+
+
+def _close_the_system() -> None:
+    system = sys.modules[os.name]
+    for name, value in list(vars(system).items()):
+        if isinstance(value, BuiltinFunctionType) and name not in HARMLESS:
+            for module in (system, os):
+                setattr(module, name, _refuse)
+    # A hook also stops C code, such as the parser when it looks for the line of a syntax error.
+    sys.addaudithook(lambda event, arguments: _refuse() if event == "open" else None)
+    vars(sys.modules["random"])["_urandom"] = _refuse
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    sys.stdin = io.StringIO()
+    sys.breakpointhook = lambda *arguments, **options: None
+
+
+def _refuse(*arguments: object, **options: object) -> NoReturn:
+    raise PermissionError("a controller has no files, network or other access to the system")

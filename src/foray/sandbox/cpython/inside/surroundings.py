@@ -1,0 +1,60 @@
+"""Clocks and chance as a bot meets them, so that a match can be played again."""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from foray.game.terms import Team
+from foray.game.world import World
+
+CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
+
+
+class GameClock:
+    """Turns a `time` module's clocks to game time, which starts at 0 and stands still within a tick."""
+
+    def __init__(self, time: ModuleType) -> None:
+        self._milliseconds = 0
+        names = vars(time)
+        gmtime, strftime, asctime = time.gmtime, time.strftime, time.asctime
+
+        def calendar(seconds: float | None = None) -> object:
+            return gmtime(self._seconds() if seconds is None else seconds)
+
+        names.update(dict.fromkeys(CLOCKS, self._seconds))
+        names.update({f"{clock}_ns": self._nanoseconds for clock in CLOCKS})
+        names.update(
+            sleep=lambda seconds: None,
+            gmtime=calendar,
+            localtime=calendar,
+            strftime=lambda layout, moment=None: strftime(layout, moment or calendar()),
+            asctime=lambda moment=None: asctime(moment or calendar()),
+            ctime=lambda seconds=None: asctime(calendar(seconds)),
+        )
+
+    def set_to(self, world: World) -> None:
+        self._milliseconds = world.tick * world.timestep_ms
+
+    def _seconds(self) -> float:
+        return self._milliseconds / 1000
+
+    def _nanoseconds(self) -> int:
+        return self._milliseconds * 1_000_000
+
+
+def seed_random(random: Any, seed: int) -> None:
+    """Seed a `random` module, and have it draw on that seed wherever it would ask the system for one."""
+    entropy = random.Random(seed)
+    seed_with: Callable[..., None] = random.Random.seed
+
+    def seed_or_draw(self: object, a: object = None, version: int = 2) -> None:
+        seed_with(self, entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed_or_draw
+    random.seed = random.random.__self__.seed
+    random.seed()
+
+
+def side_seed(match_seed: int, team: Team) -> int:
+    """What seeds one side's `random`. No two sides of any matches share it."""
+    return 2 * (match_seed % 2**64) + (team is Team.BLUE)
