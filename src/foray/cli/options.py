@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import click
 
@@ -12,6 +12,8 @@ from foray.errors import ForayError
 from foray.formats.limits import LARGEST_LIMIT, Limits
 from foray.formats.maps import read_seed
 from foray.game.rules import MAX_TICKS, Rules, Simulation
+
+Command: TypeAlias = Callable[..., None]
 
 RULE_NAMES = [field.name for field in fields(Rules)]
 
@@ -29,14 +31,14 @@ def _parse_rules(context: click.Context, option: click.Parameter, settings: tupl
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or name not in RULE_NAMES:
             raise click.BadParameter(f"{setting!r} is not NAME=VALUE with a name from: {', '.join(RULE_NAMES)}")
-        changes[name] = (click.BOOL if name == "symmetric" else click.INT).convert(value, option, context)
+        changes[name] = (click.BOOL if name == "symmetric" else click.INT)(value, option, context)
     rules = Rules(**changes)
     if problem := rules.problem():
         raise click.BadParameter(problem)
     return rules
 
 
-def _limit_option(name: str, most: int, about: str, default: int) -> Callable[[Any], Any]:
+def _limit_option(name: str, most: int, about: str, default: int) -> Callable[[Command], Command]:
     def check(context: click.Context, option: click.Parameter, value: int | None) -> int | None:
         if value is not None and not 1 <= value <= most:
             raise click.BadParameter(f"it must be from 1 to {most}, not {value}")
@@ -45,7 +47,7 @@ def _limit_option(name: str, most: int, about: str, default: int) -> Callable[[A
     return click.option(name, type=int, metavar="N", callback=check, help=f"{about}  [default: {default}]")
 
 
-def match_options(command: Callable[..., None]) -> Callable[..., None]:
+def match_options(command: Command) -> Command:
     """Add the options to a command, which gets them as the arguments `rules`, `simulation` and `limits`."""
 
     @_limit_option("--max-ticks", MAX_TICKS, "The time limit.", Simulation().max_ticks)

@@ -63,7 +63,7 @@ def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:
 
 
 def _pack(ticks: memoryview) -> bytes:
-    if ticks[:1] != b"[":
+    if ticks[0] != ord("["):
         raise ForayError("not a replay: `ticks` is not a list")
     reader = compiled(LogReader)()
     if not reader.read(ticks):

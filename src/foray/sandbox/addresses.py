@@ -29,6 +29,14 @@ def handles_of(
     )
 
 
+def type_name(value_type: wasmtime.ValType) -> str:
+    """`i32`, `i64` or `other`. wasmtime's own `str` and `==` abort the process on a vector or a typed reference."""
+    for name, known in (("i32", wasmtime.ValType.i32()), ("i64", wasmtime.ValType.i64())):
+        if _ffi.wasmtime_wasm_valtype_equal(value_type.ptr(), known.ptr()):
+            return name
+    return "other"
+
+
 @cache
 def _api() -> Api:
     return Api(*(_target(getattr(_ffi.dll, function.name)) for function in fields(Api)))

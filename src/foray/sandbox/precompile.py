@@ -1,6 +1,6 @@
 """A program that turns the wasm on its standard input into machine code on its standard output.
 
-Fuel does not meter compiling, and a small module can be made to need a great deal of it, so it has a process of its own.
+Fuel does not meter compiling, and a small module can need a great deal of it, so it has a process of its own.
 """
 
 import sys

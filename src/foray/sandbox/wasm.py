@@ -8,7 +8,7 @@ from foray.errors import ForayError
 from foray.files import blaming, read_file
 from foray.formats.limits import Limits
 from foray.game.terms import Team
-from foray.sandbox.addresses import handles_of
+from foray.sandbox.addresses import handles_of, type_name
 from foray.sandbox.engine import new_store, root_cause
 from foray.sandbox.guest import LoadError
 from foray.sandbox.interrupts import interruptibly
@@ -43,7 +43,7 @@ class WasmGuest:
     """An instance in a store of its own. The match loop calls it through `handles`, for as long as this lives."""
 
     def __init__(self, module: wasmtime.Module, limits: Limits) -> None:
-        types = {export.name: export.type for export in module.exports}
+        types: dict[str, object] = {export.name: export.type for export in module.exports}
         _check_contract(module, types, limits)
         self._store = new_store(limits)
         try:
@@ -95,4 +95,4 @@ def _check_memory(size: int, limits: Limits) -> None:
 def _signature(export: object) -> str | None:
     if not isinstance(export, wasmtime.FuncType):
         return None
-    return f"({', '.join(map(str, export.params))}) -> ({', '.join(map(str, export.results))})"
+    return f"({', '.join(map(type_name, export.params))}) -> ({', '.join(map(type_name, export.results))})"

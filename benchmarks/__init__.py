@@ -1,0 +1,1 @@
+"""Foray's benchmarks. Run `python -m benchmarks [TOPIC...]` from the repository."""

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from foray.artifacts.native import compiled
+
+# One cache for every test and worker, apart from the user's own.
+os.environ.setdefault("FORAY_CACHE", str(Path(__file__).parents[1] / "build" / "test-cache"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["cpython", "native"])
+def engine(request, monkeypatch):
+    """Runs a test with the typed classes as they are, and again compiled. It gives the function that chooses."""
+    choose = compiled if request.param == "native" else lambda cls: cls
+    for module in ("foray.match.play", "foray.match.review", "foray.formats.replay_reader"):
+        monkeypatch.setattr(f"{module}.compiled", choose)
+    return choose

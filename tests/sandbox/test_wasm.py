@@ -1,0 +1,149 @@
+"""Wasm controllers that break each term of the contract, against one that keeps them."""
+
+import re
+
+import pytest
+import wasmtime
+
+import foray
+from foray import Team
+from foray.match.seat import MAX_LOG_BYTES, MAX_LOG_BYTES_PER_TICK
+from foray.sandbox import modules
+from foray.sandbox.guest import LoadError
+from tests.wat import ANSWER, controller, save
+
+LOOP = "(loop (br 0)) unreachable"
+LOGS = '(func (export "foray_log") (result i64) (global.get $log))'
+LIMITS = foray.Limits(fuel_per_tick=1_000_000)
+
+
+@pytest.fixture
+def play(tmp_path):
+    def play_red(*arguments, ticks=3, limits=LIMITS, **options):
+        red, blue = save(tmp_path, "red", *arguments, **options), save(tmp_path, "blue")
+        return foray.play(red, blue, simulation=foray.Simulation(max_ticks=ticks), limits=limits)
+
+    return play_red
+
+
+@pytest.mark.parametrize(
+    ("options", "reason", "detail"),
+    [
+        ({"tick": LOOP}, "fuel", "1,000,000 fuel"),
+        ({"alloc": LOOP}, "fuel", "1,000,000 fuel"),
+        ({"tick": "(call $f)", "extra": "(func $f (result i64) (call $f))"}, "trap", "call stack exhausted"),
+        ({"tick": "unreachable"}, "trap", "unreachable"),
+        ({"tick": "(i64.load (i32.const -8))"}, "trap", "out of bounds"),
+        ({"alloc": "(i32.const -16)"}, "trap", "at address 4294967280"),
+        ({"tick": "(i64.const -1)"}, "invalid_action", "outside its memory"),
+        ({"tick": "(i64.const 0)"}, "invalid_action", "empty"),
+        ({"tick": "(i64.const 0x100001)", "memory": "17"}, "invalid_action", "past the limit"),
+        ({"answer": b'{"moves":[]}'}, "invalid_action", "length 3"),
+        ({"answer": b"\xff"}, "invalid_action", "UTF-8"),
+        ({"tick": f"(drop (memory.grow (i32.const 1024))) {ANSWER}"}, "memory", "67174400 bytes"),
+        ({"tick": f"(loop (drop (memory.grow (i32.const 64))) (br 0)) {ANSWER}"}, "memory", "past the cap"),
+        ({"tick": "unreachable", "extra": LOGS, "log": b"hi\n\x1fIndexError at bot.py:31"}, "trap", "at bot.py:31"),
+        ({"tick": "unreachable", "extra": LOGS, "log": b"\x1fMemoryError at bot.py:2"}, "memory", "at bot.py:2"),
+    ],
+)
+def test_forfeit(play, engine, options, reason, detail):
+    match = play(**options)
+    (forfeit,) = match.record.forfeits
+    assert (forfeit.team, forfeit.tick, forfeit.reason) == (Team.RED, 0, reason)
+    assert detail in forfeit.detail
+    assert (match.record.verdict.winner, match.record.verdict.by) == (Team.BLUE, "forfeit")
+    assert match.record.fuel.blue.total > 0
+    assert match.replay.ticks == 0
+    assert foray.verify(match.replay).ok
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"extra": '(import "env" "now" (func))'}, "it imports env.now"),
+        ({"entry": "go"}, "function named `tick`"),
+        ({"entry": "go", "extra": '(func (export "tick") (param v128))'}, "has the type (other) -> ()"),
+        ({"entry": "go", "extra": '(type $t (func)) (func (export "tick") (param (ref $t)))'}, "has the type"),
+        ({"extra": f"(func $s {LOOP}) (start $s)"}, "fuel"),
+        ({"extra": f'(func (export "_initialize") {LOOP})'}, "fuel"),
+        ({"memory": "1025"}, "past the cap"),
+        ({"memory": "1 1 shared"}, "not a valid module"),
+        ({"extra": "(memory 1)"}, "not a valid module"),
+        ({"extra": "(table 9000000 funcref)"}, "does not start"),
+    ],
+)
+def test_a_module_that_does_not_load(play, options, message):
+    with pytest.raises(LoadError, match=rf"red\.wasm: .*{re.escape(message)}"):
+        play(**options)
+
+
+@pytest.mark.parametrize("content", [b"", b"(module)", controller()[:40]])
+def test_a_foreign_or_truncated_module(tmp_path, content):
+    (tmp_path / "odd.wasm").write_bytes(content)
+    with pytest.raises(LoadError, match=r"odd\.wasm: not a [^\n]*$"):
+        foray.play(tmp_path / "odd.wasm", tmp_path / "odd.wasm")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"tick": f"(drop (i32x4.splat (i32.const 1))) {ANSWER}"},
+        {"tick": f"(drop (memory.grow (i32.sub (i32.const 1024) (memory.size)))) {ANSWER}"},
+        {"extra": f'(func (export "foray_log") (result i64) {LOOP})'},
+        {"extra": '(func (export "foray_log") (result i64) (i64.const -1))'},
+        {"extra": '(func (export "foray_log") (param v128))'},
+        {
+            "extra": "(table 1 funcref)",
+            "tick": f"(if (i32.ge_s (table.grow (ref.null func) (i32.const 200000)) (i32.const 0)) (then {LOOP})) "
+            + ANSWER,
+        },
+    ],
+)
+def test_no_forfeit(play, engine, options):
+    record = play(**options).record
+    assert (record.forfeits, record.result.ticks) == ([], 3)
+
+
+def test_a_level_match_goes_to_less_fuel_and_loading_counts(play):
+    assert play().record.verdict.by == "draw"
+    record = play(extra='(func (export "_initialize") (drop (i32.const 1)))').record
+    assert (record.result.winner, record.verdict.winner, record.verdict.by) == (None, Team.BLUE, "efficiency")
+    assert record.fuel.red.ticks == record.fuel.blue.ticks
+    assert record.fuel.red.total == record.fuel.red.loading + sum(record.fuel.red.ticks)
+
+
+def test_the_failing_ticks_fuel_counts(play):
+    assert play(LOOP).record.fuel.red.peak == LIMITS.fuel_per_tick
+
+
+def test_the_log_is_kept_by_tick_and_costs_no_fuel(play, engine):
+    match = play(extra=LOGS, log=b"hello\n")
+    assert match.logs[Team.RED].ticks == dict.fromkeys(range(3), b"hello\n")
+    assert match.record.fuel.red.ticks == match.record.fuel.blue.ticks
+
+
+def test_the_log_is_capped(play):
+    log = play(extra='(func (export "foray_log") (result i64) (i64.const 60000))', ticks=600).logs[Team.RED]
+    assert len(log.ticks[0]) == MAX_LOG_BYTES_PER_TICK
+    assert sum(map(len, log.ticks.values())) == MAX_LOG_BYTES == 600 * 60000 - log.bytes_dropped
+
+
+def test_the_module_cache_is_used_mended_and_bounded(tmp_path, monkeypatch):
+    monkeypatch.setenv("FORAY_CACHE", str(tmp_path))
+    modules.compile_module(controller())
+    (entry,) = (tmp_path / "modules").iterdir()
+    sound = entry.read_bytes()
+    entry.write_bytes(sound[:4096] + b"\xcc" * 64 + sound[4160:])
+    modules.compile_module(controller())
+    assert entry.read_bytes() == sound
+
+    monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 0)
+    assert isinstance(modules.compile_module(controller()), wasmtime.Module)
+    with pytest.raises(LoadError, match="seconds"):
+        modules.compile_module(controller(LOOP))
+
+    monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 60)
+    monkeypatch.setattr(modules, "MAX_CACHE_BYTES", len(sound) * 3 // 2)
+    modules.compile_module(controller(LOOP))
+    assert len(list(entry.parent.iterdir())) == 1
+    assert not entry.exists()
