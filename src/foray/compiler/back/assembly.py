@@ -1,7 +1,9 @@
 """Puts the runtime, the types, the routines and the exports into one C file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from foray.compiler.back.exports import Export, native_wrapper, wasm_wrapper
@@ -9,8 +11,9 @@ from foray.compiler.lower.program import LINE_BITS, Program, Routine, reachable
 
 RUNTIME = Path(__file__).parents[1] / "runtime"
 HEADERS = ("platform.h", "errors.h", "blocks.h", "heap.h", "numbers.h", "entry.h")
-# Library routines up to this many lines are the steps of loops and lookups, and must not cost a call.
 MAX_ALWAYS_INLINED_LINES = 90
+HINTS = {"seldom_called": "NO_INLINE ", "compact": "COMPACT "}
+CALL = re.compile(r"CALL\(\w+, (\w+)")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ def assemble(program: Program, main: Routine, exports: list[Export], options: Op
     profiled = {routine: index for index, routine in enumerate(named)} if options.profile else {}
     layout = program.layout
 
-    prototypes = [f"{_heading(routine, routine in recursive)};" for routine in routines]
+    prototypes = [f"{_heading(routine, hint)};" for routine, hint in _inlining_hints(routines, recursive).items()]
     functions = [
         line for routine in routines for line in _function(routine, routine in recursive, profiled.get(routine))
     ]
@@ -87,22 +90,41 @@ def _recursive(routines: list[Routine]) -> set[Routine]:
         left = inner
 
 
-def _heading(routine: Routine, is_recursive: bool) -> str:
+def _inlining_hints(routines: list[Routine], recursive: set[Routine]) -> dict[Routine, str]:
+    """The library's small routines are the steps of loops and lookups, which must not cost a call."""
+    by_name = {routine.name: routine for routine in routines}
+    hints = dict.fromkeys(routines, "")
+
+    @cache
+    def inlined_size(routine: Routine) -> int:
+        """What a call of it adds to its caller, in lines."""
+        if routine.function is None or not routine.scope.module.is_library or routine in recursive:
+            return 1
+        if marks := routine.function.decorators.keys() & HINTS:
+            hints[routine] = HINTS[marks.pop()]
+            return 1
+        calls = (CALL.match(line) for line in routine.lines)
+        size = sum(inlined_size(by_name[call[1]]) if call else 1 for call in calls)
+        if size > MAX_ALWAYS_INLINED_LINES:
+            return 1
+        hints[routine] = "ALWAYS_INLINE "
+        return size
+
+    for routine in routines:
+        inlined_size(routine)
+    return hints
+
+
+def _heading(routine: Routine, hint: str) -> str:
     name = routine.program.layout.name
     parameters = [f"{name(routine.closure)} closure"] if routine.closure else []
     parameters += [f"{name(kind)} argument_{index}" for index, kind in enumerate(routine.parameters)]
     parameters += ["int32_t site"] * routine.takes_site
-    hint = ""
-    if routine.function and routine.scope.module.is_library:
-        if "seldom_called" in routine.function.decorators:
-            hint = "NO_INLINE "
-        elif len(routine.lines) <= MAX_ALWAYS_INLINED_LINES and not is_recursive:
-            hint = "ALWAYS_INLINE "
     return f"static {hint}FUNCTION({', '.join([name(routine.result.type), routine.name, *parameters])})"
 
 
 def _function(routine: Routine, is_recursive: bool, profile_index: int | None) -> Iterator[str]:
-    yield f"{_heading(routine, is_recursive)} {{"
+    yield f"{_heading(routine, '')} {{"
     yield f"{routine.program.layout.name(routine.result.type)} result;"
     yield from routine.declarations
     counts_depth = is_recursive and routine.function is not None
@@ -110,7 +132,10 @@ def _function(routine: Routine, is_recursive: bool, profile_index: int | None) -
         yield f"DESCEND({'site' if routine.takes_site else routine.program.site(routine.function.location)});"
     if profile_index is not None:
         yield f"profile_enter({profile_index});"
-    yield from routine.lines
+    is_compact = routine.function is not None and "compact" in routine.function.decorators
+    yield from (
+        f"[[clang::noinline]] {line}" if is_compact and line.startswith("CALL(") else line for line in routine.lines
+    )
     if profile_index is not None:
         yield f"profile_leave({profile_index});"
     yield f"{'ASCEND(); ' * counts_depth}RETURN(result);"

@@ -23,6 +23,9 @@ def inline(function: F) -> F:
 def seldom_called(function: F) -> F:
     """Keep it out of line."""
 
+def compact(function: F) -> F:
+    """Keep it out of line, and all that it calls too."""
+
 def by_value(cls: F) -> F: ...
 
 # Raw storage.

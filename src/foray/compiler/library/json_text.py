@@ -6,6 +6,7 @@ from foray.compiler.library.buffers import ByteArray, MemoryView, view_at
 from foray.compiler.library.intrinsics import (
     address,
     by_value,
+    compact,
     field_default,
     field_of,
     is_below,
@@ -32,6 +33,8 @@ BACKSLASH = 0x5C
 OPEN_OBJECT = 0x7B
 # In ASCII, each closing bracket comes two after its opening one.
 TO_CLOSING = 2
+# No UTF-8 has this byte.
+END_OF_CHOICE = 0xFF
 EIGHT_SPACES = 0x2020202020202020
 SCALAR_ROOM = 32
 ESCAPES = b'"\\/bfnrt'
@@ -109,6 +112,7 @@ def continue_group(at: int, end: int, opening: int) -> tuple[int, bool]:
     return at + 1 if byte_at(at, end) == opening + TO_CLOSING else 0, False
 
 
+@seldom_called
 @unchecked
 def read_string(at: int, end: int) -> tuple[int, MemoryView]:
     """The UTF-8 that a string stands for: the text itself, unless it has escapes."""
@@ -123,7 +127,7 @@ def read_string(at: int, end: int) -> tuple[int, MemoryView]:
     return _read_any_string(start, end)
 
 
-@seldom_called
+@compact
 @unchecked
 def _read_any_string(at: int, end: int) -> tuple[int, MemoryView]:
     text = ByteArray()
@@ -135,6 +139,7 @@ def _read_any_string(at: int, end: int) -> tuple[int, MemoryView]:
     return at and at + 1, view_at(address(text.items), text.used)
 
 
+@compact
 @unchecked
 def _read_escape(at: int, end: int) -> tuple[int, int]:
     for index, letter in enumerate(ESCAPES):
@@ -149,6 +154,7 @@ def _read_escape(at: int, end: int) -> tuple[int, int]:
     return (at + 11, 0x10000 + ((high - 0xD800) << 10) + low - 0xDC00) if 0xDC00 <= low < 0xE000 else (0, 0)
 
 
+@seldom_called
 @unchecked
 def _hex_unit(at: int, end: int) -> int:
     """The number in `uXXXX`, or -1."""
@@ -161,10 +167,26 @@ def _hex_unit(at: int, end: int) -> int:
     return unit if byte_at(at, end) == 0x75 else -1
 
 
+@seldom_called
 @unchecked
-def read_key(at: int, end: int) -> tuple[int, MemoryView]:
-    at, key = read_string(at, end)
-    return at and expect(at, end, COLON), key
+def read_choice(at: int, end: int, choices: bytes) -> tuple[int, int]:
+    """Read a string, and say which of the choices it is, or -1. Each choice is followed by END_OF_CHOICE."""
+    at, text = read_string(at, end)
+    index = matched = 0
+    for byte in choices:
+        if byte != END_OF_CHOICE:
+            matched = matched + 1 if is_below(matched, text.used) and text.items[matched] == byte else -1
+        elif matched == text.used:
+            return at, index
+        else:
+            index, matched = index + 1, 0
+    return at, -1
+
+
+@unchecked
+def read_key(at: int, end: int, keys: bytes) -> tuple[int, int]:
+    at, index = read_choice(at, end, keys)
+    return at and expect(at, end, COLON), index
 
 
 @unchecked
@@ -214,6 +236,6 @@ def skip_value(at: int, end: int) -> int:
             at, more = continue_group(at, end, groups[-1])
             groups.used -= not more
         if at and more and groups[-1] == OPEN_OBJECT:
-            at = read_key(at, end)[0]
+            at = read_key(at, end, b"")[0]
         if not at or not more:
             return at

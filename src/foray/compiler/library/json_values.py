@@ -6,6 +6,7 @@ from foray.compiler.library.buffers import Bytes, MemoryView, view_at
 from foray.compiler.library.intrinsics import (
     address,
     bytes_at,
+    compact,
     from_fields,
     is_below,
     load_byte,
@@ -130,17 +131,19 @@ def _write_long_int(at: int, value: int) -> int:
 @unchecked
 def read_int(at: int, end: int) -> tuple[int, int]:
     """Whatever follows the digits, such as a fraction, is for the caller to stumble on."""
+    if end - at >= 2 and is_below(digit := load_byte(at) - ZERO, 10) and load_byte(at + 1) == COMMA:
+        return at + 1, digit
+    return _read_any_int(at, end)
+
+
+@seldom_called
+@unchecked
+def _read_any_int(at: int, end: int) -> tuple[int, int]:
     if end - at >= 3 and is_below(first := load_byte(at) - ZERO, 10):
         if not is_below(second := load_byte(at + 1) - ZERO, 10):
             return at + 1, first
         if first and not is_below(load_byte(at + 2) - ZERO, 10):
             return at + 2, 10 * first + second
-    return _read_long_int(at, end)
-
-
-@seldom_called
-@unchecked
-def _read_long_int(at: int, end: int) -> tuple[int, int]:
     at = skip_space(at, end)
     is_negative = byte_at(at, end) == MINUS
     start = at = at + is_negative
@@ -164,7 +167,7 @@ def read_float(at: int, end: int) -> tuple[int, float]:
     return at, float(decoded(view_at(start, at - start))) if at else 0.0
 
 
-@seldom_called
+@compact
 def write_str(out: Output, at: int, value: str) -> int:
     text = bytearray([QUOTE])
     for byte in encoded(value):  # type: ignore[attr-defined]
@@ -183,7 +186,7 @@ def read_str(at: int, end: int) -> tuple[int, str]:
     return at, decoded(text) if at else ""
 
 
-@seldom_called
+@compact
 def read_member(at: int, end: int, enum: type[T], codec: Any) -> tuple[int, T]:
     at, value = codec.read(at, end)
     for member in enum:  # type: ignore[attr-defined]
@@ -216,6 +219,7 @@ def write_items(out: Output, at: int, items: Any, codec: Any) -> int:
     return at + 1
 
 
+@seldom_called
 @unchecked
 def read_items(at: int, end: int, kind: type[T], inner: type[Item], codec: Any) -> tuple[int, T]:
     items = List[Item]()
@@ -239,6 +243,7 @@ class Memory(Generic[T]):
     value: T
     text: Bytes | None
 
+    @seldom_called
     def _keep(self, value: Any, text: MemoryView) -> None:
         self.value, self.text = _unshared(value), Bytes(text)
 

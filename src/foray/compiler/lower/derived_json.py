@@ -70,6 +70,11 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _choices(texts: list[str]) -> bytes:
+    """What `read_choice` takes."""
+    return b"".join(text.encode() + b"\xff" for text in texts)
+
+
 def _indented(lines: Iterator[str] | list[str]) -> Iterator[str]:
     return (f"    {line}" for line in lines)
 
@@ -153,9 +158,13 @@ class _CodecWriter:
         for member, value in zip(members(cls), values, strict=True):
             if isinstance(value, str):
                 yield f"    if {_sees(_json(value))}: return at + {len(_json(value).encode())}, {self._name(member)}"
-        value_type = built_in_type("str") if isinstance(values[0], str) else INT
-        yield f"    return read_member(at, end, Kind, {self._codec(value_type)})"
-        yield f"from {LIBRARY}.json_values import read_member"
+        if all(isinstance(value, str) for value in values):
+            yield f"    at, index = read_choice(at, end, {_choices(values)!r})"
+            yield f"    if index < 0: {FAIL}"
+            yield f"    return at, ({''.join(f'{self._name(member)}, ' for member in members(cls))})[index]"
+        else:
+            yield f"    return read_member(at, end, Kind, {self._codec(INT)})"
+            yield f"from {LIBRARY}.json_values import read_member"
 
     def _record(self, kind: Instance) -> Iterator[str]:
         fields = [field for field in kind.cls.fields.values() if field.options["init"]]
@@ -180,14 +189,15 @@ class _CodecWriter:
             yield f"    if not ({_sees(key)}): return read_any_order(start, end)"
             yield from _indented([f"at += {len(key.encode())}", *read_field(index)])
         yield f"    if {bool(fields)} and {_sees('}')}: return at + 1, {made}"
-        yield from ("    return read_any_order(start, end)", "@seldom_called", READ[0])
+        yield from ("    return read_any_order(start, end)", "@compact", READ[0])
         yield READ[1].replace("read", "read_any_order")
         for index, inner in enumerate(types):
             yield f"    field_{index}, has_{index} = zeroed({self._name(inner)}), False"
         yield from (f"    at, more = open_group(at, end, {ord('{')})", "    while more:")
-        yield from ("        at, key = read_key(at, end)", f"        if not at: {FAIL}")
-        for index, field in enumerate(fields):
-            yield f"        elif key == {field.name.encode()!r}:"
+        yield f"        at, key = read_key(at, end, {_choices([field.name for field in fields])!r})"
+        yield f"        if not at: {FAIL}"
+        for index in range(len(fields)):
+            yield f"        elif key == {index}:"
             yield from (f"            {line}" for line in (*read_field(index), f"has_{index} = True"))
         yield from ("        else:", "            at = skip_value(at, end)", f"            if not at: {FAIL}")
         yield from (f"        at, more = continue_group(at, end, {ord('{')})", f"    if not at: {FAIL}")

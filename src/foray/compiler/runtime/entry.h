@@ -2,7 +2,7 @@
 
 static FUNCTION(char, initialise);
 
-static NO_INLINE FUNCTION(char, prepare) {
+static COMPACT FUNCTION(char, prepare) {
     char result = 0;
     if (!runtime->is_initialised) {
         CALL(result, initialise);

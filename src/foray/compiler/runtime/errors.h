@@ -30,7 +30,7 @@ static NO_INLINE __attribute__((cold, noreturn)) void trap(const void *exception
 #endif
 
 // Append UTF-8, for as long as the log is shorter than `limit`.
-static void log_text(Runtime *runtime, const Text *text, uint32_t limit) {
+static NO_INLINE void log_text(Runtime *runtime, const Text *text, uint32_t limit) {
     uint8_t *at = runtime->log + runtime->log_used, *end = runtime->log + limit - 4;
     for (const uint32_t *next = text->items, *last = next + text->used; next < last && at <= end; next++) {
         uint32_t point = *next;
@@ -45,12 +45,12 @@ static void log_text(Runtime *runtime, const Text *text, uint32_t limit) {
     runtime->log_used = at - runtime->log;
 }
 
-static void log_bytes(Runtime *runtime, const char *text) {
+static NO_INLINE void log_bytes(Runtime *runtime, const char *text) {
     while (*text && runtime->log_used < sizeof runtime->log) runtime->log[runtime->log_used++] = *text++;
 }
 
 // Finish the log with any error, as `IndexError at bot.py:31: message`, and start it afresh.
-static uint32_t take_log(Runtime *runtime) {
+static COMPACT uint32_t take_log(Runtime *runtime) {
     if (runtime->exception) {
         static const char *const files[] = {SOURCE_FILES};
         char digits[12] = {}, *line = digits + 11;

@@ -5,6 +5,7 @@
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NO_INLINE __attribute__((noinline))
+#define COMPACT __attribute__((noinline, minsize))
 
 #define SIZE_CLASSES 28
 #define LOG_BYTES 65536
