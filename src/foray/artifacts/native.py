@@ -110,7 +110,7 @@ def _caller(method: Callable[..., Any]) -> Callable[..., Any]:
     result = kinds.pop("return")
     export, signature = f"export_call_{method.__name__}", inspect.signature(method)
     gives_bytes = result not in (int, bool, type(None))
-    finish = msgspec.json.Decoder(result).decode if result not in DIRECT_RESULTS else result
+    finish: Callable[[Any], Any] = msgspec.json.Decoder(result).decode if result not in DIRECT_RESULTS else result
 
     def call(instance: Instance, *values: Any, **named: Any) -> Any:
         if named or len(values) != len(kinds):

@@ -20,8 +20,13 @@ FLAGS = [
 WASM_FLAGS = ["-c", "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals", f"-DSTACK_BYTES={WASM_STACK_BYTES}"]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
 WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]
-# The baseline processor, since a cache may be shared between machines.
-NATIVE_FLAGS = ["-s", "-mcpu=baseline", "-shared", "-fPIC", "-fvisibility=hidden", "-fomit-frame-pointer"]
+NATIVE_FLAGS = [
+    *("-s", "-shared", "-fPIC", "-fvisibility=hidden", "-fomit-frame-pointer"),
+    # A cache may be shared between machines.
+    "-mcpu=baseline",
+    # The checks on every operation make small functions look large.
+    *("-mllvm", "-inline-threshold=1000"),
+]
 
 
 def compile_c(text: str, target: str) -> bytes:

@@ -8,6 +8,8 @@
 #define MAX_CELL_BYTES 4096
 #define MAX_OBJECT_BYTES 0x7f000000
 #define MIN_GARBAGE_BYTES 131072
+#define GARBAGE_BYTES_PER_OBJECT 256
+#define MAX_PAID_OBJECTS 16384
 #define SPARE_PAGES_PER_CLASS 16
 
 // `offset` leads back to the page, and is 0 for a constant.
@@ -112,6 +114,7 @@ static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) {
     Page *page = (Page *)((char *)header - header->offset);
     header->epoch = page->epoch = runtime->epoch;
     runtime->live += page->cell_bytes;
+    runtime->marked++;
     if (!tracer) return;
     if (runtime->pending_count == runtime->pending_room && !grow_pending(runtime)) runtime->is_exhausted = true;
     else runtime->pending[runtime->pending_count++] = (Pending){object, tracer};
@@ -143,16 +146,18 @@ static void mark_globals(Runtime *runtime);
 
 static NO_INLINE void collect(Runtime *runtime) {
     runtime->epoch++;
-    runtime->live = runtime->allocated = 0;
+    runtime->live = runtime->marked = runtime->allocated = 0;
     mark_globals(runtime);
     while (runtime->pending_count) {
         Pending next = runtime->pending[--runtime->pending_count];
         next.tracer(runtime, next.object);
     }
     if (!runtime->is_exhausted) release_unmarked(runtime, SPARE_PAGES_PER_CLASS);
+    // The next collection waits until there is enough garbage to pay for marking all this again.
+    size_t objects = runtime->marked < MAX_PAID_OBJECTS ? runtime->marked : MAX_PAID_OBJECTS;
+    runtime->allowance = runtime->live / 4 + objects * GARBAGE_BYTES_PER_OBJECT;
 }
 
-// Garbage may reach a quarter of what is live, which bounds both the memory and the work of marking.
 static ALWAYS_INLINE bool wants_collection(Runtime *runtime) {
-    return runtime->allocated > MIN_GARBAGE_BYTES + runtime->live / 4;
+    return runtime->allocated > MIN_GARBAGE_BYTES + runtime->allowance;
 }

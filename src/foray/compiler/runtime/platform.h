@@ -26,7 +26,7 @@ typedef struct { void *(*allocate)(size_t); void (*release)(void *); void *(*mov
 struct Runtime {
     SizeClass classes[SIZE_CLASSES];
     Page *large;
-    size_t allocated, live;
+    size_t allocated, allowance, live, marked;
     uint32_t epoch;
     Pending *pending;
     size_t pending_count, pending_room;
