@@ -8,7 +8,14 @@ from foray.typed import by_value
 from foray.typed.json import Raw, decode_each
 
 LETTERS_PER_TICK = 6
-NORTH, SOUTH, EAST, WEST, STOP = ord("N"), ord("S"), ord("E"), ord("W"), ord(".")
+NORTH = ord("N")
+SOUTH = ord("S")
+EAST = ord("E")
+WEST = ord("W")
+STOP = ord(".")
+_STEPS = {NORTH: Dir.N, SOUTH: Dir.S, EAST: Dir.E, WEST: Dir.W}
+# A table, because moves are too random for a processor to guess a branch on.
+_DIRECTION_OF = [_STEPS.get(letter, Dir.STOP) for letter in range(256)]
 
 
 @by_value
@@ -27,7 +34,7 @@ def append_tick(moves: bytearray, red: Action, blue: Action) -> None:
 
 def action_at(moves: bytes | bytearray | memoryview, start: int) -> Action:
     """The action in the three letters from `start`."""
-    return Action(_direction(moves[start]), _direction(moves[start + 1]), _direction(moves[start + 2]))
+    return Action(_DIRECTION_OF[moves[start]], _DIRECTION_OF[moves[start + 1]], _DIRECTION_OF[moves[start + 2]])
 
 
 def pack_ticks(ticks: memoryview | Raw, moves: bytearray) -> bool:
@@ -64,13 +71,3 @@ def _letter(direction: Dir) -> int:
     if direction is Dir.E:
         return EAST
     return WEST if direction is Dir.W else STOP
-
-
-def _direction(letter: int) -> Dir:
-    if letter == NORTH:
-        return Dir.N
-    if letter == SOUTH:
-        return Dir.S
-    if letter == EAST:
-        return Dir.E
-    return Dir.W if letter == WEST else Dir.STOP

@@ -29,11 +29,13 @@ def _move(state: State, red: Action, blue: Action) -> None:
     for ant, direction in zip(state.ants, red + blue, strict=True):
         ant.charge += state.speed(ant)
         target = state.grid.beside(ant.cell, direction)
-        ant.heading = target if ant.charge >= cost and state.grid.floor[target] else ant.cell
+        # `&` and not `and`, since a branch on random moves is the dearest thing in a tick.
+        ant.heading = target if (ant.charge >= cost) & state.grid.floor[target] else ant.cell
     if any(_swapping(ant, enemy) for ant in state.red.ants for enemy in state.blue.ants):
         _cancel_swaps(state)
     for ant in state.ants:
-        ant.charge = ant.charge - cost if ant.heading != ant.cell else min(ant.charge, cost)
+        paid, kept = ant.charge - cost, min(ant.charge, cost)
+        ant.charge = paid if ant.heading != ant.cell else kept
         ant.cell = ant.heading
 
 

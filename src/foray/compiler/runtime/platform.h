@@ -79,12 +79,14 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #define EXPORT __declspec(dllexport)
 int _fltused;
 int DllMainCRTStartup(void *library, unsigned reason, void *reserved) { return 1; }
+#ifdef __x86_64__
 // Windows commits a stack one page at a time, so a large frame must touch its pages in order.
 __attribute__((naked)) void ___chkstk_ms(void) {
     __asm__("push %rcx; push %rax; lea 24(%rsp), %rcx\n"
             "1: sub $4096, %rax; jb 2f; sub $4096, %rcx; test %rcx, (%rcx); jmp 1b\n"
             "2: add $4096, %rax; sub %rax, %rcx; test %rcx, (%rcx); pop %rax; pop %rcx; ret");
 }
+#endif
 #else
 #define EXPORT __attribute__((visibility("default")))
 #endif
