@@ -133,9 +133,7 @@ def _function(routine: Routine, is_recursive: bool, profile_index: int | None) -
     if profile_index is not None:
         yield f"profile_enter({profile_index});"
     is_compact = routine.function is not None and "compact" in routine.function.decorators
-    yield from (
-        f"[[clang::noinline]] {line}" if is_compact and line.startswith("CALL(") else line for line in routine.lines
-    )
+    yield from (f"OUT_OF_LINE {line}" if is_compact and line.startswith("CALL(") else line for line in routine.lines)
     if profile_index is not None:
         yield f"profile_leave({profile_index});"
     yield f"{'ASCEND(); ' * counts_depth}RETURN(result);"

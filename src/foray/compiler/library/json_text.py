@@ -15,6 +15,7 @@ from foray.compiler.library.intrinsics import (
     member_index,
     seldom_called,
     store_word,
+    trailing_zeros,
     unchecked,
     zeroed,
 )
@@ -76,6 +77,8 @@ def _skip_much_space(at: int, end: int) -> int:
         at += 1
         while end - at >= 8 and load_word(at) == EIGHT_SPACES:
             at += 8
+        if end - at >= 8:
+            at += trailing_zeros(load_word(at) ^ EIGHT_SPACES) >> 3
     return at
 
 
@@ -112,7 +115,6 @@ def continue_group(at: int, end: int, opening: int) -> tuple[int, bool]:
     return at + 1 if byte_at(at, end) == opening + TO_CLOSING else 0, False
 
 
-@seldom_called
 @unchecked
 def read_string(at: int, end: int) -> tuple[int, MemoryView]:
     """The UTF-8 that a string stands for: the text itself, unless it has escapes."""
@@ -167,7 +169,6 @@ def _hex_unit(at: int, end: int) -> int:
     return unit if byte_at(at, end) == 0x75 else -1
 
 
-@seldom_called
 @unchecked
 def read_choice(at: int, end: int, choices: bytes) -> tuple[int, int]:
     """Read a string, and say which of the choices it is, or -1. Each choice is followed by END_OF_CHOICE."""

@@ -5,7 +5,6 @@
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NO_INLINE __attribute__((noinline))
-#define COMPACT __attribute__((noinline, minsize))
 
 #define SIZE_CLASSES 28
 #define LOG_BYTES 65536
@@ -42,6 +41,10 @@ struct Runtime {
 
 #ifdef __wasm__
 
+// Size matters in a module, and not in a library.
+#define COMPACT __attribute__((noinline, minsize))
+#define OUT_OF_LINE [[clang::noinline]]
+
 // An error traps, so a function simply returns its result.
 #define FUNCTION(Result, name, ...) Result name(__VA_ARGS__)
 #define POINTER(Result, ...) Result (*)(__VA_ARGS__)
@@ -63,6 +66,9 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 }
 
 #else
+
+#define COMPACT NO_INLINE
+#define OUT_OF_LINE
 
 // A function says whether it succeeded, and writes its result through a pointer. Once it is
 // inlined, neither costs anything.
