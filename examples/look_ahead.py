@@ -1,14 +1,16 @@
-"""Raids greedily until a soldier is near, then tries each move on the forward model and keeps the safest.
+"""Raids greedily until a soldier is near, then tries each move on the forward model and keeps the best.
 
-foray build examples/look_ahead.py
-foray simulate --red examples/look_ahead.wasm --blue border-soldier
+It plays as it is, and on a small part of the fuel once it is compiled:
+
+    foray build examples/look_ahead.py -o look_ahead.wasm
+    foray simulate --red look_ahead.wasm --blue border-soldier
 """
 
 from foray.sdk import Action, Agent, Dir, Maze, Model, Role, Routes, Tracker, World
 
 FULL_LOAD = 3
-ALARM_STEPS = 4
-HORIZON = 4
+ALARM_STEPS = 3
+HORIZON = 2
 TAGGED = -1000
 
 tracker = Tracker()
@@ -22,22 +24,21 @@ def tick(world: World) -> Action:
 
 
 def choose(ant: Agent, world: World, model: Model, maze: Maze) -> Dir:
-    soldiers = [enemy.tile for enemy in world.enemies if enemy.role is Role.SOLDIER]
-    seeds = world.enemy_seeds
-    plan = maze.to_nearest(seeds, soldiers) if seeds and ant.load < FULL_LOAD else maze.to_home(world.team, soldiers)
-    if maze.to_nearest(soldiers).distance(ant.tile) > ALARM_STEPS:
+    has_work = ant.load < FULL_LOAD and len(world.enemy_seeds) > 0
+    plan = maze.to_seeds(world) if has_work else maze.to_home(world.team)
+    soldiers = [enemy for enemy in world.enemies if enemy.role is Role.SOLDIER]
+    if all(abs(enemy.x - ant.x) + abs(enemy.y - ant.y) > ALARM_STEPS for enemy in soldiers):
         return plan.step(ant.tile)
-    return max(maze.legal_moves(ant.tile), key=lambda move: outlook(ant.id, move, plan, model.copy(), maze))
+    return max(maze.legal_moves(ant.tile), key=lambda move: outlook(ant, move, plan, model.copy(), maze))
 
 
-def outlook(ant_id: int, move: Dir, plan: Routes, model: Model, maze: Maze) -> int:
-    """How it goes if the ant makes this move and then follows its plan, with every enemy after it."""
-    tile = model.agents(model.team)[ant_id].tile
+def outlook(ant: Agent, move: Dir, plan: Routes, model: Model, maze: Maze) -> int:
+    """How it goes if the ant makes this move and then follows its plan, with the enemies closing in."""
+    tile, chase = ant.tile, maze.to_tile(move.of(ant.tile))
     for _ in range(HORIZON):
-        chase = maze.to_tile(tile)
         first, second, third = [chase.step(enemy.tile) for enemy in model.agents(model.team.other)]
-        model.step(only(ant_id, move), Action(first, second, third))
-        before, tile = tile, model.agents(model.team)[ant_id].tile
+        model.step(only(ant.id, move), Action(first, second, third))
+        before, tile = tile, model.agents(model.team)[ant.id].tile
         if tile != before and tile != move.of(before):
             return TAGGED
         move = plan.step(tile)

@@ -7,7 +7,7 @@ from foray.sdk import Action, Agent, Dir, Maze, Role, World
 def tick(world: World) -> Action:
     maze = Maze.of(world)
     soldier, second, third = world.my_agents
-    to_seeds, to_home = maze.to_nearest(world.enemy_seeds), maze.to_home(world.team)
+    to_seeds, to_home = maze.to_seeds(world), maze.to_home(world.team)
     return Action(
         guard(soldier, world, maze),
         raid(second, to_seeds, to_home, FULL_LOAD),
@@ -19,4 +19,4 @@ def guard(ant: Agent, world: World, maze: Maze) -> Dir:
     """Chase the nearest raider, and with none to chase, wait at the border."""
     raiders = [enemy.tile for enemy in world.enemies if enemy.role is Role.RAIDER]
     move = maze.to_nearest(raiders).step(ant.tile)
-    return maze.to_nearest(maze.border(world.team)).step(ant.tile) if move is Dir.STOP else move
+    return maze.to_border(world.team).step(ant.tile) if move is Dir.STOP else move

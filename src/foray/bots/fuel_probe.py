@@ -12,10 +12,9 @@ RECALL_COST_PER_SEED = 4
 
 def tick(world: World) -> Action:
     maze = Maze.of(world)
-    seeds = world.enemy_seeds
-    chases = assign_defenders(world, maze, 1 if seeds else 3)
+    chases = assign_defenders(world, maze, 1 if world.enemy_seeds else 3)
     soldiers = [enemy.tile for enemy in world.enemies if enemy.role is Role.SOLDIER]
-    to_seeds, to_home = maze.to_nearest(seeds, avoid=soldiers), maze.to_home(world.team, avoid=soldiers)
+    to_seeds, to_home = maze.to_seeds(world, avoid=soldiers), maze.to_home(world.team, avoid=soldiers)
     first, second, third = [
         maze.to_tile(chases[ant.id]).step(ant.tile) if ant.id in chases else raid(ant, to_seeds, to_home, FULL_LOAD)
         for ant in world.my_agents

@@ -7,7 +7,7 @@ FULL_LOAD = 6
 
 def tick(world: World) -> Action:
     maze = Maze.of(world)
-    to_seeds, to_home = maze.to_nearest(world.enemy_seeds), maze.to_home(world.team)
+    to_seeds, to_home = maze.to_seeds(world), maze.to_home(world.team)
     first, second, third = [raid(ant, to_seeds, to_home, FULL_LOAD) for ant in world.my_agents]
     return Action(first, second, third)
 

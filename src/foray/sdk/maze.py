@@ -1,6 +1,7 @@
 """The maze as a controller asks about it: where an ant can go, and how far things are."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from foray.game.grid import Grid
 from foray.game.terms import COMPASS, Dir, Team, Tile
@@ -12,6 +13,14 @@ MAX_REMEMBERED_CELLS = 1_000_000
 # What a search takes up beyond its cells, which matters on a small board.
 ROUTES_OVERHEAD_CELLS = 100
 MAX_RECENT_MAZES = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _SeedSearch:
+    team: Team
+    avoided: list[Tile]
+    seeds: list[Tile]
+    routes: Routes
 
 
 class Maze:
@@ -26,6 +35,8 @@ class Maze:
         self._to_tile: dict[Tile, Routes] = {}
         self._to_nearest: dict[tuple[tuple[Tile, ...], tuple[Tile, ...]], Routes] = {}
         self._to_home: dict[tuple[Team, tuple[Tile, ...]], Routes] = {}
+        self._to_border: dict[Team, Routes] = {}
+        self._to_seeds: _SeedSearch | None = None
         self._remembered_cells = 0
 
     @staticmethod
@@ -83,6 +94,21 @@ class Maze:
         if routes is None:
             routes = self._to_nearest[key] = self._search(self._unsearched, *key)
         return routes
+
+    def to_seeds(self, world: World, avoid: Iterable[Tile] = ()) -> Routes:
+        """The walks to the nearest of `world.enemy_seeds`."""
+        # Seeds seldom change, and comparing them costs a fraction of picking them out and looking them up.
+        avoided, last = sorted(avoid), self._to_seeds
+        if last is None or last.team is not world.team or last.avoided != avoided or last.seeds != world.seeds:
+            routes = self.to_nearest(world.enemy_seeds, avoided)
+            last = self._to_seeds = _SeedSearch(world.team, avoided, world.seeds.copy(), routes)
+        return last.routes
+
+    def to_border(self, team: Team) -> Routes:
+        """The walks to the nearest tile of `border(team)`."""
+        if team not in self._to_border:
+            self._to_border[team] = self.to_nearest(self.border(team))
+        return self._to_border[team]
 
     def to_home(self, team: Team, avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest tile of the team's half."""

@@ -1,7 +1,5 @@
 """Shortest walks to a set of goals, searched only as far as they are asked for."""
 
-from collections import deque
-
 from foray.game.grid import Grid
 from foray.game.terms import COMPASS, Dir, Tile
 
@@ -20,7 +18,8 @@ class Routes:
     def __init__(self, grid: Grid, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> None:
         self._grid = grid
         self._steps = steps
-        self._frontier: deque[int] = deque()
+        self._frontier: list[int] = []
+        """The furthest cells seen so far."""
         for tile in avoid:
             if grid.contains(tile) and steps[grid.cell(tile)] != WALL:
                 steps[grid.cell(tile)] = AVOIDED
@@ -34,7 +33,10 @@ class Routes:
         if not self._grid.contains(start):
             return FAR
         cell = self._grid.cell(start)
-        if self._steps[cell] != AVOIDED:
+        steps = self._steps[cell]
+        if steps >= 0:
+            return steps
+        if steps != AVOIDED:
             return self._search_to(cell)
         # An ant may walk off a tile that it would not walk onto.
         return min(FAR, 1 + min(self._search_to(neighbour) for neighbour in self._grid.neighbours(cell)))
@@ -58,12 +60,14 @@ class Routes:
 
     def _search_to(self, target: int) -> int:
         """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""
-        grid, steps, frontier = self._grid, self._steps, self._frontier
-        while steps[target] == UNSEEN and frontier:
-            cell = frontier.popleft()
-            further = steps[cell] + 1
-            for neighbour in grid.neighbours(cell):
-                if steps[neighbour] == UNSEEN:
-                    steps[neighbour] = further
-                    frontier.append(neighbour)
+        grid, steps = self._grid, self._steps
+        while steps[target] == UNSEEN and self._frontier:
+            further = steps[self._frontier[0]] + 1
+            beyond: list[int] = []
+            for cell in self._frontier:
+                for neighbour in grid.neighbours(cell):
+                    if steps[neighbour] == UNSEEN:
+                        steps[neighbour] = further
+                        beyond.append(neighbour)
+            self._frontier = beyond
         return steps[target] if steps[target] >= 0 else FAR

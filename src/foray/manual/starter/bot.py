@@ -17,7 +17,7 @@ def raid(ant: Agent, world: World) -> Dir:
     maze = Maze.of(world)
     soldiers = [enemy.tile for enemy in world.enemies if enemy.role is Role.SOLDIER]
     if ant.load < FULL_LOAD and world.enemy_seeds:
-        routes = maze.to_nearest(world.enemy_seeds, avoid=soldiers)
+        routes = maze.to_seeds(world, avoid=soldiers)
     else:
         routes = maze.to_home(world.team, avoid=soldiers)
     if SHOW_PATHS:

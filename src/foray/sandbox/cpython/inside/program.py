@@ -16,6 +16,7 @@ from foray.game.terms import ANTS_PER_TEAM, Dir
 MAIN = "__bot__"
 """The module name of a bot whose file has the name of something that it imports, or no name that can be imported."""
 
+MAX_FRAMES_SHOWN = 30
 _HERE = str(Path(__file__).parent)
 _DIRECTIONS = {direction.value: direction for direction in Dir}
 
@@ -82,7 +83,8 @@ class Program:
 
     def headline(self, error: BaseException) -> str:
         """An error in one line, such as `IndexError at bot.py:31: list index out of range`."""
-        places = [f"{frame.filename}:{frame.lineno}" for frame in self._own_frames(error)]
+        lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        places = [f"{file}:{line}" for file, line in lines if self._is_own(file)]
         message = "".join(traceback.format_exception_only(error)).partition(": ")[2].strip().partition("\n")[0]
         if isinstance(error, SyntaxError) and error.filename is not None:
             places, message = [f"{error.filename}:{error.lineno}"], error.msg
@@ -91,14 +93,10 @@ class Program:
 
     def stack_trace(self, error: BaseException) -> str:
         """The usual traceback, without the frames that run the bot."""
-        report = traceback.TracebackException.from_exception(error)
+        report = traceback.TracebackException.from_exception(error, limit=-MAX_FRAMES_SHOWN)
         own = [index for index, frame in enumerate(report.stack) if self._is_own(frame.filename)]
         report.stack[:] = [frame for frame in report.stack[own[0] :] if _HERE not in frame.filename] if own else []
         return "".join(report.format())
-
-    def _own_frames(self, error: BaseException) -> list[traceback.FrameSummary]:
-        frames = traceback.StackSummary.extract(traceback.walk_tb(error.__traceback__), lookup_lines=False)
-        return [frame for frame in frames if self._is_own(frame.filename)]
 
     def _is_own(self, filename: str) -> bool:
         return filename.removeprefix(self._folder) in self._files

@@ -1,0 +1,90 @@
+"""What a controller's author meets: build time, the fuel of the SDK, and the speed of plain Python."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import foray
+from benchmarks.timing import FORAY, Row, command_seconds, in_starts, seconds
+from foray.artifacts.controllers import REFERENCES, build_controller, reference_source
+
+LOOK_AHEAD = Path(__file__).parents[2] / "examples" / "look_ahead.py"
+CLASSIC = foray.Rules(symmetric=False)
+
+IDLE = """
+from foray.sdk import Action, World
+
+def tick(world: World) -> Action:
+    return Action()
+"""
+# Each tick it plays STEPS ticks of random moves on from the real position. The moves are drawn whether or not they
+# are played, so that two runs differ by the steps alone.
+STEPPER = """
+from foray.bots import greedy_raider
+from foray.sdk import COMPASS, Action, Random, Tracker, World
+
+STEPS = 0
+tracker, dice = Tracker(), Random(1)
+
+def wander() -> Action:
+    return Action(dice.choice(COMPASS), dice.choice(COMPASS), dice.choice(COMPASS))
+
+def tick(world: World) -> Action:
+    model = tracker.update(world)
+    for mine, theirs in [(wander(), wander()) for _ in range(20)][:STEPS]:
+        model.step(mine, theirs)
+    return greedy_raider.tick(world)
+"""
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    def saved(name: str, text: str) -> Path:
+        (folder / name).write_text(text)
+        return folder / name
+
+    def built(source: Path, **constants: object) -> Path:
+        (folder / "built.wasm").write_bytes(build_controller(source, constants=constants))
+        return folder / "built.wasm"
+
+    large = saved("large.py", _large_bot())
+    taken = median(command_seconds(FORAY, "build", large) for _ in range(3))
+    yield Row(f"build a bot of {len(large.read_text().splitlines())} lines", taken, "s", 3, "with the forward model")
+
+    idle = saved("idle.py", IDLE)
+    yield Row("a do-nothing bot, compiled", _fuel(built(idle), "greedy-raider") / 1e3, "thousand fuel a tick", 30)
+    yield Row("a do-nothing bot, as a .py", _fuel(idle, "greedy-raider") / 1e6, "million fuel a tick", 1.3)
+
+    for source in (*map(reference_source, REFERENCES), LOOK_AHEAD):
+        compiled, plain = _fuel(built(source), "random"), _fuel(source, "random")
+        detail = f"{compiled:,.0f} against {plain:,.0f} a tick, {plain / compiled:.0f} times less"
+        yield Row(f"{source.name} compiled", compiled / plain, "of its fuel as a .py", 1 / 25, detail)
+
+    stepper = saved("stepper.py", STEPPER)
+    step = (_fuel(built(stepper, STEPS=20), "random") - _fuel(built(stepper), "random")) / 20
+    yield Row("a step of the forward model, compiled", step / 1e3, "thousand fuel", 5)
+
+    soldier, clock = reference_source("border-soldier"), foray.Simulation(max_ticks=5000)
+    turn = median(seconds(lambda: foray.play(soldier, soldier, simulation=clock, rules=CLASSIC)) for _ in range(3))
+    turn /= 2 * clock.max_ticks
+    yield Row("a team turn, border_soldier.py v itself", turn * 1e6, "µs", 333, f"{1 / turn:,.0f} turns a second")
+
+    match = ("simulate", "--classic", "--red", str(reference_source("greedy-raider")), "--blue", "random")
+    yield in_starts("greedy_raider.py v random, 511 ticks", 9, *match)
+
+
+def _fuel(bot: Path, opponent: str) -> float:
+    """The mean for a tick, loading included."""
+    record = foray.play(bot, opponent, rules=CLASSIC, simulation=foray.Simulation(max_ticks=2000)).record
+    assert not record.forfeits, record.forfeits
+    return record.fuel.red.total / record.result.ticks
+
+
+def _large_bot() -> str:
+    """The look-ahead example, with its functions repeated under other names, all of them reached."""
+    head, _, functions = LOOK_AHEAD.read_text().partition("tracker = Tracker()\n")
+    copies = range(500 // len(functions.splitlines()) + 1)
+    bodies = [re.sub(r"\b(tick|choose|outlook|only)\(", rf"\1_{copy}(", functions) for copy in copies]
+    turns = [f"    if world.tick % {len(copies)} == {copy}:\n        return tick_{copy}(world)\n" for copy in copies]
+    entry = ["\n\ndef tick(world: World) -> Action:\n", *turns, "    return Action()\n"]
+    return "".join([head, "tracker = Tracker()\n", *bodies, *entry])
