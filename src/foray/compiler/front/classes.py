@@ -78,7 +78,9 @@ class Class:
     def lineage(self) -> list[Class]:
         """This class, then those whose fields and methods it takes."""
         parents = [base for base in self.bases if isinstance(base, Class) and self.module.is_own]
-        return [self, *(ancestor for parent in parents for ancestor in parent.lineage)]
+        ancestors = [ancestor for parent in parents for ancestor in parent.lineage]
+        # As in Python, an ancestor that two parents share comes after both.
+        return [self, *reversed(dict.fromkeys(reversed(ancestors)))]
 
     @cached_property
     def special_base(self) -> str | None:

@@ -9,19 +9,25 @@ from foray.compiler.library.intrinsics import (
     Array,
     Byte,
     address,
+    as_int,
     by_value,
     bytes_at,
     from_fields,
     given,
     is_below,
     move_items,
+    operand,
     refuse,
     same_bits,
     unchecked,
     zero_items,
 )
+from foray.compiler.library.letters import quoted
 from foray.compiler.library.lists import Growing
+from foray.compiler.library.numerals import DIGITS, digit_value
+from foray.compiler.library.searching import Searched
 from foray.compiler.library.sequences import Items, checked_index, slice_span
+from foray.compiler.library.unicode import decoded
 
 
 def checked_byte(number: int) -> int:
@@ -43,9 +49,12 @@ class Buffer(Items[int]):
             total = mixed(total, self.items[index])
         return total
 
+    def hex(self: Any) -> str:
+        return "".join(DIGITS[byte >> 4] + DIGITS[byte & 15] for byte in self)
+
 
 @unchecked
-class Bytes(Buffer):
+class Bytes(Searched, Buffer):
     def __init__(self, source: Iterable[int] | int = OMITTED) -> None:
         if given(source):
             filled = ByteArray(source)
@@ -55,6 +64,33 @@ class Bytes(Buffer):
         if not isinstance(other, Buffer):
             refuse("`+` is not defined between {} and {}; wrap the second in bytes(...)", self, other)
         return self._joined(other)
+
+    def _alike(self, part: Any) -> Any:
+        if not isinstance(part, Buffer):
+            refuse("this is {} where bytes are needed; write a bytes literal, or encode() it", part)
+        return operand(part)
+
+    def _part_to_find(self, part: Any) -> Any:
+        return Bytes((as_int(part),)) if isinstance(part, int) else self._alike(part)
+
+    def _words(self, limit: int) -> Any:
+        refuse("split() of bytes needs a separator; give one, or decode() them first")
+
+    def __repr__(self) -> str:
+        return quoted(self, "b")
+
+    def decode(self, encoding: str = "utf-8") -> str:
+        return decoded(self, encoding)
+
+    @classmethod
+    def fromhex(cls, text: str, /) -> Any:
+        data = ByteArray()
+        for word in text.split():
+            for at in range(0, len(word), 2):
+                if at + 1 == len(word) or max(digit_value(word[at]), digit_value(word[at + 1])) > 15:
+                    raise ValueError("fromhex() needs pairs of hexadecimal digits")
+                data.append(16 * digit_value(word[at]) + digit_value(word[at + 1]))
+        return cls(data)
 
 
 @unchecked
@@ -73,6 +109,9 @@ class ByteArray(Growing[int], Bytes):
 
     def _stored(self, item: int) -> int:
         return checked_byte(item)
+
+    def __repr__(self) -> str:
+        return f"bytearray({quoted(self, 'b')})"
 
 
 @unchecked

@@ -6,12 +6,13 @@ from foray.compiler.library.buffers import ByteArray as bytearray
 from foray.compiler.library.buffers import Bytes as bytes
 from foray.compiler.library.buffers import MemoryView as memoryview
 from foray.compiler.library.dicts import Dict as dict
-from foray.compiler.library.formatting import format
+from foray.compiler.library.formatting import bin, format, hex, oct
 from foray.compiler.library.intrinsics import enumerate, hash, isinstance, iter, len, max, min, zip
 from foray.compiler.library.iterators import Range as range
 from foray.compiler.library.iterators import filter, map, next, reversed
 from foray.compiler.library.lists import List as list
-from foray.compiler.library.numbers import abs, divmod, pow, round
+from foray.compiler.library.numbers import abs_of as abs
+from foray.compiler.library.numbers import divmod, pow, round
 from foray.compiler.library.printing import print
 from foray.compiler.library.printing import to_repr as repr
 from foray.compiler.library.reducing import all, any, sum

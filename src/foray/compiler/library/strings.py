@@ -1,21 +1,33 @@
 """str, as an array of code points."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from foray.compiler.library.intrinsics import OMITTED, Array, CodePoint, given, is_below, move_items, unchecked
+from foray.compiler.library.intrinsics import (
+    OMITTED,
+    Array,
+    CodePoint,
+    given,
+    is_below,
+    move_items,
+    operand,
+    refuse,
+    unchecked,
+)
+from foray.compiler.library.letters import Lettered, quoted
 from foray.compiler.library.printing import to_str
+from foray.compiler.library.searching import Searched
 from foray.compiler.library.sequences import Items, checked_index
+from foray.compiler.library.unicode import encoded
 
 CODE_POINTS = 0x110000
 
 
 @unchecked
-class Str(Items[int]):
+class Str(Lettered, Searched, Items[int]):
     items: Array[CodePoint]
 
     @staticmethod
-    def _convert(value: Any = OMITTED) -> Any:
+    def _convert(value: Any = OMITTED, /) -> Any:
         return to_str(value) if given(value) else ""
 
     def __getitem__(self, index: Any) -> Any:
@@ -27,20 +39,19 @@ class Str(Items[int]):
     def __add__(self, other: "Str") -> "Str":
         return self._joined(other)
 
-    def __repr__(self) -> Any:
-        return "'" + self + "'"  # type: ignore[operator]
+    def __repr__(self) -> str:
+        return quoted(self, "")
 
-    def join(self, iterable: Iterable[str]) -> "Str":
-        parts: Any = list[str](iterable)
-        result = self._sized(sum(part.used for part in parts) + self.used * max(parts.used - 1, 0))
-        at = 0
-        for index, part in enumerate(parts):
-            if index:
-                move_items(result.items, at, self.items, 0, self.used)
-                at += self.used
-            move_items(result.items, at, part.items, 0, part.used)
-            at += part.used
-        return result
+    def _alike(self, part: Any) -> Any:
+        if not isinstance(part, str):
+            refuse("this is {} where str is needed; write str(...) around it", part)
+        return operand(part)
+
+    def encode(self, encoding: str = "utf-8") -> bytes:
+        return bytes(encoded(self, encoding))
+
+    def format(self, *values: Any) -> str:
+        refuse("str.format() does not compile; write an f-string")
 
 
 def new_str(count: int) -> Any:

@@ -39,25 +39,35 @@ def read_utf8(at: int, end: int) -> tuple[int, int]:
     return (at + following + 1, point) if point >= LEAST[following] and is_scalar(point) else (0, 0)
 
 
+def _limit(encoding: Any) -> int:
+    """The first code point that an encoding lacks."""
+    if encoding is None or encoding.lower() in ("utf-8", "utf8"):
+        return 0x110000
+    if encoding.lower() != "ascii":
+        raise LookupError("only the encodings utf-8 and ascii compile")
+    return 0x80
+
+
 @unchecked
-def decoded(data: Any) -> Any:
+def decoded(data: Any, encoding: Any = None) -> Any:
+    limit = _limit(encoding)
     text, count = new_str(data.used), 0
     at = address(data.items)
     end = at + data.used
     while at < end:
         at, point = read_utf8(at, end)
-        if not at:
-            raise UnicodeError("the bytes are not UTF-8")
+        if not at or point >= limit:
+            raise UnicodeDecodeError("the bytes are not text in that encoding")
         text.items[count] = point
         count += 1
     text.used = count
     return text
 
 
-def encoded(text: Any) -> ByteArray:
-    data = ByteArray()
+def encoded(text: Any, encoding: Any = None) -> ByteArray:
+    data, limit = ByteArray(), _limit(encoding)
     for index in range(text.used):
-        if not is_scalar(text.items[index]):
-            raise UnicodeError("a surrogate has no UTF-8")
+        if not is_scalar(text.items[index]) or text.items[index] >= limit:
+            raise UnicodeEncodeError("the encoding lacks a character of the text")
         append_utf8(data, text.items[index])
     return data

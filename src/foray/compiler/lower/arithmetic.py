@@ -85,7 +85,7 @@ def _floats(body: Body, symbol: str, stem: str, left: Value, right: Value) -> Va
         return body.temporary(FLOAT, f"{left.code} {symbol} {right.code}")
     if symbol not in ("//", "%", "**"):
         raise Refusal(f"`{symbol}` is not defined for floats; write int(...) around each")
-    return calls.library_call(body, f"numbers.float_{stem}", left, right)
+    return calls.library_call(body, f"floats.float_{stem}", left, right)
 
 
 def unary(body: Body, operator: ast.unaryop, value: Value) -> Value:

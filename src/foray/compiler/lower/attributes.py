@@ -21,7 +21,7 @@ from foray.compiler.types import BOOL, FLOAT, INT, Instance, Method, Static, Tup
 NUMBER_METHODS: dict[object, str] = {
     BOOL: "numbers.BoolMethods",
     INT: "numbers.IntMethods",
-    FLOAT: "numbers.FloatMethods",
+    FLOAT: "floats.FloatMethods",
 }
 
 
