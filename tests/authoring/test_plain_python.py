@@ -1,5 +1,6 @@
 """A .py controller in the sandbox."""
 
+from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
@@ -7,6 +8,8 @@ import pytest
 
 import foray
 from foray.game.terms import Team
+from foray.match.review import world_lines
+from foray.sandbox.cpython import runner
 from foray.sandbox.cpython.inside.worlds import WorldReader
 from foray.sandbox.guest import LoadError
 
@@ -211,9 +214,11 @@ def test_too_little_memory_for_python_is_an_error(write):
 
 
 def test_the_sandboxs_reader_gives_what_msgspec_gives():
-    from foray.match.review import world_lines
-
     replay = foray.play("fuel-probe", "greedy-raider").replay
     reader = WorldReader()
     for line in b"".join(world_lines(replay)).splitlines():
         assert repr(reader.read(line.decode())) == repr(msgspec.json.decode(line, type=foray.World))
+
+
+def test_the_cached_runner_is_named_for_the_tools_that_are_installed():
+    assert (f"cpython-{version('componentize-py')}", version("wasmtime")) == (runner.NAME, runner.WASMTIME_VERSION)

@@ -118,14 +118,14 @@ def test_the_failing_ticks_fuel_counts(play):
 
 def test_the_log_is_kept_by_tick_and_costs_no_fuel(play, engine):
     match = play(extra=LOGS, log=b"hello\n")
-    assert match.logs[Team.RED].ticks == dict.fromkeys(range(3), b"hello\n")
+    assert [(entry.tick, entry.text) for entry in match.record.logs.red.ticks] == list(enumerate(["hello\n"] * 3))
     assert match.record.fuel.red.ticks == match.record.fuel.blue.ticks
 
 
 def test_the_log_is_capped(play):
-    log = play(extra='(func (export "foray_log") (result i64) (i64.const 60000))', ticks=600).logs[Team.RED]
-    assert len(log.ticks[0]) == MAX_LOG_BYTES_PER_TICK
-    assert sum(map(len, log.ticks.values())) == MAX_LOG_BYTES == 600 * 60000 - log.bytes_dropped
+    log = play(extra='(func (export "foray_log") (result i64) (i64.const 60000))', ticks=600).record.logs.red
+    assert len(log.ticks[0].text) == MAX_LOG_BYTES_PER_TICK
+    assert sum(len(entry.text) for entry in log.ticks) == MAX_LOG_BYTES == 600 * 60000 - log.bytes_dropped
 
 
 def test_the_module_cache_is_used_mended_and_bounded(tmp_path, monkeypatch):

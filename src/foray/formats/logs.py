@@ -8,7 +8,8 @@ import msgspec
 
 from foray.game.terms import Team, Tile
 
-DRAWING = re.compile(r"\x1e([^\n]*)\n?")
+# No valid drawing is shorter, and a log full of tiny ones must not take long to read.
+DRAWING = re.compile(r"\x1e([^\n]{32,})\n?")
 
 Colour = Annotated[str, msgspec.Meta(pattern=r"^(#[0-9a-fA-F]{3,8}|[A-Za-z]{1,30})$")]
 

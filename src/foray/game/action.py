@@ -1,7 +1,7 @@
 """What a controller answers, in the engine and on the wire."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from foray.game.terms import Dir
 from foray.typed import by_value
@@ -44,3 +44,12 @@ class ActionMessage:
     def _move_of(self, agent: int) -> Dir:
         first, second, third = self.moves
         return first.dir if first.agent == agent else second.dir if second.agent == agent else third.dir
+
+
+def action_from(answer: Any) -> Action | None:
+    """The action in any three moves or their texts, as plain Python may give them. It does not compile."""
+    try:
+        first, second, third = map(Dir, answer)
+    except (TypeError, ValueError):
+        return None
+    return Action(first, second, third)

@@ -6,7 +6,7 @@ from foray.errors import ForayError
 from foray.formats.maps import DEFAULT_MAP, Map
 from foray.formats.replay import Replay
 from foray.formats.setup import new_setup
-from foray.game.action import Action
+from foray.game.action import Action, action_from
 from foray.game.log import append_tick
 from foray.game.observer import Observer
 from foray.game.outcome import Event, Result
@@ -14,7 +14,7 @@ from foray.game.picture import draw_picture
 from foray.game.replay import Participants
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
-from foray.game.terms import Dir, Team
+from foray.game.terms import Team
 from foray.game.tick import play_tick
 from foray.game.world import World
 
@@ -71,8 +71,6 @@ class Game:
 
 
 def _checked(action: Action) -> Action:
-    try:
-        first, second, third = map(Dir, action)
-    except (TypeError, ValueError):
-        raise ForayError(f"{action!r:.200} is not an Action: three of N, S, E, W and Stop") from None
-    return Action(first, second, third)
+    if (checked := action_from(action)) is None:
+        raise ForayError(f"{action!r:.200} is not an Action: three of N, S, E, W and Stop")
+    return checked

@@ -31,7 +31,6 @@ class Match:
 
     replay: Replay = field(repr=False)
     record: MatchRecord
-    logs: dict[Team, Log] = field(repr=False)
 
 
 def play(
@@ -113,7 +112,7 @@ class _Table:
             fuel=fuel,
             logs=Logs(*(log.for_record() for log in logs.values())),
         )
-        return Match(Replay.of(self.setup, participants, self.loop.moves(), result), record, logs)
+        return Match(Replay.of(self.setup, participants, self.loop.moves(), result), record)
 
     def _run_slice(self) -> Pause:
         # A method of the table, so that a slice abandoned by Ctrl-C keeps the guests alive.

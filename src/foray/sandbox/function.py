@@ -6,8 +6,8 @@ import msgspec
 
 from foray.formats.failure import Failure, Reason
 from foray.formats.limits import Limits
-from foray.game.action import Action
-from foray.game.terms import Dir, Team
+from foray.game.action import Action, action_from
+from foray.game.terms import Team
 from foray.game.world import Board, World
 from foray.sandbox.guest import Turn
 
@@ -31,8 +31,6 @@ class FunctionController:
         # The SDK knows a match by its board, and keeps its searches for as long as that is the same object.
         shown.board = self._board = self._board or shown.board
         answer = self.function(shown)
-        try:
-            first, second, third = map(Dir, answer)
-        except (TypeError, ValueError):
+        if (action := action_from(answer)) is None:
             return Turn(failure=Failure(Reason.INVALID_ACTION, f"it returned {answer!r:.200}, which is not an Action"))
-        return Turn(msgspec.json.encode(Action(first, second, third).message()))
+        return Turn(msgspec.json.encode(action.message()))

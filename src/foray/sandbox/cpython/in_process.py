@@ -17,7 +17,7 @@ import foray.bots
 from foray.game.action import Action
 from foray.game.terms import Team
 from foray.game.world import World
-from foray.sandbox.cpython.inside.program import Program, action_from
+from foray.sandbox.cpython.inside.program import Program, checked_action
 from foray.sandbox.cpython.inside.surroundings import GameClock, seed_random, side_seed
 from foray.sandbox.cpython.sources import gather
 
@@ -53,7 +53,7 @@ class InProcessBot:
                 self._tick, setup = self.program.run(self._entry)
                 if setup is not None:
                     setup(deepcopy(world, {id(world.board): world.board}))
-            return action_from(call(self._tick, world))
+            return checked_action(call(self._tick, world))
 
     @contextmanager
     def _own_imports(self) -> Iterator[None]:

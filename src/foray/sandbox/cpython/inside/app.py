@@ -8,7 +8,7 @@ from typing import Any
 
 from foray.formats.failure import Reason
 from foray.game.world import World
-from foray.sandbox.cpython.inside.program import NotAnAction, Program, action_from
+from foray.sandbox.cpython.inside.program import NotAnAction, Program, checked_action
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS, MAX_PRINTED_CHARACTERS
 from foray.sandbox.cpython.inside.seal import seal
 from foray.sandbox.cpython.inside.surroundings import seed_random
@@ -75,7 +75,7 @@ def _setup(view: str) -> str:
 def _tick(view: str) -> str:
     world = reader.read(view)
     clock.set_to(world)
-    return " ".join(action_from(Runner.entry(world)))
+    return " ".join(checked_action(Runner.entry(world)))
 
 
 def _reply(work: Callable[[str], str], text: str) -> str:

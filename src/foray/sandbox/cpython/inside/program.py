@@ -10,15 +10,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from foray.game.action import Action
-from foray.game.terms import ANTS_PER_TEAM, Dir
+from foray.game.action import Action, action_from
 
 MAIN = "__bot__"
 """The module name of a bot whose file has the name of something that it imports, or no name that can be imported."""
 
 MAX_FRAMES_SHOWN = 30
 _HERE = str(Path(__file__).parent)
-_DIRECTIONS = {direction.value: direction for direction in Dir}
 
 
 class NotAnAction(Exception):
@@ -102,11 +100,7 @@ class Program:
         return filename.removeprefix(self._folder) in self._files
 
 
-def action_from(answer: object) -> Action:
-    """The action that a bot means. A list or tuple of three moves will do, and a move's text, such as "N"."""
-    if isinstance(answer, tuple | list) and len(answer) == ANTS_PER_TEAM:
-        try:
-            return Action(_DIRECTIONS[answer[0]], _DIRECTIONS[answer[1]], _DIRECTIONS[answer[2]])
-        except (KeyError, TypeError):
-            pass
-    raise NotAnAction(f"expected an Action of three Dirs, but the bot returned {answer!r:.200}")
+def checked_action(answer: object) -> Action:
+    if (action := action_from(answer)) is None:
+        raise NotAnAction(f"it returned {answer!r:.200}, which is not an Action")
+    return action
