@@ -1,7 +1,7 @@
 """Raids in light loads and around soldiers, and sends the best-placed ant after the heaviest intruder."""
 
 from foray.bots.greedy_raider import raid
-from foray.sdk import Action, Agent, Enemy, Maze, Role, Tile, World
+from foray.sdk import Action, Agent, Maze, Role, Routes, World
 
 FULL_LOAD = 3
 LONGEST_CHASE = 22
@@ -16,32 +16,33 @@ def tick(world: World) -> Action:
     soldiers = [enemy.tile for enemy in world.enemies if enemy.role is Role.SOLDIER]
     to_seeds, to_home = maze.to_seeds(world, avoid=soldiers), maze.to_home(world.team, avoid=soldiers)
     first, second, third = [
-        maze.to_tile(chases[ant.id]).step(ant.tile) if ant.id in chases else raid(ant, to_seeds, to_home, FULL_LOAD)
-        for ant in world.my_agents
+        raid(ant, to_seeds, to_home, FULL_LOAD) if chase is None else chase.step(ant.tile)
+        for ant, chase in zip(world.my_agents, chases, strict=True)
     ]
     return Action(first, second, third)
 
 
-def assign_defenders(world: World, maze: Maze, most: int) -> dict[int, Tile]:
-    """The tile that each defender chases, by its id."""
-    chases: dict[int, Tile] = {}
+def assign_defenders(world: World, maze: Maze, most: int) -> list[Routes | None]:
+    """For each ant, the way to the intruder that it is to chase, if any."""
+    chases: list[Routes | None] = [None, None, None]
     intruders = [enemy for enemy in world.enemies if enemy.role is Role.RAIDER and enemy.immune_ticks == 0]
     for intruder in sorted(intruders, key=lambda enemy: -enemy.carrying):
-        if len(chases) == most:
+        if most == 0:
             break
-        defender = best_defender([ant for ant in world.my_agents if ant.id not in chases], intruder, maze)
+        chase = maze.to_tile(intruder.tile)
+        defender = best_defender([ant for ant in world.my_agents if chases[ant.id] is None], chase)
         if defender is not None:
-            chases[defender.id] = intruder.tile
+            chases[defender.id] = chase
+            most -= 1
     return chases
 
 
-def best_defender(ants: list[Agent], intruder: Enemy, maze: Maze) -> Agent | None:
+def best_defender(ants: list[Agent], chase: Routes) -> Agent | None:
     """The ant that it costs least to send, among those near enough."""
-    routes = maze.to_tile(intruder.tile)
 
     def cost(ant: Agent) -> int:
         recall = RECALL_COST + RECALL_COST_PER_SEED * ant.carrying if ant.role is Role.RAIDER else 0
-        return routes.distance(ant.tile) + recall
+        return chase.distance(ant.tile) + recall
 
-    near = [ant for ant in ants if 1 <= routes.distance(ant.tile) <= LONGEST_CHASE]
+    near = [ant for ant in ants if 1 <= chase.distance(ant.tile) <= LONGEST_CHASE]
     return min(near, key=cost) if near else None

@@ -6,7 +6,11 @@ import click
 
 from foray.artifacts.controllers import build_controller
 from foray.cli.terminal import printable
+from foray.compiler import BuildError
+from foray.errors import ForayError
 from foray.files import writing
+
+STILL_PLAYS = "If it is valid Python, the file can still play as a .py: give it to `foray simulate` as it is."
 
 
 @click.command("build")
@@ -25,7 +29,12 @@ def command(source: Path, out: Path | None) -> None:
         raise click.BadParameter(f"{out} would overwrite source code", param_hint="--out")
     if source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="BOT.py")
-    module = build_controller(source)
+    try:
+        module = build_controller(source)
+    except BuildError as error:
+        if not source.is_file():
+            raise
+        raise ForayError(f"{error}\n\n{STILL_PLAYS}") from None
     out = out or source.with_suffix(".wasm")
     with writing(out) as file:
         file.write(module)

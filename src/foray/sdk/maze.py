@@ -23,6 +23,16 @@ class _SeedSearch:
     routes: Routes
 
 
+@dataclass(slots=True)
+class _Half:
+    team: Team
+    border: tuple[Tile, ...]
+    searched: list[int]
+    to_home: dict[tuple[Tile, ...], Routes]
+    """By the tiles avoided."""
+    to_border: Routes | None = None
+
+
 class Maze:
     """A board's floor, and the walks over it. Searches are remembered, so asking again is cheap."""
 
@@ -30,12 +40,9 @@ class Maze:
         self.board = board
         self.grid = Grid(board.width, board.height, board.border_x, board.walls)
         self._unsearched = [UNSEEN if floor else WALL for floor in self.grid.floor]
-        self._borders = (self._find_border(Team.RED), self._find_border(Team.BLUE))
-        self._at_home: dict[Team, list[int]] = {}
+        self._red, self._blue = self._new_half(Team.RED), self._new_half(Team.BLUE)
         self._to_tile: dict[Tile, Routes] = {}
         self._to_nearest: dict[tuple[tuple[Tile, ...], tuple[Tile, ...]], Routes] = {}
-        self._to_home: dict[tuple[Team, tuple[Tile, ...]], Routes] = {}
-        self._to_border: dict[Team, Routes] = {}
         self._to_seeds: _SeedSearch | None = None
         self._remembered_cells = 0
 
@@ -64,7 +71,7 @@ class Maze:
 
     def border(self, team: Team) -> tuple[Tile, ...]:
         """The floor of the team's last column, next to the other half."""
-        return self._borders[0] if team is Team.RED else self._borders[1]
+        return self._half_of(team).border
 
     def neighbours(self, tile: Tile) -> list[Tile]:
         """The floor tiles one step away, in the order N, S, E, W."""
@@ -106,36 +113,42 @@ class Maze:
 
     def to_border(self, team: Team) -> Routes:
         """The walks to the nearest tile of `border(team)`."""
-        if team not in self._to_border:
-            self._to_border[team] = self.to_nearest(self.border(team))
-        return self._to_border[team]
+        half = self._half_of(team)
+        routes = half.to_border
+        if routes is None:
+            routes = half.to_border = self._search(self._unsearched, half.border, ())
+        return routes
 
     def to_home(self, team: Team, avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest tile of the team's half."""
-        key = team, tuple(sorted(avoid))
-        routes = self._to_home.get(key)
+        half, avoided = self._half_of(team), tuple(sorted(avoid))
+        routes = half.to_home.get(avoided)
         if routes is None:
-            routes = self._to_home[key] = self._search(self._home_searched(team), self.border(team), key[1])
+            routes = half.to_home[avoided] = self._search(self._home_searched(half), half.border, avoided)
         return routes
 
-    def _find_border(self, team: Team) -> tuple[Tile, ...]:
-        x = self.grid.last_column(team)
-        return tuple((x, y) for y in range(self.grid.height) if self.is_floor((x, y)))
+    def _half_of(self, team: Team) -> _Half:
+        return self._red if team is Team.RED else self._blue
 
-    def _home_searched(self, team: Team) -> list[int]:
+    def _new_half(self, team: Team) -> _Half:
+        x = self.grid.last_column(team)
+        return _Half(team, tuple((x, y) for y in range(self.grid.height) if self.is_floor((x, y))), [], {})
+
+    def _home_searched(self, half: _Half) -> list[int]:
         """A search that has found all of a half to be goals, and so need only go on from its border."""
-        if team not in self._at_home:
-            self._at_home[team] = [
-                0 if steps == UNSEEN and self.grid.half(cell) is team else steps
+        if not half.searched:
+            half.searched = [
+                0 if steps == UNSEEN and self.grid.half(cell) is half.team else steps
                 for cell, steps in enumerate(self._unsearched)
             ]
-        return self._at_home[team]
+        return half.searched
 
     def _search(self, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> Routes:
         if self._remembered_cells >= MAX_REMEMBERED_CELLS:
             self._to_tile.clear()
             self._to_nearest.clear()
-            self._to_home.clear()
+            self._red.to_home.clear()
+            self._blue.to_home.clear()
             self._remembered_cells = 0
         self._remembered_cells += len(steps) + 2 * (len(goals) + len(avoid)) + ROUTES_OVERHEAD_CELLS
         return Routes(self.grid, steps.copy(), goals, avoid)
