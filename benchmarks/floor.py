@@ -22,9 +22,7 @@ def idle_controller(folder: Path) -> WasmController:
     text = f"""(module (memory (export "memory") 8) (data (i32.const 0) {msgspec.json.encode(stop.decode()).decode()})
         (func (export "alloc") (param i32) (result i32) (i32.const 1024))
         (func (export "tick") (param i32 i32) (result i64) (i64.const {len(stop)})))"""
-    path = folder / "idle.wasm"
-    path.write_bytes(wasmtime.wat2wasm(text))
-    return WasmController(path)
+    return WasmController(bytes(wasmtime.wat2wasm(text)), "idle", "idle")
 
 
 class Floor:

@@ -39,7 +39,7 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
     source_list = folder / f"{name}.sources"
     try:
         path = folder / _key(source_list.read_text("utf-8").splitlines()) / name
-        if _digest(path.read_bytes()) == path.with_name(f"{name}.sha256").read_bytes():
+        if _digest(path.read_bytes()) == checksum_path(path).read_bytes():
             return path
     except (OSError, ValueError):
         pass
@@ -47,7 +47,7 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
     artifact = build()
     sources = sorted({source.relative_to(PACKAGE).as_posix() for source in artifact.sources})
     path = folder / _key(sources) / name
-    contents = {path: artifact.data, path.with_name(f"{name}.sha256"): _digest(artifact.data)}
+    contents = {path: artifact.data, checksum_path(path): _digest(artifact.data)}
     try:
         for target, data in (contents | {source_list: "\n".join(sources).encode()}).items():
             with replacing(target) as file:
@@ -55,6 +55,11 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
     except OSError as error:
         raise ForayError(f"cannot write to the cache {folder}: {error.strerror}; FORAY_CACHE picks another") from None
     return path
+
+
+def checksum_path(artifact: Path) -> Path:
+    """The file that holds an artifact's SHA-256, in hex."""
+    return artifact.with_name(f"{artifact.name}.sha256")
 
 
 def _digest(data: bytes) -> bytes:

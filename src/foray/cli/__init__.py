@@ -19,6 +19,7 @@ COMMANDS = {
     "build": "Compile a controller in typed Python to wasm.",
     "debug": "Feed a replay to a controller in this process.",
     "profile": "Show where a controller's fuel goes.",
+    "compare": "Find out whether one controller is better than another.",
     "schema": "Print the JSON Schema of a format.",
     "home": "Print the folder of reference controllers, maps and schemas.",
 }

@@ -9,7 +9,7 @@ PATIENCE_SECONDS = 0.5
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None] | None]:
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None] | None]:
     """Give a function to tell how much is done, or None if nobody is watching."""
     if not sys.stderr.isatty():
         yield None
@@ -30,7 +30,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None] | Non
 
 
 @contextmanager
-def _rich_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def _rich_bar(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 

@@ -11,6 +11,7 @@ class Reason(StrEnum):
     MEMORY = "memory"
     TRAP = "trap"
     INVALID_ACTION = "invalid_action"
+    LOAD = "load"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from foray.artifacts.controllers import REFERENCES, reference_path
 from foray.formats.limits import Limits
 from foray.game.action import Action
 from foray.game.terms import Team
 from foray.game.world import World
+from foray.match.programs import NamedBot, Program, read_program
 from foray.sandbox.function import FunctionController
-from foray.sandbox.guest import Guest, LoadError
+from foray.sandbox.guest import Guest
 from foray.sandbox.wasm import WasmController, WasmGuest
 
 
@@ -25,20 +25,20 @@ class Controller(Protocol):
 
 
 Player: TypeAlias = str | Path | Callable[[World], Action] | Controller
-"""A reference controller's name, a file, a function from world to action, or a controller that is open already."""
+"""Anything that `read_program` takes, a function from world to action, or a controller that is open already."""
 
 
-def open_controller(player: Player) -> Controller:
-    """A name means the reference controller even if a file has that name too: write `./random` for the file."""
+def open_controller(player: Player, *, compile: bool = False) -> Controller:
     if not isinstance(player, str | Path):
         return FunctionController(player) if callable(player) else player
-    if isinstance(player, str) and player in REFERENCES:
-        return WasmController(reference_path(player), player)
-    path = Path(player)
-    if not path.suffix and str(player) == path.name and not path.exists():
-        raise LoadError(f"{player}: no such file, and the reference controllers are {', '.join(REFERENCES)}")
-    if path.suffix.lower() == ".py":
-        from foray.sandbox.cpython.guest import PythonController
+    bot = NamedBot.parse(player)
+    return controller_of(read_program(bot, compile=compile), bot.name, str(player))
 
-        return PythonController(path)
-    return WasmController(path)
+
+def controller_of(program: Program, name: str, origin: str, runner_build: str | None = None) -> Controller:
+    """Make a program ready to play. `origin` is what messages call it."""
+    if isinstance(program, bytes):
+        return WasmController(program, name, origin)
+    from foray.sandbox.cpython.guest import PythonController
+
+    return PythonController(program, name, origin, runner_build)

@@ -1,18 +1,15 @@
 """Controllers that are wasm modules: checking one against the contract, and starting it."""
 
-from pathlib import Path
-
 import wasmtime
 
-from foray.errors import ForayError
-from foray.files import blaming, read_file
+from foray.files import blaming
 from foray.formats.limits import Limits
 from foray.game.terms import Team
 from foray.sandbox.addresses import handles_of, type_name
 from foray.sandbox.engine import new_store, root_cause
 from foray.sandbox.guest import LoadError
 from foray.sandbox.interrupts import interruptibly
-from foray.sandbox.modules import MAX_MODULE_BYTES, compile_module
+from foray.sandbox.modules import compile_module
 
 PAGE_BYTES = 65_536
 ALLOC_TYPE = "(i32) -> (i32)"
@@ -22,20 +19,16 @@ INITIALIZE_TYPE = "() -> ()"
 
 
 class WasmController:
-    """A compiled module, which can play any number of matches."""
+    """A compiled module, which can play any number of matches. Messages call it `origin`."""
 
-    def __init__(self, path: Path, name: str | None = None) -> None:
-        self.path = path
-        self.name = name or path.stem
-        with blaming(path):
-            try:
-                wasm = read_file(path, MAX_MODULE_BYTES)
-            except ForayError as error:
-                raise LoadError(str(error)) from None
+    def __init__(self, wasm: bytes, name: str, origin: str) -> None:
+        self.name = name
+        self.origin = origin
+        with blaming(origin):
             self.module = compile_module(wasm)
 
     def start(self, team: Team, seed: int, limits: Limits) -> "WasmGuest":
-        with blaming(self.path):
+        with blaming(self.origin):
             return WasmGuest(self.module, limits)
 
 

@@ -3,13 +3,11 @@
 import json
 from dataclasses import asdict
 from itertools import product
-from pathlib import Path
 
 import msgspec
 import wasmtime
-from wasmtime.component import Linker
+from wasmtime.component import Component, Linker
 
-from foray.errors import ForayError
 from foray.files import blaming
 from foray.formats.failure import Failure, Reason
 from foray.formats.limits import MAX_ACTION_BYTES, Limits
@@ -17,8 +15,8 @@ from foray.game.action import Action
 from foray.game.terms import ANTS_PER_TEAM, Dir, Team
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.surroundings import side_seed
-from foray.sandbox.cpython.runner import runner
-from foray.sandbox.cpython.sources import Sources, gather
+from foray.sandbox.cpython.runner import own_build, runner
+from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.engine import engine, root_cause
 from foray.sandbox.guest import LoadError, Turn
 from foray.sandbox.interrupts import BRIEF_FUEL, interruptibly
@@ -35,20 +33,18 @@ _MESSAGES = {
 
 
 class PythonController:
-    """A bot's source, which can play any number of matches."""
+    """A bot's source, which can play any number of matches. Messages call it `origin`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.name = path.stem
-        try:
-            self.sources = gather(path)
-        except ForayError as error:
-            raise LoadError(str(error)) from None
+    def __init__(self, sources: Sources, name: str, origin: str, runner_build: str | None = None) -> None:
+        self.sources = sources
+        self.name = name
+        self.origin = origin
+        self.runner_build = runner_build
 
     def start(self, team: Team, seed: int, limits: Limits) -> "PythonGuest":
-        runner()  # A fault in building it is not the bot's.
-        with blaming(self.path):
-            return PythonGuest(self.sources, side_seed(seed, team), limits)
+        component = runner(self.runner_build or own_build())  # A fault in building it is not the bot's.
+        with blaming(self.origin):
+            return PythonGuest(component, self.sources, side_seed(seed, team), limits)
 
 
 class _Forfeit(Exception):
@@ -59,7 +55,7 @@ class _Forfeit(Exception):
 class PythonGuest:
     """An interpreter of its own, in a store of its own, that has run the bot's file."""
 
-    def __init__(self, sources: Sources, seed: int, limits: Limits) -> None:
+    def __init__(self, component: Component, sources: Sources, seed: int, limits: Limits) -> None:
         self.loading_fuel = 0
         self._limits = limits
         self._is_set_up = False
@@ -70,7 +66,7 @@ class PythonGuest:
         self._store.set_limits(memory_size=limits.max_memory_bytes)
         self._store.set_fuel(LOADING_FUEL)
         try:
-            instance = Linker(engine()).instantiate(self._store, runner())
+            instance = Linker(engine()).instantiate(self._store, component)
         except wasmtime.WasmtimeError as error:
             cap, cause = limits.max_memory_bytes, root_cause(str(error))
             raise LoadError(f"Python cannot start with {cap:,} bytes of memory: {cause}") from None

@@ -8,8 +8,9 @@ from zlib import crc32
 import wasmtime
 from wasmtime.component import Component
 
-from foray.artifacts.cache import PACKAGE, Artifact, cached
+from foray.artifacts.cache import PACKAGE, Artifact, cache_folder, cached, checksum_path
 from foray.errors import ForayError
+from foray.files import replacing
 from foray.sandbox.engine import SETTINGS, engine
 
 # The versions that pyproject.toml pins. Asking the installed packages would slow every start.
@@ -25,25 +26,43 @@ from foray.sandbox.cpython.inside.app import Runner as WitWorld
 """
 
 
+@cache
 def runner_path() -> Path:
     """The component's file. Each build hashes strings in its own way, so results are repeatable only on one build."""
     return cached(f"{NAME}.wasm", _build)
 
 
 @cache
-def runner() -> Component:
-    """The component as machine code."""
-    name = f"{NAME}-{WASMTIME_VERSION}-{crc32(repr(SETTINGS).encode()):08x}.code"
-    path = cached(name, lambda: Artifact(bytes(_compile().serialize()), _sources()))
+def own_build() -> str:
+    """The SHA-256 that names this machine's build."""
+    return checksum_path(runner_path()).read_text()
+
+
+def adopt_build(build: str, component: bytes) -> None:
+    """Keep another machine's build, for `runner` to find."""
+    with replacing(_adopted_path(build)) as file:
+        file.write(component)
+
+
+@cache
+def runner(build: str) -> Component:
+    """A build of the component, as machine code."""
+    name = f"{NAME}-{build[:12]}-{WASMTIME_VERSION}-{crc32(repr(SETTINGS).encode()):08x}.code"
+    path = cached(name, lambda: Artifact(bytes(_compile(build).serialize()), _sources()))
     try:
         return Component.deserialize_file(engine(), str(path))
     except wasmtime.WasmtimeError:
         # The cache is shared with a machine that has another processor.
-        return _compile()
+        return _compile(build)
 
 
-def _compile() -> Component:
-    return Component.from_file(engine(), runner_path())
+def _adopted_path(build: str) -> Path:
+    return cache_folder() / "runners" / f"{build}.wasm"
+
+
+def _compile(build: str) -> Component:
+    adopted = _adopted_path(build)
+    return Component.from_file(engine(), adopted if adopted.is_file() else runner_path())
 
 
 def _sources() -> list[Path]:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -24,7 +24,7 @@ class Sources:
     files: dict[str, str]
 
 
-def gather(path: Path) -> Sources:
+def gather(path: Path, is_hidden: Callable[[Path], bool] = lambda file: False) -> Sources:
     """Read a bot. A folder that it imports is taken whole. Links that lead out of the bot's folder are left."""
     folder = path.resolve().parent
     files: dict[str, str] = {}
@@ -38,7 +38,7 @@ def gather(path: Path) -> Sources:
         for module in sorted(_imported(files[name]) & unread):
             unread.remove(module)
             for found in _files_of(module, folder):
-                if (relative := found.relative_to(folder).as_posix()) not in files:
+                if (relative := found.relative_to(folder).as_posix()) not in files and not is_hidden(found.resolve()):
                     waiting[relative] = found
                 if len(files) + len(waiting) > MAX_FILES:
                     raise ForayError(f"{path}: a bot can have at most {MAX_FILES:,} files")

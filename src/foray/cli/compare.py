@@ -1,0 +1,138 @@
+"""foray compare"""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from foray.cli.league_options import league_options
+from foray.cli.progress import progress_bar
+from foray.cli.summary import say, say_lines
+from foray.league.comparison import Comparison, Showing
+from foray.league.entrants import trusted_entrants
+from foray.league.games import Tiebreak
+from foray.league.mazes import Mazes
+from foray.league.statistics import Decision, Sprt
+from foray.league.venue import Venue
+from foray.match.programs import NamedBot
+
+MAX_GAMES = 20_000
+LOSSES_KEPT = 3
+ELO = click.FloatRange(-1000, 1000)
+ERROR_RATE = click.FloatRange(0, 0.5, min_open=True, max_open=True)
+COUNT = click.IntRange(1, 10**9)
+
+
+@click.command("compare", context_settings={"show_default": True})
+@click.argument("new")
+@click.argument("old")
+@click.option("--games", type=COUNT, metavar="N", help="Play this many games, and run no sequential test.")
+@click.option("--max-games", type=COUNT, default=MAX_GAMES, metavar="N", help="Leave the test undecided after these.")
+@click.option("--against", multiple=True, metavar="BOT", help="Measure both against this pool, any number of times.")
+@click.option("--elo0", type=ELO, default=Sprt().elo0, metavar="ELO", help="The gain that counts as not better.")
+@click.option("--elo1", type=ELO, default=Sprt().elo1, metavar="ELO", help="The gain that counts as better.")
+@click.option("--alpha", type=ERROR_RATE, default=Sprt().alpha, metavar="P", help="How often elo0 may pass.")
+@click.option("--beta", type=ERROR_RATE, default=Sprt().beta, metavar="P", help="How often elo1 may fail.")
+@click.option("--out", type=Path, metavar="DIR", help="Save NEW's worst losses here, as loss-1.json and so on.")
+@click.option("--losses", type=click.IntRange(0, 1000), default=LOSSES_KEPT, metavar="N", help="How many to save.")
+@league_options("Picks the mazes.  [default: the map's]")
+def command(
+    new: str,
+    old: str,
+    games: int | None,
+    max_games: int,
+    against: tuple[str, ...],
+    out: Path | None,
+    losses: int,
+    mazes: Mazes,
+    venue: Venue,
+    tiebreak: Tiebreak,
+    compile: bool,
+    as_json: bool,
+    **hypotheses: float,
+) -> None:
+    """Play pairs of games, with sides swapped on each maze, until it is clear whether NEW is better than OLD.
+
+    Write BOT:NAME=VALUE to give a module constant another value. Ctrl-C reports the games so far.
+
+    \b
+    Examples:
+      foray compare bot.py:GREED=5 bot.py --compile
+      foray compare new.wasm old.wasm --games 400 --against border-soldier --against fuel-probe
+    """
+    sprt = Sprt(**hypotheses)
+    if not sprt.elo0 < sprt.elo1:
+        raise click.BadParameter("it must be greater than --elo0", param_hint="--elo1")
+    first, second, *opponents = trusted_entrants([NamedBot.parse(bot) for bot in (new, old, *against)], compile)
+    comparison = Comparison(first, second, opponents, tiebreak, losses if out else 0)
+    test = None if games else sprt
+    try:
+        with progress_bar("Playing", games) as progress:
+            comparison.run(venue, mazes, games or max_games, test, progress or (lambda done: None))
+    finally:
+        if comparison.games:
+            _report(comparison, test, out, as_json)
+
+
+def _report(comparison: Comparison, sprt: Sprt | None, out: Path | None, as_json: bool) -> None:
+    saved = []
+    try:
+        for place, replay in enumerate(comparison.worst_losses(), 1):
+            assert out is not None
+            replay.save(path := out / f"loss-{place}.json")
+            saved.append(str(path))
+    finally:
+        if as_json:
+            click.echo(msgspec.json.encode(_as_json(comparison, sprt) | {"losses": saved}))
+        else:
+            _describe(comparison, sprt)
+            if saved:
+                say_lines("losses", "\n".join(saved))
+
+
+def _as_json(comparison: Comparison, sprt: Sprt | None) -> dict[str, object]:
+    test = None
+    if sprt is not None:
+        llr = comparison.llr(sprt)
+        test = msgspec.to_builtins(sprt) | {"llr": round(llr, 3), "bounds": sprt.bounds, "decision": sprt.decide(llr)}
+    return {
+        "games": comparison.games,
+        "unfinished": comparison.unfinished,
+        "elo": comparison.elo(),
+        "sprt": test,
+        "pairs": comparison.counts,
+        "new": comparison.new,
+        "old": comparison.old,
+    }
+
+
+def _describe(comparison: Comparison, sprt: Sprt | None) -> None:
+    new, old, elo = comparison.new, comparison.old, comparison.elo()
+    say("games", f"{comparison.games:,} on {sum(comparison.counts):,} mazes")
+    if comparison.unfinished:
+        say("left out", f" {comparison.unfinished:,} games, on mazes where one did not finish")
+    _describe_showing("new", new)
+    _describe_showing("old", old)
+    low, high = ("no bound" if end is None else f"{end:+.1f}" for end in (elo.low, elo.high))
+    say("elo", f"{elo.estimate:+.1f} (95%: {low} to {high})")
+    if sprt is not None:
+        llr, (lower, upper) = comparison.llr(sprt), sprt.bounds
+        say("test", f"{sprt.elo0:g} against {sprt.elo1:g} Elo: LLR {llr:.2f}, with bounds {lower:.2f} and {upper:.2f}")
+        verdicts = {
+            Decision.BETTER: f"{new.name} is better than {old.name}",
+            Decision.NOT_BETTER: f"{new.name} is not better than {old.name} by {sprt.elo1:g} Elo",
+            Decision.UNDECIDED: "undecided",
+        }
+        say("verdict", verdicts[sprt.decide(llr)])
+
+
+def _describe_showing(label: str, showing: Showing) -> None:
+    lines = [f"{showing.name}: {showing.total} ({showing.total.score:.1%})"]
+    lines += [f"as red: {showing.red}", f"as blue: {showing.blue}"]
+    if len(showing.against) > 1:
+        lines += [f"against {name}: {results}" for name, results in showing.against.items()]
+    if showing.efficiency_wins:
+        lines.append(f"wins on efficiency: {showing.efficiency_wins:,}")
+    if showing.first_forfeit:
+        lines.append(f"forfeits: {showing.forfeits:,}, the first by {showing.first_forfeit.splitlines()[0]}")
+    say_lines(label, "\n".join(lines))

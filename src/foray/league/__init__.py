@@ -1,0 +1,1 @@
+"""Finding out which controller is better: validation, comparisons and tournaments."""

@@ -1,0 +1,115 @@
+"""Playing games on a Dask distributed cluster."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import partial
+from uuid import uuid4
+
+from foray.errors import ForayError
+from foray.league.crew import Crew
+from foray.league.entrants import Content
+from foray.league.games import Game, Job, Unfinished
+from foray.league.versions import engine_version
+from foray.sandbox.cpython.runner import adopt_build, own_build, runner_path
+
+try:
+    from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+except ImportError:
+    raise ForayError("--scheduler needs Dask: pip install 'foray-arena[cluster]'") from None
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 5
+GAMES_A_THREAD = 4
+
+
+class _Outpost(WorkerPlugin):
+    """A run's bots, which the scheduler sends once to each worker, and also to any that joins later."""
+
+    def __init__(self, contents: Mapping[str, Content], game_seconds: float) -> None:
+        self.contents = contents
+        self.game_seconds = game_seconds
+        has_python = any(content.runner_build for content in contents.values())
+        self.runners = {own_build(): runner_path().read_bytes()} if has_python else {}
+
+    def setup(self, worker: Worker) -> None:
+        self.crew: Crew | None = None
+        self.lock = threading.Lock()
+
+    def teardown(self, worker: Worker) -> None:
+        if self.crew is not None:
+            self.crew.close()
+
+    def play(self, job: Job) -> Game | Unfinished:
+        # Not in `setup`, which would hold up the worker's heartbeat.
+        with self.lock:
+            while self.runners:
+                adopt_build(*self.runners.popitem())
+            self.crew = self.crew or Crew(self.contents, self.game_seconds)
+        return self.crew.play(job)
+
+
+def _play(outpost: str, version: str, job: Job) -> Game | Unfinished:
+    worker = get_worker()
+    _check_version(worker.address, engine_version(), version)
+    plugin = worker.plugins[outpost]
+    assert isinstance(plugin, _Outpost)
+    return plugin.play(job)
+
+
+def _check_version(worker: str, theirs: object, ours: str) -> None:
+    if theirs != ours:
+        raise ForayError(f"the worker at {worker} does not have this version of Foray; install the same one there")
+
+
+class ClusterPool:
+    def __init__(self, contents: Mapping[str, Content], game_seconds: float, address: str) -> None:
+        self._address = address
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ForayError(f"no Dask scheduler answers at {address}: {error}") from None
+        self._outpost = f"foray-{self._client.id}"
+        self._in_flight: set[Future[Game | Unfinished]] = set()
+        self._threads, self._recount_at = 0, 0.0
+        try:
+            for worker, version in self._client.run(engine_version, on_error="return").items():
+                _check_version(worker, version, engine_version())
+            self._client.register_plugin(_Outpost(contents, game_seconds), name=self._outpost)
+        except BaseException:
+            self._client.close()
+            raise
+        if not self._client.nthreads():
+            print(f"foray: waiting for a worker to join {address}", file=sys.stderr)
+
+    def capacity(self) -> int:
+        if time.monotonic() >= self._recount_at:
+            with suppress(OSError):
+                self._threads = sum(self._client.nthreads().values())
+            self._recount_at = time.monotonic() + RECOUNT_SECONDS
+        return GAMES_A_THREAD * max(1, self._threads)
+
+    def submit(self, job: Job, when_done: Callable[[Callable[[], Game | Unfinished]], None]) -> None:
+        # Wrapped up, or Dask would search all through the job for futures.
+        future = self._client.submit(partial(_play, self._outpost, engine_version(), job), key=f"game-{uuid4().hex}")
+        self._in_flight.add(future)
+        future.add_done_callback(lambda future: when_done(partial(self._result, future)))
+
+    def _result(self, future: Future[Game | Unfinished]) -> Game | Unfinished:
+        self._in_flight.remove(future)
+        try:
+            game: Game | Unfinished = future.result()
+        except KilledWorker:
+            return Unfinished("every worker that took it died")
+        except CancelledError:
+            raise ForayError(f"the scheduler at {self._address} has gone") from None
+        return game
+
+    def close(self) -> None:
+        with suppress(OSError), self._client:
+            if self._client.status == "running":
+                self._client.cancel(list(self._in_flight))
+                self._client.unregister_worker_plugin(self._outpost)

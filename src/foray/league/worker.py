@@ -1,0 +1,109 @@
+"""A program that plays the games that arrive on its standard input, and answers on its standard output."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from queue import SimpleQueue
+from threading import Thread
+
+from foray.errors import ForayError
+from foray.formats.failure import Failure, Reason
+from foray.formats.limits import Limits
+from foray.game.terms import Tally, Team
+from foray.league.entrants import Content
+from foray.league.games import Game, Job, Outcome
+from foray.match.controllers import Controller, controller_of
+from foray.match.play import play_match
+from foray.sandbox.guest import Guest, LoadError, Turn
+from foray.sandbox.wasm import WasmGuest
+
+OPEN_CONTROLLERS = 256
+NAME = "bot"
+
+_contents: dict[str, Content] = {}
+
+
+@dataclass(frozen=True)
+class _Absent:
+    """Takes the place of a bot that did not load, and forfeits the first tick."""
+
+    error: LoadError
+    loading_fuel = 0
+
+    def turn(self, world: bytes) -> Turn:
+        detail = str(self.error).removeprefix(f"{NAME}: ").encode(errors="replace").decode()
+        return Turn(failure=Failure(Reason.LOAD, detail))
+
+
+@dataclass(frozen=True)
+class _Contestant:
+    """A controller for which failing to load is a forfeit."""
+
+    controller: Controller | LoadError
+    name = NAME
+
+    def start(self, team: Team, seed: int, limits: Limits) -> Guest | WasmGuest:
+        if isinstance(self.controller, LoadError):
+            return _Absent(self.controller)
+        try:
+            return self.controller.start(team, seed, limits)
+        except LoadError as error:
+            return _Absent(error)
+
+
+@lru_cache(OPEN_CONTROLLERS)
+def _contestant(key: str) -> _Contestant:
+    content = _contents[key]
+    if isinstance(content.program, LoadError):
+        return _Contestant(content.program)
+    try:
+        return _Contestant(controller_of(content.program, NAME, NAME, content.runner_build))
+    except LoadError as error:
+        return _Contestant(error)
+
+
+def _play(job: Job) -> Game:
+    match = play_match(job.setup, _contestant(job.red), _contestant(job.blue), job.limits)
+    record = match.record
+    red, blue = record.fuel.red, record.fuel.blue
+    peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
+    outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
+    return Game(outcome, zlib.compress(match.replay.moves, 1))
+
+
+def _listen(requests: SimpleQueue[tuple[list[Content], Job]]) -> None:
+    """On a thread of its own, so that the worker ends with its parent even in the middle of a game."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    requests: SimpleQueue[tuple[list[Content], Job]] = SimpleQueue()
+    Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        contents, job = requests.get()
+        _contents.update({content.key: content for content in contents})
+        answer: Game | ForayError
+        try:
+            answer = _play(job)
+        except ForayError as error:
+            answer = error
+        try:
+            sys.stdout.buffer.write(pickle.dumps(answer))
+            sys.stdout.buffer.flush()
+        except OSError:
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
