@@ -16,7 +16,7 @@ FLOOR_TICKS = 200_000
 WORLD = bytes(3000)
 
 
-def idle_controller(folder: Path) -> WasmController:
+def idle_controller() -> WasmController:
     """A module that does nothing but answer Stop."""
     stop = msgspec.json.encode(Action().message())
     text = f"""(module (memory (export "memory") 8) (data (i32.const 0) {msgspec.json.encode(stop.decode()).decode()})
@@ -31,7 +31,7 @@ class Floor:
         flags = ["-O2", "-shared", "-fPIC", "-nostdlib", "-ffreestanding", "-o", str(library)]
         subprocess.run([sys.executable, "-m", "ziglang", "cc", *flags, Path(__file__).with_suffix(".c")], check=True)
         self._play = ctypes.CDLL(str(library)).play
-        self._guests = [idle_controller(folder).start(team, 0, Limits()) for team in Team]
+        self._guests = [idle_controller().start(team, 0, Limits()) for team in Team]
 
     def tick_seconds(self) -> float:
         red, blue = map(_side, self._guests)

@@ -11,7 +11,7 @@ from foray.match.play import play_match
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    floor, idle, setup = Floor(folder), idle_controller(folder), new_setup()
+    floor, idle, setup = Floor(folder), idle_controller(), new_setup()
 
     def idle_tick() -> float:
         return seconds(lambda: play_match(setup, idle, idle, foray.Limits())) / setup.simulation.max_ticks
