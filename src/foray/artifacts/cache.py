@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +14,7 @@ from foray.errors import ForayError
 from foray.files import replacing
 
 PACKAGE = Path(__file__).parents[1]
+KEPT_BUILDS = 4
 
 
 class Artifact(NamedTuple):
@@ -54,7 +56,19 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
                 file.write(data)
     except OSError as error:
         raise ForayError(f"cannot write to the cache {folder}: {error.strerror}; FORAY_CACHE picks another") from None
+    with suppress(OSError):
+        _drop_old_builds(folder, name)
     return path
+
+
+def _drop_old_builds(folder: Path, name: str) -> None:
+    """A few are kept, for the versions of Foray that share the cache."""
+    builds = sorted(folder.glob(f"*/{name}"), key=lambda path: path.stat().st_mtime)
+    for path in builds[:-KEPT_BUILDS]:
+        path.unlink()
+        path.with_name(f"{name}.sha256").unlink()
+        if not any(path.parent.iterdir()):
+            path.parent.rmdir()
 
 
 def checksum_path(artifact: Path) -> Path:
