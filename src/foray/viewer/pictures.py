@@ -1,0 +1,49 @@
+"""A frame as a Pillow image, from the sprites that the page uses."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from PIL import Image
+
+from foray.viewer.frames import Frame, Maze
+from foray.viewer.scene import TILE_PIXELS, Stamp, backdrop, scene
+
+PAGE_FOLDER = Path(__file__).with_name("page")
+
+
+class Painter:
+    """Draws the frames of one maze, at 16 pixels a tile.
+
+    `Painter(maze_of(state)).picture(frame_of(state))` is the picture of a state.
+    """
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        self.backdrop = Image.new("RGB", (maze.width * TILE_PIXELS, maze.height * TILE_PIXELS))
+        _stamp(self.backdrop, backdrop(maze))
+
+    def picture(self, frame: Frame, following: Frame | None = None, step: int = 0) -> Image.Image:
+        """An RGB image of the frame, with its ants `step` sixteenths of the way to the following one."""
+        image = self.backdrop.copy()
+        _stamp(image, scene(self.maze, frame, following or frame, step))
+        return image
+
+
+@cache
+def sprite_sheet() -> Image.Image:
+    with Image.open(PAGE_FOLDER / "sprites.png") as sheet:
+        return sheet.convert("RGBA")
+
+
+@cache
+def _sprites() -> dict[str, Image.Image]:
+    boxes = msgspec.json.decode((PAGE_FOLDER / "sprites.json").read_bytes(), type=dict[str, list[int]])
+    return {name: sprite_sheet().crop((x, y, x + width, y + height)) for name, (x, y, width, height) in boxes.items()}
+
+
+def _stamp(image: Image.Image, stamps: list[Stamp]) -> None:
+    sprites = _sprites()
+    for name, x, y in stamps:
+        sprite = sprites[name]
+        image.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)

@@ -1,0 +1,1 @@
+"""Draws the viewer's sprite sheet: `python -m tools.sprites`."""
