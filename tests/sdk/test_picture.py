@@ -40,7 +40,7 @@ def test_drawing_a_position_gives_its_picture_back_however_it_was_saved():
         ("...", "even width"),
         (".?", r"'\?' at \(1, 0\) is not in the legend"),
         ("aa", "drawn twice"),
-        ("." * 258, "width must be"),
+        ("." * 258, "at most 256 x 256"),
     ],
 )
 def test_a_bad_picture_is_refused(picture, complaint):

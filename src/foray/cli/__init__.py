@@ -20,6 +20,7 @@ COMMANDS = {
     "debug": "Feed a replay to a controller in this process.",
     "profile": "Show where a controller's fuel goes.",
     "compare": "Find out whether one controller is better than another.",
+    "map": "Make, show and check maps.",
     "schema": "Print the JSON Schema of a format.",
     "home": "Print the folder of reference controllers, maps and schemas.",
 }
@@ -52,7 +53,8 @@ class _LazyGroup(click.Group):
                 warnings.showwarning = _show_warning
                 return super().invoke(ctx)
         except ForayError as error:
-            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+            # In this package `map` may be the command's module, and not the built-in.
+            raise click.ClickException("\n".join(printable(line) for line in str(error).split("\n"))) from None
         except BrokenPipeError:
             raise  # Click ends quietly on this one.
         except OSError as error:

@@ -1,7 +1,9 @@
-"""Map files: a drawn maze, or a recipe for the generator."""
+"""Map files: a maze drawn as a picture or as lists of tiles, or a recipe for the generator."""
 
+import re
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from foray.errors import ForayError
 from foray.files import blaming
@@ -16,6 +18,7 @@ DEFAULT_SEED = 0xC0FFEE
 
 _RECIPE_KEYS = {"id", *(field.name for field in fields(MazeParameters))}
 _DRAWN_KEYS = {field.name for field in fields(Layout)}
+_PICTURE_KEYS = {"id", "picture", "mirror"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,21 @@ class Map:
         return self.plan if isinstance(self.plan, Layout) else generate(self.plan, wrapping_add(seed, 0))
 
 
+@dataclass(frozen=True, slots=True)
+class _Pictured:
+    id: str
+    picture: str
+    mirror: bool = False
+
+    def layout(self) -> Layout:
+        from foray.game.picture import read_picture
+
+        picture = read_picture(self.picture, self.id, self.mirror)
+        for letter, tile in picture.ants.items():
+            raise ForayError(f"{letter!r} at {tile} is an ant, and a map has none: they start on the nests, R and B")
+        return picture.layout
+
+
 def read_seed(seed: object) -> int:
     """A seed given as an int or as text, as an unsigned int."""
     signed = parse_seed(str(seed))
@@ -43,20 +61,61 @@ def seed_text(seed: int) -> str:
     return f"0x{seed:X}"
 
 
-def load_map(source: str | Path) -> Map:
-    """Read a map file, or the shipped map of that name."""
+def shipped_maps() -> list[str]:
+    """The names of the maps that come with Foray."""
+    return sorted(path.stem for path in SHIPPED_MAPS.glob("*.toml"))
+
+
+def load_map(source: str | Path, *, mirror: bool = False) -> Map:
+    """Read a map file, or the shipped map of that name. With `mirror` it is a picture of Red's half."""
     # Reading a replay needs this module, but no TOML.
-    from foray.formats.toml import convert, read_toml
+    from foray.formats.toml import parse_toml, read_text
 
     with blaming(source):
-        table = read_toml(SHIPPED_MAPS / f"{source}.toml" if source == DEFAULT_MAP else Path(source))
+        path = _find(source)
+        text = read_text(path)
+        if path.suffix.lower() == ".toml" or re.search(r"\bid *=", text):
+            table = parse_toml(text)
+        else:
+            table = {"id": id_for(path), "picture": text}
+        if mirror and "picture" not in table:
+            raise ForayError("only a picture can be mirrored")
         seed = read_seed(table.pop("seed", DEFAULT_SEED))
         if not isinstance(table.get("id"), str):
             raise ForayError('not a map: it needs an id, such as id = "my-maze"')
-        drawn = not table.keys().isdisjoint(_DRAWN_KEYS - _RECIPE_KEYS)
-        if unknown := sorted(table.keys() - (_DRAWN_KEYS if drawn else _RECIPE_KEYS)):
-            raise ForayError(f"{unknown[0]!r} is not a key of a {'drawn map' if drawn else 'recipe'}")
-        plan = convert(table, Layout) if drawn else convert(table, MazeParameters)
+        plan = _plan(table | {"mirror": True} if mirror else table)
         if problem := plan.problem():
             raise ForayError(problem)
     return Map(table["id"], plan, seed)
+
+
+def id_for(path: Path) -> str:
+    """The id of a map that is named after its file, whose name need not be valid Unicode."""
+    return path.stem.encode(errors="replace").decode()
+
+
+def _find(source: str | Path) -> Path:
+    if source in shipped_maps():
+        return SHIPPED_MAPS / f"{source}.toml"
+    path = Path(source)
+    if source == path.stem and not path.exists():
+        raise ForayError(f"no such file, and the shipped maps are {', '.join(shipped_maps())}")
+    return path
+
+
+def _plan(table: dict[str, Any]) -> Layout | MazeParameters:
+    from foray.formats.toml import convert
+
+    if "picture" in table:
+        _refuse_other_keys(table, _PICTURE_KEYS, "map with a picture")
+        return convert(table, _Pictured).layout()
+    if table.keys().isdisjoint(_DRAWN_KEYS - _RECIPE_KEYS):
+        _refuse_other_keys(table, _RECIPE_KEYS, "recipe")
+        return convert(table, MazeParameters)
+    _refuse_other_keys(table, _DRAWN_KEYS, "drawn map")
+    return convert(table, Layout)
+
+
+def _refuse_other_keys(table: dict[str, Any], keys: set[str], kind: str) -> None:
+    if unknown := sorted(table.keys() - keys):
+        raise ForayError(f"{unknown[0]!r} is not a key of a {kind}")

@@ -14,11 +14,20 @@ MAX_TOML_BYTES = 4 * MIB
 T = TypeVar("T")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     try:
-        return tomllib.loads(read_file(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+        return read_file(path, MAX_TOML_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise ForayError("not TOML: it is not UTF-8 text") from None
+        raise ForayError("it is not UTF-8 text") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_text(path))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise ForayError(f"not TOML: {error}") from None
 

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from foray.errors import ForayError
 from foray.game.grid import Grid
-from foray.game.layout import Layout
+from foray.game.layout import MAX_SIDE, Layout
 from foray.game.reconstruction import usual_nest
 from foray.game.rules import Rules, Simulation
 from foray.game.state import State, start
@@ -19,11 +19,13 @@ LARGE_SEED = "O"
 JELLY = "*"
 NESTS = {Team.RED: "R", Team.BLUE: "B"}
 ANTS = {Team.RED: "abc", Team.BLUE: "xyz"}
-LEGEND = "# wall  . floor  o seed  O large seed  * jelly  R B nests  a b c Red's ants  x y z Blue's ants"
+MAP_LEGEND = "# wall  . floor  o seed  O large seed  * jelly  R B nests"
+LEGEND = f"{MAP_LEGEND}  a b c Red's ants  x y z Blue's ants"
 
 _ANT_LETTERS = "".join(ANTS.values())
 _DRAWN_ONCE = "".join(NESTS.values()) + _ANT_LETTERS
 _SYMBOLS = WALL + FLOOR + " " + SEED + LARGE_SEED + JELLY + _DRAWN_ONCE
+_REDS, _BLUES = (NESTS[team] + ANTS[team] for team in Team)
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,14 @@ class Picture:
         return state
 
 
-def read_picture(text: str, name: str = "picture") -> Picture:
-    """Read rows of symbols, which may be indented. A space is floor too, and a nest may be left out."""
+def read_picture(text: str, name: str = "picture", mirror: bool = False) -> Picture:
+    """Read rows of symbols, which may be indented. A space is floor too, and a nest may be left out.
+
+    With `mirror` the rows are Red's half, and Blue's is its mirror image.
+    """
     rows = dedent("\n".join(line.rstrip() for line in text.splitlines())).strip("\n").splitlines()
+    _check_shape(rows, MAX_SIDE // 2 if mirror else MAX_SIDE)
+    rows = _with_blue_half(rows) if mirror else rows
     drawn = _tiles_by_symbol(rows)
     width, height = len(rows[0]), len(rows)
     if width % 2:
@@ -71,13 +78,26 @@ def read_picture(text: str, name: str = "picture") -> Picture:
     return Picture(layout, {letter: drawn[letter][0] for letter in _ANT_LETTERS if drawn[letter]})
 
 
-def _tiles_by_symbol(rows: list[str]) -> dict[str, list[Tile]]:
+def _check_shape(rows: list[str], widest: int) -> None:
     if not rows:
         raise ForayError("the picture is empty")
-    drawn: dict[str, list[Tile]] = {symbol: [] for symbol in _SYMBOLS}
+    if len(rows[0]) > widest or len(rows) > MAX_SIDE:
+        raise ForayError(f"the picture is {len(rows[0])} x {len(rows)}, and can be at most {widest} x {MAX_SIDE}")
     for y, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise ForayError(f"row {y} of the picture is {len(row)} tiles wide, but row 0 is {len(rows[0])}")
+
+
+def _with_blue_half(rows: list[str]) -> list[str]:
+    for symbol in _BLUES:
+        if any(symbol in row for row in rows):
+            raise ForayError(f"a picture to mirror is Red's half alone, but this one has Blue's {symbol!r}")
+    return [row + row[::-1].translate(str.maketrans(_REDS, _BLUES)) for row in rows]
+
+
+def _tiles_by_symbol(rows: list[str]) -> dict[str, list[Tile]]:
+    drawn: dict[str, list[Tile]] = {symbol: [] for symbol in _SYMBOLS}
+    for y, row in enumerate(rows):
         for x, symbol in enumerate(row):
             if symbol not in drawn:
                 raise ForayError(f"{symbol!r} at ({x}, {y}) is not in the legend: {LEGEND}")
@@ -85,6 +105,22 @@ def _tiles_by_symbol(rows: list[str]) -> dict[str, list[Tile]]:
                 raise ForayError(f"{symbol!r} is drawn twice, at {drawn[symbol][0]} and ({x}, {y})")
             drawn[symbol].append((x, y))
     return {symbol: sorted(tiles) for symbol, tiles in drawn.items()}
+
+
+def draw_layout(layout: Layout) -> str:
+    """A maze as rows of symbols, without ants. Where things share a tile, the later in the legend hides the rest."""
+    rows = [[FLOOR] * layout.width for _ in range(layout.height)]
+    for symbol, tiles in (
+        (WALL, layout.walls),
+        (SEED, layout.red_seeds + layout.blue_seeds),
+        (LARGE_SEED, layout.red_large_seeds + layout.blue_large_seeds),
+        (JELLY, layout.red_jelly + layout.blue_jelly),
+        (NESTS[Team.RED], [layout.red_nest]),
+        (NESTS[Team.BLUE], [layout.blue_nest]),
+    ):
+        for x, y in tiles:
+            rows[y][x] = symbol
+    return "\n".join("".join(row) for row in rows)
 
 
 def draw_picture(state: State) -> str:

@@ -1,0 +1,161 @@
+"""foray map"""
+
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+import msgspec
+
+from foray.cli.options import Command, parse_seed_option
+from foray.cli.summary import say
+from foray.cli.terminal import printable
+from foray.errors import ForayError
+from foray.formats.map_writer import save_layout
+from foray.formats.maps import DEFAULT_MAP, DEFAULT_SEED, Map, load_map, seed_text, shipped_maps
+from foray.game.fairness import asymmetry, unfit_for_a_match
+from foray.game.generator import MazeParameters
+from foray.game.layout import Layout
+from foray.game.picture import MAP_LEGEND, draw_layout
+from foray.game.terms import Team
+
+seed_option = click.option(
+    "--seed", metavar="N", callback=parse_seed_option, help="Picks a generated maze. Decimal or 0x hex."
+)
+mirror_option = click.option("--mirror", is_flag=True, help="The picture is Red's half; Blue's is its mirror image.")
+out_option = click.option(
+    "--out", type=Path, metavar="FILE", help="Write the maze here: lists of tiles for .toml, and otherwise a picture."
+)
+force_option = click.option("--force", is_flag=True, help="Let --out replace a file.")
+
+
+def _parameter(flag: str, name: str, about: str) -> Callable[[Command], Command]:
+    return click.option(flag, name, default=getattr(MazeParameters(), name), show_default=True, metavar="N", help=about)
+
+
+@click.group("map", epilog=f"The shipped maps: {', '.join(shipped_maps())}.")
+def command() -> None:
+    """Make, show and check maps.
+
+    \b
+    Example:
+      foray map new --width 24 --height 12 --seed 7 --out maze.txt
+      foray map check maze.txt
+      foray simulate --red greedy-raider --blue random --map maze.txt
+    """
+
+
+@command.command()
+@_parameter("--width", "width", "Even, from 8 to 256.")
+@_parameter("--height", "height", "From 4 to 256.")
+@_parameter("--density", "wall_density_tenths", "How many tiles in ten are walls.")
+@_parameter("--seeds", "seeds_per_half", "Ordinary seeds on each half.")
+@_parameter("--large-seeds", "large_seeds_per_half", "Large seeds on each half.")
+@_parameter("--jelly", "jelly_per_half", "Jelly nodes on each half.")
+@seed_option
+@out_option
+@force_option
+def new(seed: int | None, out: Path | None, force: bool, **parameters: int) -> None:
+    """Generate a maze, and print its picture or write it."""
+    recipe = MazeParameters(**parameters)
+    if problem := recipe.problem():
+        raise click.UsageError(problem)
+    seed = DEFAULT_SEED if seed is None else seed
+    layout = Map("new", recipe).layout(seed)
+    if problem := unfit_for_a_match(layout):
+        raise ForayError(f"with seed {seed_text(seed)}, {problem}; try another --seed or a lower --density")
+    asked = recipe.seeds_per_half + recipe.large_seeds_per_half + recipe.jelly_per_half
+    if len(layout.red_seeds + layout.red_large_seeds + layout.red_jelly) < asked:
+        warnings.warn(f"a half has room for only {_contents(layout, Team.RED)}", stacklevel=1)
+    if out is None:
+        click.echo(draw_layout(layout))
+    else:
+        _save(layout, out, force)
+
+
+@command.command()
+@click.argument("source", metavar="[MAP]", default=DEFAULT_MAP)
+@seed_option
+@mirror_option
+@out_option
+@force_option
+def show(source: str, seed: int | None, mirror: bool, out: Path | None, force: bool) -> None:
+    """Draw a map, which is a file or the name of a shipped one. With --out, convert it."""
+    layout, title = _open(source, seed, mirror)
+    problem = unfit_for_a_match(layout)
+    if problem and out is not None:
+        raise ForayError(f"{source}: {problem}")
+    click.echo(f"{draw_layout(layout)}\n\n{MAP_LEGEND}\n")
+    say("map", f"{title}, {layout.width} x {layout.height}")
+    for team in Team:
+        say(team, _contents(layout, team))
+    if flaw := problem or _lopsidedness(layout):
+        warnings.warn(flaw, stacklevel=1)
+    if out is not None:
+        _save(layout, out, force)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What `check` says of one map."""
+
+    map: str
+    ok: bool
+    error: str | None = None
+    warning: str | None = None
+
+
+@command.command()
+@click.argument("sources", metavar="MAP...", nargs=-1, required=True)
+@seed_option
+@mirror_option
+@click.option("--json", "as_json", is_flag=True, help="Print a list of {map, ok, error, warning}.")
+def check(sources: tuple[str, ...], seed: int | None, mirror: bool, as_json: bool) -> None:
+    """Say whether a match can be played on each map. The exit status is 1 if any is refused."""
+    findings = [_examine(source, seed, mirror) for source in sources]
+    if as_json:
+        click.echo(msgspec.json.encode(findings))
+    else:
+        for finding in findings:
+            verdict = f"{finding.map}: ok" + (f", but {finding.warning}" if finding.warning else "")
+            click.echo(finding.error or verdict)
+    sys.exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+def _examine(source: str, seed: int | None, mirror: bool) -> Finding:
+    name = printable(source)
+    try:
+        layout, _ = _open(source, seed, mirror)
+    except ForayError as error:
+        return Finding(name, False, printable(str(error)))
+    if problem := unfit_for_a_match(layout):
+        return Finding(name, False, f"{name}: {problem}")
+    return Finding(name, True, warning=_lopsidedness(layout))
+
+
+def _open(source: str, seed: int | None, mirror: bool) -> tuple[Layout, str]:
+    """A map's maze, and what to call it."""
+    chosen = load_map(source, mirror=mirror)
+    seed = chosen.seed if seed is None else seed
+    return chosen.layout(seed), chosen.id if isinstance(chosen.plan, Layout) else f"{chosen.id}, seed {seed_text(seed)}"
+
+
+def _lopsidedness(layout: Layout) -> str | None:
+    difference = asymmetry(layout)
+    return difference and f"it is not mirror-symmetric: {difference}"
+
+
+def _contents(layout: Layout, half: Team) -> str:
+    tiles = dict(layout.named_tiles())
+    seeds, large_seeds, jelly = (len(tiles[f"{half}_{kind}"]) for kind in ("seeds", "large_seeds", "jelly"))
+    return f"{seeds} ordinary and {large_seeds} large seeds, {jelly} jelly"
+
+
+def _save(layout: Layout, path: Path, force: bool) -> None:
+    # A map is often edited by hand after it is made.
+    if path.is_file() and not force:
+        raise ForayError(f"{path}: it exists already; --force replaces it")
+    save_layout(layout, path)
+    say("wrote", str(path))
