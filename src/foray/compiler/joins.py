@@ -1,5 +1,6 @@
 """Finds the one type that can hold the values of two, and matches types against patterns."""
 
+import ast
 from functools import reduce
 
 from foray.compiler.front.annotations import declared_patterns
@@ -44,7 +45,7 @@ def join(left: Type, right: Type) -> Type | None:
     if all(isinstance(kind, Tuple) or is_library(kind, "VarTuple") for kind in (left, right)):
         item = join_all([*left.parts(), *right.parts()])
         return item and built_in_type("tuple", item)
-    if left.parts() and same_shape(left, right):
+    if left.parts() and same_shape(left, right) and not isinstance(left, Static):
         return _join_parts(left, right)
     if (underlying(left), underlying(right)) in ((left, left), (right, right)):
         return underlying(left)
@@ -61,7 +62,7 @@ def same_shape(left: Type, right: Type) -> bool:
     return (
         type(left) is type(right)
         and len(left.parts()) == len(right.parts())
-        and left.with_parts(right.parts()) == right
+        and (left.with_parts(right.parts()) if left.parts() else left) == right
     )
 
 
@@ -73,7 +74,8 @@ def _join_parts(left: Type, right: Type) -> Type | None:
 def _join_functions(left: Type, right: Type) -> Type | None:
     if not (is_function(left) and is_function(right)):
         return None
-    signatures = {signature for signature in (_signature(left), _signature(right)) if signature}
+    declared = {kind for kind in (left, right) if isinstance(kind, Signature)}
+    signatures = declared or {signature for signature in (_signature(left), _signature(right)) if signature}
     return signatures.pop() if len(signatures) == 1 else None
 
 
@@ -89,7 +91,8 @@ def _signature(kind: Type) -> Signature | None:
         function, skipped = kind.receiver.cls.methods.get(kind.name), 1
     if isinstance(function, Function):
         parameters, result = declared_patterns(function, function.owner)
-        kind = Signature(tuple(parameters[skipped:]), result)
+        is_procedure = isinstance(function.node, ast.FunctionDef) and function.node.returns is None
+        kind = Signature(tuple(parameters[skipped:]), NONE if is_procedure else result)
     return kind if isinstance(kind, Signature) and kind.is_concrete else None
 
 

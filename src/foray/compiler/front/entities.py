@@ -64,7 +64,9 @@ class Parameter:
     default: Global | None = None
     default_is_factory: bool = False
     positional: bool = True
+    named: bool = True
     variadic: bool = False
+    """`*name` if it is not `named`, else `**name`. Only the library has them."""
 
 
 @dataclass(eq=False)
@@ -100,14 +102,23 @@ class Function:
         defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
         found = [self._parameter(node, default) for node, default in zip(positional, defaults, strict=True)]
         if arguments.vararg:
-            found.append(Parameter(arguments.vararg.arg, arguments.vararg, None, positional=False, variadic=True))
+            found.append(
+                Parameter(arguments.vararg.arg, arguments.vararg, None, positional=False, named=False, variadic=True)
+            )
         for node, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
             found.append(self._parameter(node, default, positional=False))
+        if arguments.kwarg:
+            node = arguments.kwarg
+            found.append(Parameter(node.arg, node, node.annotation, positional=False, variadic=True))
         return found
 
     def _parameter(self, node: ast.arg, default: ast.expr | None, positional: bool = True) -> Parameter:
-        stored = default and Global(node.arg, self.module, self.node, default, node.annotation, self.owner, True)
-        return Parameter(node.arg, node, node.annotation, stored, positional=positional)
+        stored = (
+            Global(node.arg, self.module, self.node, default, node.annotation, self.owner, True) if default else None
+        )
+        return Parameter(
+            node.arg, node, node.annotation, stored, positional=positional, named=node not in self.node.args.posonlyargs
+        )
 
     @cached_property
     def locals(self) -> set[str]:

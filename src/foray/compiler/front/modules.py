@@ -139,6 +139,16 @@ class Module:
     def public_name(self) -> str:
         return next((name for name, own in STAND_INS.items() if self.name == f"{LIBRARY}.{own}"), self.name)
 
+    @property
+    def offered_names(self) -> list[str]:
+        """For advice: its `__all__`, or what it defines itself."""
+        listed = self.definitions.get("__all__")
+        if isinstance(listed, Global) and isinstance(listed.value, ast.List):
+            return sorted(str(node.value) for node in listed.value.elts if isinstance(node, ast.Constant))
+        return sorted(
+            name for name, entity in self.definitions.items() if name[0] != "_" and not isinstance(entity, Import)
+        )
+
     def _follow(self, link: Import) -> object:
         module = self.loader.find(link.module)
         return module.member(link.name) if module and link.name else module

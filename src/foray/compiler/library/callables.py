@@ -18,4 +18,4 @@ class Box(Generic[T]):
 
 
 def call_boxed(box: Any, arguments: Any) -> Result:  # type: ignore[type-var]
-    return box.target(*arguments)  # type: ignore[no-any-return]
+    return box.target(*arguments)

@@ -7,6 +7,8 @@ from foray.compiler.library.intrinsics import any_order, is_empty_tuple, is_shor
 
 def is_same_item(one: Any, other: Any) -> bool:
     """How a container compares its items."""
+    if isinstance(one, float) and isinstance(other, float) and one != one and other != other:
+        raise ValueError("CPython compares two NaNs in containers by identity, which a compiled float lacks")
     return same_object(one, other) or bool(one == other)
 
 

@@ -159,7 +159,7 @@ class Deque(Generic[T]):
     def __add__(self, other: "Deque[T]") -> "Deque[T]":
         return Deque[T](self._listed() + other._listed(), self.limit)
 
-    def __iadd__(self, iterable: Iterable[T]) -> Self:
+    def __iadd__(self, iterable: Iterable[T]) -> Self:  # type: ignore[misc]
         self.extend(iterable)
         return self
 

@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
-from foray.compiler.library.intrinsics import OMITTED, by_value, given, refuse, same_class, unchecked
+from foray.compiler.library.intrinsics import (
+    OMITTED,
+    any_order,
+    by_value,
+    given,
+    has_method,
+    refuse,
+    same_class,
+    unchecked,
+)
 from foray.compiler.library.printing import listed
-from foray.compiler.library.sets import FrozenSet, Set
+from foray.compiler.library.sets import Set, expect_set_like
 from foray.compiler.library.tables import MISSING, REMOVED, Table, code_of
 
 K = TypeVar("K")
@@ -23,12 +32,14 @@ NOTHING: Any = None
 class Dict(Table[K, V]):
     factory: Callable[[], V] | None
 
-    def __init__(self, source: "Dict[K, V] | Iterable[tuple[K, V]]" = OMITTED) -> None:
-        if given(source):
-            self.update(source)
+    def __init__(
+        self, source: "Dict[K, V] | Iterable[tuple[K, V]]" = OMITTED, /, **named: Iterable[tuple[K, V]]
+    ) -> None:
+        self._set_all(source)
+        self._set_all(named)
 
     @staticmethod
-    def fromkeys(keys: Iterable[Key], value: Default = NOTHING) -> "Dict[Key, Default]":
+    def fromkeys(keys: Iterable[Key], value: Default = NOTHING, /) -> "Dict[Key, Default]":
         result = Dict[Key, Default]()
         for key in keys:
             result[key] = value
@@ -56,13 +67,13 @@ class Dict(Table[K, V]):
     def __delitem__(self, key: Any) -> None:
         self.pop(key)
 
-    def get(self, key: Any, default: Default = NOTHING) -> V | Default:
+    def get(self, key: Any, default: Default = NOTHING, /) -> V | Default:
         index = self._locate(key, code_of(key))
         if index == MISSING:
             return default
         return self.entries[index][2]
 
-    def setdefault(self, key: K, default: V = NOTHING) -> V:
+    def setdefault(self, key: K, default: V = NOTHING, /) -> V:
         code = code_of(key)
         index = self._locate(key, code)
         if index != MISSING:
@@ -70,7 +81,7 @@ class Dict(Table[K, V]):
         self._add_new(code, key, default)
         return default
 
-    def pop(self, key: Any, default: Default = OMITTED) -> V | Default:
+    def pop(self, key: Any, default: Default = OMITTED, /) -> V | Default:
         index = self._locate(key, code_of(key))
         if index != MISSING:
             self._remove_at(index)
@@ -89,11 +100,15 @@ class Dict(Table[K, V]):
         _, key, value = self.entries[self.used]
         return key, value
 
-    def update(self, source: "Dict[K, V] | Iterable[tuple[K, V]]") -> None:
+    def update(self, source: "Dict[K, V] | Iterable[tuple[K, V]]" = OMITTED, /, **named: Iterable[tuple[K, V]]) -> None:
+        """The compiler gives `named` as a tuple of pairs."""
+        self._set_all(source)
+        self._set_all(named)
+
+    def _set_all(self, source: Any) -> None:
         if isinstance(source, Dict):
-            for key, value in source.items():  # type: ignore[attr-defined]
-                self[key] = value
-        else:
+            self._set_all(source.items())
+        elif given(source):
             for key, value in source:
                 self[key] = value
 
@@ -153,29 +168,44 @@ class View(Generic[K, V]):
         return self.source._start()
 
 
+@any_order
+class SetLike:
+    """The views of keys and of items work as sets."""
+
+    def isdisjoint(self: Any, other: Iterable[Any], /) -> bool:
+        return not any(item in self for item in other)
+
+    def __eq__(self: Any, other: Any) -> bool:
+        return has_method(other, "isdisjoint") and len(self) == len(other) and self >= other
+
+    def __ge__(self: Any, other: Any) -> bool:
+        expect_set_like(other)
+        return all(item in self for item in other)
+
+    def __gt__(self: Any, other: Any) -> bool:
+        return len(self) > len(other) and self >= other
+
+    def __and__(self: Any, other: Iterable[Any]) -> Any:
+        return Set(self).intersection(other)
+
+    def __or__(self: Any, other: Iterable[Any]) -> Any:
+        return Set(self).union(other)
+
+    def __sub__(self: Any, other: Iterable[Any]) -> Any:
+        return Set(self).difference(other)
+
+    def __xor__(self: Any, other: Iterable[Any]) -> Any:
+        return Set(self).symmetric_difference(other)
+
+
 @by_value
 @dataclass(eq=False)
-class Keys(View[K, V]):
+class Keys(SetLike, View[K, V]):
     def _step(self, cursor: Cursor) -> tuple[Cursor, K] | None:
         return self.source._step(cursor)
 
     def __contains__(self, key: Any) -> bool:
         return key in self.source
-
-    def __eq__(self: Any, other: Any) -> bool:
-        return isinstance(other, (Keys, FrozenSet)) and Set[K](self) == Set(other)
-
-    def __and__(self: Any, other: Iterable[Any]) -> Set[K]:
-        return Set[K](self).intersection(other)
-
-    def __or__(self: Any, other: Iterable[K]) -> Set[K]:
-        return Set[K](self).union(other)
-
-    def __sub__(self: Any, other: Iterable[Any]) -> Set[K]:
-        return Set[K](self).difference(other)
-
-    def __xor__(self: Any, other: Iterable[K]) -> Set[K]:
-        return Set[K](self).symmetric_difference(other)
 
     def __repr__(self) -> str:
         return listed("dict_keys([", self, "])")
@@ -196,7 +226,7 @@ class Values(View[K, V]):
 @unchecked
 @by_value
 @dataclass(eq=False)
-class Pairs(View[K, V]):
+class Pairs(SetLike, View[K, V]):
     def _step(self, cursor: Cursor) -> tuple[Cursor, tuple[K, V]] | None:
         index = self.source._next_entry(cursor)
         if index == MISSING:
@@ -206,9 +236,6 @@ class Pairs(View[K, V]):
 
     def __contains__(self, pair: Any) -> bool:
         return self.source._holds(pair[0], pair[1])
-
-    def __eq__(self, other: Any) -> bool:
-        return same_class(self, other) and self.source == other.source
 
     def __repr__(self) -> str:
         return listed("dict_items([", self, "])")

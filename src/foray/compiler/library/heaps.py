@@ -1,9 +1,12 @@
 """The `heapq` module. It makes the comparisons that CPython's does, so equal items come out in the same order."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from foray.compiler.library.intrinsics import unchecked
 from foray.compiler.library.lists import List
+
+__all__ = ["heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest"]
 
 T = TypeVar("T")
 
@@ -45,9 +48,17 @@ def heapreplace(heap: List[T], item: T) -> T:
 
 
 def heappushpop(heap: List[T], item: T) -> T:
-    return heapreplace(heap, item) if heap.used and heap[0] < item else item  # type: ignore[operator]
+    return heapreplace(heap, item) if heap.used and heap[0] < item else item
 
 
 def heapify(heap: List[T]) -> None:
     for top in range(heap.used // 2 - 1, -1, -1):
         _settle(heap.items, heap.used, top, heap[top])
+
+
+def nsmallest(n: int, iterable: Iterable[T], key: Any = None) -> list[T]:
+    return sorted(iterable, key=key)[: max(n, 0)]
+
+
+def nlargest(n: int, iterable: Iterable[T], key: Any = None) -> list[T]:
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]

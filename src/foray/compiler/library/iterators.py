@@ -19,7 +19,7 @@ from foray.compiler.library.intrinsics import (
     unchecked,
     unsigned_divide,
 )
-from foray.compiler.library.sequences import Backwards, checked_index, slice_span
+from foray.compiler.library.sequences import Backwards, checked_index, slice_bounds
 
 T = TypeVar("T")
 Default = TypeVar("Default")
@@ -73,15 +73,24 @@ class Range:
         return self.first + checked_index(index, len(self)) * self.stride
 
     def _get_slice(self, start: Any, stop: Any, step: Any) -> "Range":
-        index, stride, count = slice_span(start, stop, step, len(self))
-        first = self.first + index * self.stride
-        return from_fields(Range, first, first + count * stride * self.stride, stride * self.stride)
+        first, end, stride = slice_bounds(start, stop, step, len(self))
+        return from_fields(
+            Range, self.first + first * self.stride, self.first + end * self.stride, stride * self.stride
+        )
 
     def __contains__(self, number: Any) -> bool:
         if not isinstance(number, int):
-            return any(item == number for item in self)  # type: ignore[attr-defined]
+            return any(item == number for item in self)
         inside = self.first <= number < self.end if self.stride > 0 else self.end < number <= self.first
         return inside and (self.stride == -1 or (number - self.first) % self.stride == 0)
+
+    def index(self, number: int, /) -> int:
+        if number not in self:
+            raise ValueError("the number is not in the range")
+        return len(range(self.first, number, self.stride))
+
+    def count(self, number: Any, /) -> int:
+        return int(number in self)
 
     def __eq__(self: Any, other: Any) -> bool:
         return same_class(self, other) and list(self) == list(other)
@@ -98,7 +107,7 @@ class Range:
 def reversed(sequence: Any) -> Any:
     if is_iterator(sequence) or isinstance(sequence, frozenset):
         refuse("{} cannot be reversed; wrap it in list(...) or sorted(...)", sequence)
-    return iter(Backwards(_indexable(sequence)))  # type: ignore[call-overload]
+    return iter(Backwards(_indexable(sequence)))
 
 
 def _indexable(sequence: Any) -> Any:
@@ -107,7 +116,7 @@ def _indexable(sequence: Any) -> Any:
     return list(sequence)
 
 
-def next(iterator: Iterable[T], default: Default = OMITTED) -> T | Default:
+def next(iterator: Iterable[T], default: Default = OMITTED, /) -> T | Default:
     if not is_iterator(iterator):
         refuse("next() needs a generator expression, not {}; write next(iter(...))", iterator)
     for item in iterator:
@@ -119,7 +128,7 @@ def next(iterator: Iterable[T], default: Default = OMITTED) -> T | Default:
 
 @inline
 @any_order
-def map(function: Any, iterable: Any) -> Any:
+def map(function: Any, iterable: Any, /) -> Any:
     return (function(item) for item in iterable)
 
 

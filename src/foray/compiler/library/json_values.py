@@ -170,7 +170,7 @@ def read_float(at: int, end: int) -> tuple[int, float]:
 @compact
 def write_str(out: Output, at: int, value: str) -> int:
     text = bytearray([QUOTE])
-    for byte in encoded(value):  # type: ignore[attr-defined]
+    for byte in encoded(value):
         if byte >= 0x20 and byte not in (QUOTE, BACKSLASH):
             text.append(byte)
         elif byte in ESCAPED:
@@ -189,7 +189,7 @@ def read_str(at: int, end: int) -> tuple[int, str]:
 @compact
 def read_member(at: int, end: int, enum: type[T], codec: Any) -> tuple[int, T]:
     at, value = codec.read(at, end)
-    for member in enum:  # type: ignore[attr-defined]
+    for member in enum:
         if at and member.value == value:
             return at, member
     return 0, zeroed(enum)
@@ -202,7 +202,7 @@ def write_optional(out: Output, at: int, value: Any, codec: Any) -> int:
 
 def read_optional(at: int, end: int, kind: type[T], inner: Any, codec: Any) -> tuple[int, T]:
     after_null = expect_word(at, end, b"null")
-    return (after_null, zeroed(kind)) if after_null else codec.read(at, end)  # type: ignore[no-any-return]
+    return (after_null, zeroed(kind)) if after_null else codec.read(at, end)
 
 
 @unchecked

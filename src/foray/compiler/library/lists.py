@@ -56,7 +56,7 @@ class Growing(Items[T]):
         move_items(self.items, at + new_count, self.items, at + old_count, self.used - at - old_count)
         self.used += new_count - old_count
 
-    def append(self, item: T) -> None:
+    def append(self, item: T, /) -> None:
         used = self.used
         if used == self.capacity:
             self._grow(used + 1)
@@ -86,12 +86,12 @@ class Growing(Items[T]):
         self.items, self.used, self.capacity = repeated.items, repeated.used, repeated.capacity
         return self
 
-    def insert(self, index: Any, item: T) -> None:
+    def insert(self, index: Any, item: T, /) -> None:
         stored, at = self._stored(item), clamped(as_int(index), self.used, 0, 0)
         self._resize_gap(at, 0, 1)
         self.items[at] = stored
 
-    def pop(self, index: Any = OMITTED) -> T:
+    def pop(self, index: Any = OMITTED, /) -> T:
         if self.used == 0:
             raise IndexError("pop from an empty list")
         if not given(index):
@@ -116,7 +116,7 @@ class Growing(Items[T]):
             high = self.used - 1 - low
             self.items[low], self.items[high] = self.items[high], self.items[low]
 
-    def __setitem__(self, index: Any, item: T) -> None:
+    def __setitem__(self, index: Any, item: T, /) -> None:
         self.items[checked_index(index, self.used)] = self._stored(item)
 
     def __delitem__(self, index: Any) -> None:
@@ -154,7 +154,7 @@ class Growing(Items[T]):
 
 
 class List(Growing[T]):
-    def __init__(self, iterable: Iterable[T] = OMITTED) -> None:
+    def __init__(self, iterable: Iterable[T] = OMITTED, /) -> None:
         if given(iterable):
             self.extend(iterable)
 
@@ -162,8 +162,8 @@ class List(Growing[T]):
         if not same_class(self, other):
             refuse("`+` is not defined between {} and {}; wrap the second in list(...)", self, other)
         result = List[T | Other]()
-        result._reserve(self.used + len(other))  # type: ignore[arg-type]
-        result.extend(self)  # type: ignore[arg-type]
+        result._reserve(self.used + len(other))
+        result.extend(self)
         result.extend(other)
         return result
 

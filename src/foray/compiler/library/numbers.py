@@ -139,13 +139,8 @@ def _is_little(byteorder: str) -> bool:
     return byteorder == "little"
 
 
-class IntMethods:
-    @staticmethod
-    def _convert(value: Any = 0, /, base: Any = OMITTED) -> int:
-        value = operand(value)
-        if isinstance(value, str) or given(base):
-            return parse_int(value, base if given(base) else 10)
-        return to_int(value) if isinstance(value, float) else as_int(value)
+class Bits:
+    """The methods that int and bool share."""
 
     @unchecked
     def bit_length(self: Any) -> int:
@@ -179,7 +174,16 @@ class IntMethods:
         return number
 
 
-class BoolMethods(IntMethods):
+class IntMethods(Bits):
+    @staticmethod
+    def _convert(value: Any = 0, /, base: Any = OMITTED) -> int:
+        value = operand(value)
+        if isinstance(value, str) or given(base):
+            return parse_int(value, base if given(base) else 10)
+        return to_int(value) if isinstance(value, float) else as_int(value)
+
+
+class BoolMethods(Bits):
     @staticmethod
     def _convert(value: Any = False, /) -> bool:
-        return not not value  # noqa: SIM208
+        return True if value else False

@@ -1,5 +1,7 @@
 """str(), repr() and print()."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from foray.compiler.library.intrinsics import has_method, is_empty_tuple, refuse, seldom_called, unchecked, write_log
@@ -10,7 +12,7 @@ def to_str(value: Any) -> str:
     if value is None:
         return "None"
     if has_method(value, "__str__"):
-        return value.__str__()  # type: ignore[no-any-return]
+        return value.__str__()
     if isinstance(value, str):
         return value
     return to_repr(value)
@@ -20,7 +22,7 @@ def to_repr(value: Any) -> str:
     if value is None:
         return "None"
     if has_method(value, "__repr__"):
-        return value.__repr__()  # type: ignore[no-any-return]
+        return value.__repr__()
     if isinstance(value, bool):
         return "True" if value else "False"
     if isinstance(value, int):
@@ -39,19 +41,35 @@ def _digits(number: int) -> str:
     for index in range(count - 1, (number < 0) - 1, -1):
         text.items[index] = 0x30 + max(number % 10, -(number % 10))
         number //= 10
-    return text  # type: ignore[no-any-return]
+    return text
 
 
 def listed(opening: str, items: Any, closing: str) -> str:
     return opening + ", ".join(to_repr(item) for item in items) + closing
 
 
+@dataclass
+class Spread:
+    """The last argument of `print(..., *items)`."""
+
+    texts: list[str]
+
+
+def spread(items: Iterable[Any]) -> Spread:
+    return Spread([to_str(item) for item in items])
+
+
 def _spaced(values: Any, separator: str) -> str:
     if is_empty_tuple(values):
         return ""
+    first = values[0]
+    if isinstance(first, Spread):
+        return separator.join(first.texts)
     if is_empty_tuple(values[1:]):
-        return to_str(values[0])
-    return to_str(values[0]) + separator + _spaced(values[1:], separator)
+        return to_str(first)
+    if isinstance(values[1], Spread) and not values[1].texts:
+        return to_str(first)
+    return to_str(first) + separator + _spaced(values[1:], separator)
 
 
 def print(*values: Any, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:

@@ -8,6 +8,7 @@ from foray.compiler.library.intrinsics import (
     can_order,
     field_labels,
     field_values,
+    intrinsic,
     is_empty_tuple,
     is_fixed_tuple,
     is_short_tuple,
@@ -76,7 +77,8 @@ class Printed:
 
 
 class NamedTupleMethods(Printed):
-    pass
+    @intrinsic
+    def _replace(*changes: Any) -> Any: ...
 
 
 class Compared:
@@ -113,7 +115,7 @@ class EnumMethods:
         return member_value(self)
 
     def __str__(self: Any) -> str:
-        return to_str(self.value) if isinstance(self, (int, str)) else f"{type_name(self)}.{self.name}"
+        return to_str(member_value(self)) if isinstance(self, (int, str)) else f"{type_name(self)}.{self.name}"
 
     def __repr__(self: Any) -> str:
         return f"<{type_name(self)}.{self.name}: {self.value!r}>"

@@ -11,7 +11,7 @@ Default = TypeVar("Default")
 
 @any_order
 def any(iterable: Iterable[Any]) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if item:
             return True
     return False
@@ -19,15 +19,17 @@ def any(iterable: Iterable[Any]) -> bool:
 
 @any_order
 def all(iterable: Iterable[Any]) -> bool:
-    for item in iterable:  # noqa: SIM110
+    for item in iterable:
         if not item:
             return False
     return True
 
 
 @any_order
-def sum(iterable: Iterable[Any], start: Any = 0) -> Any:
+def sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
     """Floats are added with compensation for rounding, as CPython does from 3.12."""
+    if isinstance(start, list):
+        return start + [inner for item in iterable for inner in start[:0] + item]
     total = as_int(start) if isinstance(start, int) else start
     lost = 0.0
     for item in iterable:
@@ -41,11 +43,11 @@ def sum(iterable: Iterable[Any], start: Any = 0) -> Any:
 
 
 def min_of_two(one: T, other: T) -> T:
-    return other if other < one else one  # type: ignore[operator]
+    return other if other < one else one
 
 
 def max_of_two(one: T, other: T) -> T:
-    return other if other > one else one  # type: ignore[operator]
+    return other if other > one else one
 
 
 @any_order
@@ -67,7 +69,7 @@ def _extreme(iterable: Iterable[T], key: Any, default: Default, greatest: Any) -
         if best is None or (rank < best[0] if greatest is None else rank > best[0]):
             best = (rank, item)
     if best is not None:
-        return best[1]  # type: ignore[no-any-return]
+        return best[1]
     if not given(default):
         raise ValueError("min() or max() of nothing")
     return default

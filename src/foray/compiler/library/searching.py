@@ -103,7 +103,8 @@ class Searched:
 
     def _pieces(self: Any, separator: Any, limit: int) -> Any:
         """What lies between the first `limit` separators. An empty one stands before and after each item."""
-        pieces, start, at = [], 0, 0
+        pieces: list[Any] = []
+        start, at = 0, 0
         while len(pieces) != limit and (at := _first(self, separator, at, self.used)) >= 0:
             pieces.append(self._part(start, at - start))
             start, at = at + separator.used, at + max(separator.used, 1)

@@ -19,12 +19,12 @@ from foray.compiler.library.intrinsics import (
     new_array,
     refuse,
     same_class,
+    same_type,
     unchecked,
 )
 from foray.compiler.library.printing import listed
 
 T = TypeVar("T")
-Other = TypeVar("Other")
 
 MAX_LENGTH = 1 << 31
 
@@ -49,15 +49,22 @@ def clamped(bound: Any, size: int, lowest: int, absent: int) -> int:
 
 
 @unchecked
-def slice_span(start: Any, stop: Any, step: Any, size: int) -> tuple[int, int, int]:
-    """The first index, the stride and the count of a slice."""
+def slice_bounds(start: Any, stop: Any, step: Any, size: int) -> tuple[int, int, int]:
+    """The arguments of the range of indices that a slice takes."""
     stride = 1 if step is None else as_int(step)
     if stride == 0:
         raise ValueError("slice step cannot be zero")
     if stride > 0:
-        first, end = clamped(start, size, 0, 0), clamped(stop, size, 0, size)
+        return clamped(start, size, 0, 0), clamped(stop, size, 0, size), stride
+    return clamped(start, size, -1, size - 1), clamped(stop, size, -1, -1), stride
+
+
+@unchecked
+def slice_span(start: Any, stop: Any, step: Any, size: int) -> tuple[int, int, int]:
+    """The first index, the stride and the count of a slice."""
+    first, end, stride = slice_bounds(start, stop, step, size)
+    if stride > 0:
         return first, stride, (end - first - 1) // stride + 1 if first < end else 0
-    first, end = clamped(start, size, -1, size - 1), clamped(stop, size, -1, -1)
     return first, stride, (end - first + 1) // stride + 1 if end < first else 0
 
 
@@ -115,7 +122,7 @@ class Items(Generic[T]):
     def __contains__(self, item: Any) -> bool:
         return self._find(item, 0, self.used) >= 0
 
-    def index(self, value: Any, start: Any = None, stop: Any = None) -> int:
+    def index(self, value: Any, start: Any = None, stop: Any = None, /) -> int:
         found = self._find(value, clamped(start, self.used, 0, 0), clamped(stop, self.used, 0, self.used))
         if found < 0:
             raise ValueError("the value is not there")
@@ -190,11 +197,11 @@ class Backwards(Generic[T]):
 class VarTuple(Items[T]):
     """`tuple[T, ...]`."""
 
-    def __init__(self, iterable: Iterable[T] = OMITTED) -> None:
+    def __init__(self, iterable: Iterable[T] = OMITTED, /) -> None:
         if not given(iterable):
             return
         if is_fixed_tuple(iterable):
-            self._allocate(len(iterable))  # type: ignore[arg-type]
+            self._allocate(len(iterable))
             for item in iterable:
                 self.items[self.used] = item
                 self.used += 1
@@ -202,8 +209,10 @@ class VarTuple(Items[T]):
             gathered: Any = list[T](iterable)
             self.items, self.used = gathered.items, gathered.used
 
-    def __add__(self, other: "VarTuple[Other]") -> "VarTuple[T | Other]":
-        return VarTuple[T | Other](list[T | Other](self) + list[Other](other))  # type: ignore
+    def __add__(self: Any, other: Any) -> Any:
+        if not same_class(self, other):
+            refuse("`+` is not defined between {} and {}; wrap the second in tuple(...)", self, other)
+        return self._joined(other) if same_type(self, other) else tuple([*self, *other])
 
     def __repr__(self) -> str:
         return listed("(", self, ",)" if self.used == 1 else ")")

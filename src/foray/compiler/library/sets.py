@@ -3,13 +3,29 @@
 from collections.abc import Iterable
 from typing import Any, NoReturn, Self, TypeVar
 
-from foray.compiler.library.intrinsics import OMITTED, any_order, blank, given, is_empty_tuple, refuse, unchecked
+from foray.compiler.library.intrinsics import (
+    OMITTED,
+    any_order,
+    blank,
+    given,
+    has_method,
+    is_empty_tuple,
+    refuse,
+    unchecked,
+)
 from foray.compiler.library.tables import MISSING, Table, code_of
 
 T = TypeVar("T")
 
 
+def expect_set_like(other: Any) -> None:
+    """A set, or a dict's keys or items."""
+    if not has_method(other, "isdisjoint"):
+        refuse("a set's operator needs another set, not {}; wrap it in set(...)", other)
+
+
 def _expect_set(other: Any) -> None:
+    """With a dict's view, CPython would make a new set instead of changing this one."""
     if not isinstance(other, FrozenSet):
         refuse("a set's operator needs another set, not {}; wrap it in set(...)", other)
 
@@ -36,7 +52,7 @@ class FrozenSet(Table[T, None]):
         for item in items:
             self._add(item)
 
-    def _kept_if_in(self: Any, other: Any, is_in: bool) -> Self:
+    def _kept_if_in(self, other: Any, is_in: bool) -> Self:
         members = other if isinstance(other, FrozenSet) else FrozenSet(other)
         result: Self = blank(self)
         result._add_all(item for item in self if (item in members) == is_in)
@@ -60,7 +76,7 @@ class FrozenSet(Table[T, None]):
 
     def symmetric_difference(self, other: Iterable[T]) -> Self:
         result = self._copied()
-        for item in FrozenSet[T](other):  # type: ignore[attr-defined]
+        for item in FrozenSet[T](other):
             if not result._discard(item):
                 result._add(item)
         return result
@@ -75,31 +91,31 @@ class FrozenSet(Table[T, None]):
         return not any(item in self for item in other)
 
     def __or__(self, other: Iterable[T]) -> Self:
-        _expect_set(other)
+        expect_set_like(other)
         return self.union(other)
 
     def __and__(self, other: Any) -> Self:
-        _expect_set(other)
+        expect_set_like(other)
         return self.intersection(other)
 
     def __sub__(self, other: Any) -> Self:
-        _expect_set(other)
+        expect_set_like(other)
         return self.difference(other)
 
     def __xor__(self, other: Iterable[T]) -> Self:
-        _expect_set(other)
+        expect_set_like(other)
         return self.symmetric_difference(other)
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, FrozenSet) and self.size == other.size and self.issuperset(other)  # type: ignore[arg-type]
+        return has_method(other, "isdisjoint") and self.size == len(other) and self.issuperset(other)
 
     def __ge__(self, other: Any) -> bool:
-        _expect_set(other)
-        return self.size >= other.size and self.issuperset(other)
+        expect_set_like(other)
+        return self.size >= len(other) and self.issuperset(other)
 
     def __gt__(self, other: Any) -> bool:
-        _expect_set(other)
-        return self.size > other.size and self.issuperset(other)
+        expect_set_like(other)
+        return self.size > len(other) and self.issuperset(other)
 
     def __hash__(self: Any) -> int:
         total = 0
@@ -160,6 +176,7 @@ class Set(FrozenSet[T]):
         return self
 
     def __iand__(self, other: Any) -> Self:
+        _expect_set(other)
         self._become(self & other)
         return self
 
@@ -169,6 +186,7 @@ class Set(FrozenSet[T]):
         return self
 
     def __ixor__(self, other: Iterable[T]) -> Self:
+        _expect_set(other)
         self._become(self ^ other)
         return self
 

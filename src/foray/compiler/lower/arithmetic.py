@@ -49,6 +49,8 @@ def binary(body: Body, operator: ast.operator, left: Value, right: Value, in_pla
         if fixed := _fixed_tuples(body, symbol, left, right):
             return fixed
         left, right = conversions.variable_length(body, left), conversions.variable_length(body, right)
+    elif symbol == "+" and is_library(left.type, "VarTuple"):
+        right = conversions.variable_length(body, right)
     for receiver, prefix, argument in ((left, "i", right), (left, "", right), (right, "r", left)):
         if (in_place or prefix != "i") and attributes.find_method(receiver.type, f"__{prefix}{stem}__"):
             return calls.method(body, receiver, f"__{prefix}{stem}__", argument)

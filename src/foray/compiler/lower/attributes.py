@@ -79,6 +79,14 @@ def load(body: Body, owner: Value, name: str) -> Value:
         return variables.entity_value(body, entity)
     if cls and (entity := cls.member(name)) is not None:
         return variables.entity_value(body, entity)
+    if (
+        cls
+        and not cls.is_named_tuple
+        and (field := cls.fields.get(name))
+        and field.default
+        and not field.default_is_factory
+    ):
+        return variables.entity_value(body, field.default)
     if underlying(kind) != kind:
         return load(body, conversions.plain(body, owner), name)
     raise _missing(subject, name)
@@ -86,12 +94,12 @@ def load(body: Body, owner: Value, name: str) -> Value:
 
 def _missing(subject: object, name: str) -> Refusal:
     cls = class_of(subject)
-    names = [*methods_of(subject), *(subject.definitions if isinstance(subject, Module) else ())]
+    names = [*methods_of(subject), *(subject.offered_names if isinstance(subject, Module) else ())]
     if cls and not cls.module.is_library:
         names += [*cls.fields, *cls.own.attributes]
     public = [known for known in names if not known.startswith("_")]
     close = difflib.get_close_matches(name, public, n=1)
-    advice = f"did you mean `{close[0]}`?" if close else f"it has {', '.join(sorted(public)[:12]) or 'none'}"
+    advice = f"did you mean `{close[0]}`?" if close else f"it has {', '.join(sorted(public)) or 'none'}"
     title = subject.public_name if isinstance(subject, Module) else cls.python_name if cls else subject
     return Refusal(f"{title} has no attribute `{name}` that compiles; {advice}")
 

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.annotations import declared_patterns, inherited_bindings
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import ExceptionClass, Function
-from foray.compiler.front.modules import library
+from foray.compiler.front.entities import ExceptionClass, Function, Special
+from foray.compiler.front.modules import built_in_type, library
 from foray.compiler.lower import (
     arguments,
     attributes,
+    built_ins,
     closures,
     construction,
     conversions,
     expressions,
     functions,
     intrinsics,
+    set_order,
     variables,
 )
 from foray.compiler.lower.body import Body, Unreachable, Value, nothing
@@ -46,6 +49,8 @@ def lower(body: Body, node: ast.Call) -> Value:
     callee = expressions.evaluate(body, node.func)
     if callee.type in (Static(BOOL), Static(library("reducing.any")), Static(library("reducing.all"))):
         body.program.only_tested.update(getattr(argument, "elt", argument) for argument in node.args)
+    if callee.type in (Static(library("printing.print")), Static(built_in_type("str"))):
+        body.program.only_shown.update(_shown_at_once(node))
     given = Arguments([])
     for argument in node.args:
         if given.spread:
@@ -64,6 +69,14 @@ def lower(body: Body, node: ast.Call) -> Value:
     if callee.type is NEVER or given.has_no_value:
         raise Unreachable
     return call(body, callee, given)
+
+
+def _shown_at_once(node: ast.Call) -> Iterator[ast.expr]:
+    """The arguments after which no call could change what they show."""
+    for argument in reversed(node.args):
+        yield argument
+        if any(isinstance(inner, ast.Call) for inner in ast.walk(argument)):
+            return
 
 
 def library_call(body: Body, path: str, *values: Value) -> Value:
@@ -96,6 +109,8 @@ def call(body: Body, callee: Value, given: Arguments) -> Value:
             return construction.construct(body, kind.entity, given)
         if isinstance(kind.entity, ExceptionClass):
             raise Refusal(f"an exception cannot be kept; write `raise {kind.entity.name}(...)`")
+        if kind.entity == Special("replace") and not given.spread:
+            return built_ins.replace(body, given)
         raise Refusal(f"{kind} cannot be called in compiled code; do without it")
     if attributes.find_method(kind, "__call__"):
         return _call_method(body, callee, "__call__", given)
@@ -130,7 +145,7 @@ def call_function(
     values = arguments.match(body, function.qualified_name, function.parameters, given, closure)
     if any(value.type is NEVER for value in values):
         return nothing()
-    arguments.check_order(body, function, patterns, values)
+    set_order.check_call(body, function, patterns, values)
     specialisation = Specialisation(body, function, patterns, result, values)
     if closure and isinstance(closure.type, Closure):
         specialisation.bindings |= closure.type.scope.bindings
@@ -147,6 +162,8 @@ def run(
     if cls and function.owner:
         inherited = inherited_bindings(cls, function.owner)
         bindings |= {name: pattern.substitute(specialisation.bindings) for name, pattern in inherited.items()}
+    if not function.module.is_library:
+        closures.let_escape(values)
     if "c" in function.decorators:
         return intrinsics.paste_c(body, function, values, result)
     if any(value.stream for value in values) or "inline" in function.decorators:

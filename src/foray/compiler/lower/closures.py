@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 
 from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function, Parameter
 from foray.compiler.front.modules import library
-from foray.compiler.lower import calls, checks, conversions, expressions
+from foray.compiler.lower import calls, checks, construction, conversions, expressions
 from foray.compiler.lower.body import Body, Value
 from foray.compiler.types import Closure, Frame, Instance, Signature, Tuple, Type
 
@@ -40,14 +41,19 @@ def result_of(body: Body, function: Value, parameters: list[Type]) -> Type:
         return calls.call(body, function, calls.Arguments([body.placeholder(kind) for kind in parameters])).type
 
 
-def to_callable(body: Body, value: Value, signature: Signature) -> Value:
-    """Box any callable value, with the routine that calls it."""
-    for part in value.type.walk():
+def let_escape(values: list[Value]) -> None:
+    """These values may be kept, so the variables that their functions use must outlive the call."""
+    for part in (part for value in values for part in value.type.walk()):
         if isinstance(part, Closure):
             part.scope.let_escape()
-    box = calls.library_call(body, "callables.Box", value)
-    caller = library("callables.call_boxed")
-    assert isinstance(caller, Function) and isinstance(box.type, Instance)
+
+
+def to_callable(body: Body, value: Value, signature: Signature) -> Value:
+    """Box any callable value, with the routine that calls it."""
+    let_escape([value])
+    box_class, caller = library("callables.Box"), library("callables.call_boxed")
+    assert isinstance(box_class, Class) and isinstance(caller, Function)
+    box = construction.construct(body, Instance(box_class, (value.type,)), calls.Arguments([value]))
     parameters = [box.type, Tuple(signature.parameters)]
     routine = body.program.routine(caller, {"Result": signature.result}, parameters, signature.result, None)
     routine.is_called_indirectly = True

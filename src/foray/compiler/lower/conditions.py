@@ -141,8 +141,16 @@ def choose(body: Body, node: ast.IfExp) -> Value:
     for label, option in ((yes, node.body), (no, node.orelse)):
         body.place(label)
         if not body.is_dead:
-            result.add(expressions.evaluate(body, option))
+            if node in body.program.only_shown:
+                body.program.only_shown.add(option)
+            result.add(_as_used(body, node, expressions.evaluate(body, option)))
     return result.finish()
+
+
+def _as_used(body: Body, node: ast.expr, value: Value) -> Value:
+    """Branches that are only shown need no type in common, since each can become text."""
+    is_shown = node in body.program.only_shown and not body.is_dead
+    return calls.library_call(body, "printing.to_str", value) if is_shown else value
 
 
 def and_or(body: Body, node: ast.BoolOp) -> Value:
@@ -162,8 +170,10 @@ def and_or(body: Body, node: ast.BoolOp) -> Value:
             _split(body, value, *((onward, stop) if is_and else (stop, onward)), variables.path_of(body, part))
             value = _as_decided(body, value, is_true=not is_and)
         body.place(stop)
+        value = _as_used(body, node, value)
         if not body.is_dead and join(result.slot.type, value.type) is None and not result.slot.fixed:
-            body.report(Refusal(f"this gives {result.slot.type} or {value.type}; write bool(...) around the whole"))
+            advice = "give each part the same type, or write bool(...) around the whole"
+            body.report(Refusal(f"this gives {result.slot.type} or {value.type}; {advice}"))
             value = nothing()
         result.add(value)
         body.place(onward)

@@ -8,13 +8,15 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.annotations import declared_patterns, field_pattern
 from foray.compiler.front.classes import Class
 from foray.compiler.joins import settle
-from foray.compiler.lower import arguments, attributes, calls, conversions
+from foray.compiler.lower import arguments, attributes, calls, conversions, set_order
 from foray.compiler.lower.body import Body, Value, nothing, static
 from foray.compiler.lower.generics import Specialisation
-from foray.compiler.types import ANY, NEVER, NONE, Instance, Tuple, Type, Variable
+from foray.compiler.types import ANY, NEVER, NONE, Instance, Tuple, Type, Variable, is_library
 
 
 def construct(body: Body, subject: Class | Type, given: calls.Arguments) -> Value:
+    if isinstance(subject, Type) and is_library(subject, "MemoryView") and not body.scope.module.is_own:
+        raise Refusal("memoryview() does not compile; use the bytes themselves")
     if converter := attributes.find_method(subject, "_convert"):
         return calls.call_function(body, converter, given)
     cls = attributes.class_of(subject)
@@ -78,7 +80,7 @@ def _plain(body: Body, pattern: Instance, known: dict[str, Type], given: calls.A
     widen = specialisation.widener()
     if initialiser:
         specialisation.values[0], specialisation.result_pattern = result, NONE
-        arguments.check_order(body, initialiser, specialisation.patterns, specialisation.values)
+        set_order.check_call(body, initialiser, specialisation.patterns, specialisation.values)
         calls.run(body, initialiser, specialisation, cls)
         specialisation.result_pattern = pattern
     return replace(result, widen=widen)

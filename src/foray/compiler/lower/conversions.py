@@ -186,6 +186,8 @@ def _to_optional(body: Body, value: Value, target: Maybe) -> Value:
 def _advice(source: Type, target: Type) -> str:
     if source in (BOOL, FLOAT) and target in (INT, FLOAT):
         return f"; write {target}(...) around it"
+    if any(is_function(part) for part in source.walk()):
+        return "; annotate the place that takes both, with a type such as `Callable[[int], int]` for the function"
     if target is BOOL:
         return "; write bool(...) around it, or compare it"
     if source is NONE:

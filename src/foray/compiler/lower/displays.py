@@ -79,7 +79,7 @@ def _fill(body: Body, name: str, parts: list[Part]) -> Value:
 
     def widen(wanted: Type) -> None:
         for slot, part in zip(slots, wanted.parts(), strict=False):
-            slot.demand(part)
+            slot.demand_exactly(part)
 
     for part in parts:
         kind = (part.item if isinstance(part, Stream) else part).type
@@ -91,7 +91,7 @@ def _fill(body: Body, name: str, parts: list[Part]) -> Value:
         calls.method(body, result, "_reserve", conversions.constant(body, _expected_size(parts)))
 
     def add(item: Value) -> None:
-        fitted = [variables.fit(body, column, slot) for column, slot in zip(columns(item), slots, strict=True)]
+        fitted = [variables.fit_or_report(body, *pair) for pair in zip(columns(item), slots, strict=True)]
         calls.method(body, result, ADDERS[name], *fitted)
 
     for part in parts:
@@ -115,6 +115,8 @@ def formatted(body: Body, node: ast.JoinedStr) -> Value:
         if not isinstance(part, ast.FormattedValue):
             pieces.append(expressions.operand(body, part))
             continue
+        if part.conversion == -1 and part.format_spec is None:
+            body.program.only_shown.add(part.value)
         value = expressions.operand(body, part.value)
         if part.conversion != -1 and part.conversion not in CONVERSIONS:
             raise Refusal("`!a` does not compile; write !r")

@@ -102,9 +102,8 @@ class Specialisation:
         """For a result such as `V | D`, let D be the whole of it, so that a default of `[]` takes V's type."""
         pattern = required(self.result_pattern)
         if isinstance(pattern, Either) and isinstance(last := pattern.options[-1], Variable):
-            self.bindings[last.name] = (
-                join(self.bindings[last.name], settle(pattern.substitute(self.bindings))) or NEVER
-            )
+            known = self.bindings[last.name]
+            self.bindings[last.name] = join(known, settle(pattern.substitute(self.bindings))) or known
 
     @property
     def result(self) -> Type:
@@ -112,7 +111,7 @@ class Specialisation:
         result = settle(self.result_pattern.substitute(self.bindings))
         for part in result.walk():
             if isinstance(part, Either):
-                raise Refusal(f"this gives {part}, which is no one type; make them the same")
+                raise Refusal(f"this gives {part}, which is no one type; make the default match the items")
         return result
 
     def converted(self) -> list[Value]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from foray.compiler.errors import Location, Refusal
+from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import members
 from foray.compiler.front.names import Comprehension
 from foray.compiler.lower import (
@@ -21,6 +21,7 @@ from foray.compiler.lower import (
     conditions,
     conversions,
     expressions,
+    set_order,
     subscripts,
     variables,
 )
@@ -105,14 +106,8 @@ def peek(body: Body, value: Value) -> Stream:
 def in_order(body: Body, stream: Stream) -> Stream:
     """Refuse a stream over a set, outside the library. What goes into that is checked at the call."""
     if stream.unordered and not body.scope.module.is_library:
-        body.report(unordered_refusal(stream.unordered))
+        body.report(set_order.refusal(stream.unordered))
     return stream
-
-
-def unordered_refusal(place: Location) -> Refusal:
-    before, inside, after = place.split_line()
-    line = f"{before}sorted({inside}){after}".strip()
-    return Refusal(f"this depends on the order of a set, which cannot match CPython's; write `{line}`", place)
 
 
 def numbered(body: Body, source: Stream, start: Value) -> Stream:

@@ -16,11 +16,9 @@ class Merge:
 
     def add(self, value: Value) -> None:
         if not self.body.is_dead:
-            try:
-                value = variables.fit(self.body, value, self.slot)
-                self.body.emit(f"{self.body.variable(self, 'result', value.type)} = {value.code};")
-            finally:
-                self.body.jump(self.end)
+            value = variables.fit_or_report(self.body, value, self.slot)
+            self.body.emit(f"{self.body.variable(self, 'result', value.type)} = {value.code};")
+            self.body.jump(self.end)
 
     def finish(self) -> Value:
         self.body.place(self.end)

@@ -72,6 +72,8 @@ class Program:
         self.files: dict[str, int] = {}
         self.only_tested: set[ast.expr] = set()
         """The expressions of which only the truth matters, as in `any(a and b for ...)`."""
+        self.only_shown: set[ast.expr] = set()
+        """Those of which only the text matters, as in `print(name or 0)`."""
         self.generated: dict[Hashable, object] = {}
         self._fields: dict[tuple[Instance, str], Slot] = {}
 

@@ -62,9 +62,11 @@ class Slot(Watched):
             root._become(join(root._type, kind) or root._type)
 
     def demand(self, wanted: Type) -> None:
-        """Become exactly `wanted`, because a container that lives here is used as one of that type."""
+        """Become `wanted`, because a container that lives here is used as one of that type. None may stay."""
+        self.demand_exactly(optional(wanted) if isinstance(self.type, Maybe) else wanted)
+
+    def demand_exactly(self, wanted: Type) -> None:
         root = self.root
-        wanted = optional(wanted) if isinstance(root._type, Maybe) else wanted
         joined = None if root.fixed else join(root._type, wanted)
         if joined is not None:
             root.fixed = joined != wanted and NEVER not in wanted.walk()

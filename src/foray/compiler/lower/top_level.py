@@ -46,7 +46,7 @@ def _import(body: Body, statement: ast.Import | ast.ImportFrom) -> None:
     for alias in statement.names:
         entity = module.member(alias.name)
         if entity is None and alias.name != "*":
-            known = ", ".join(sorted(name for name in module.definitions if not name.startswith("_"))[:24])
+            known = ", ".join(module.offered_names)
             raise Refusal(
                 f"`{module.public_name}` has no `{alias.name}` that compiles; it has {known}", importer.at(alias)
             )

@@ -54,6 +54,15 @@ def fit(body: Body, value: Value, slot: Slot) -> Value:
     return conversions.convert(body, value, slot.read(body.routine))
 
 
+def fit_or_report(body: Body, value: Value, slot: Slot) -> Value:
+    """For one of several values. Lowering goes on, since a later use may give them all a type, such as a Callable."""
+    try:
+        return fit(body, value, slot)
+    except Refusal as refusal:
+        body.report(refusal)
+        return body.placeholder(slot.read(body.routine))
+
+
 def widener(slot: Slot) -> Widen | None:
     return None if slot.root.fixed or slot.root.rigid else slot.demand
 
@@ -175,8 +184,8 @@ def delete(body: Body, name: str) -> None:
     scope = body.scope.owner_of(name)
     if scope is None or name in scope.shared:
         raise Refusal(f"`del` does not compile for a variable that other functions can see; set `{name}` to None")
-    load(body, name)
     _needs_check(body, scope, name)
+    body.fail("UnboundLocalError", f"`{name}` has no value yet", when=f"!{_bound_flag(body, scope, name)}")
     body.emit(f"{_bound_flag(body, scope, name)} = 0;")
     body.flow = replace(body.flow, reaching=body.flow.reaching | {(scope, name): (UNBOUND,)})
 
