@@ -2,7 +2,6 @@
 
 import random
 
-import msgspec
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +10,7 @@ from foray import Action, Dir, Team
 from foray.formats.replay_reader import parse_replay
 from foray.game.fairness import unfit_for_a_match
 from foray.match.review import world_lines
+from foray.typed.json import encode
 
 MIRRORED = {Dir.E: Dir.W, Dir.W: Dir.E}
 mazes = st.builds(
@@ -99,7 +99,7 @@ def test_a_mirrored_match_is_mirrored_at_every_tick(setup):
 def test_native_agrees_with_cpython_and_the_written_replay_verifies(setup):
     game, worlds, events = foray.Game(*setup), [], []
     for red, blue in moves(game):
-        worlds += [msgspec.json.encode(game.world(team)) for team in Team]
+        worlds += [encode(game.world(team)) for team in Team]
         events += game.step(red, blue)
     replay = parse_replay(b"".join(game.replay().json_parts()))
     assert foray.verify(replay) == foray.Verification(game.result, [])

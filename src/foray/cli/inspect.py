@@ -1,5 +1,6 @@
 """foray inspect"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -59,8 +60,9 @@ def _deed(event: Event) -> str:
 
 
 def say_board(replay: Replay, tick: int) -> None:
-    world = world_at(replay, tick, Team.RED)
-    state = start(replay.setup.layout, replay.setup.rules, replay.setup.simulation)
+    clear = replace(replay.setup, rules=replace(replay.setup.rules, fog=False))
+    world = world_at(replace(replay, setup=clear), tick, Team.RED)
+    state = start(clear.layout, clear.rules, clear.simulation)
     follow(state, world)
     click.echo(f"tick {tick} of {replay.ticks}, score {tally(world.score)}\n\n{draw_picture(state)}\n\n{LEGEND}\n")
     for team, ants in ((Team.RED, world.my_agents), (Team.BLUE, world.enemies)):

@@ -31,7 +31,7 @@ def _parse_rules(context: click.Context, option: click.Parameter, settings: tupl
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or name not in RULE_NAMES:
             raise click.BadParameter(f"{setting!r} is not NAME=VALUE with a name from: {', '.join(RULE_NAMES)}")
-        changes[name] = (click.BOOL if name == "symmetric" else click.INT)(value, option, context)
+        changes[name] = (click.BOOL if isinstance(getattr(Rules(), name), bool) else click.INT)(value, option, context)
     rules = Rules(**changes)
     if problem := rules.problem():
         raise click.BadParameter(problem)
@@ -60,6 +60,7 @@ def match_options(command: Command) -> Command:
         help=f"Change a rule, any number of times: {', '.join(RULE_NAMES)}.",
     )
     @click.option("--classic", is_flag=True, help="Play the original's rules, whose tie-breaks favour Red in places.")
+    @click.option("--fog", is_flag=True, help="Hide distant enemies, and give noisy distances to them instead.")
     @_limit_option("--fuel-per-tick", LARGEST_LIMIT, "Each side's fuel for one tick.", Limits().fuel_per_tick)
     @_limit_option("--max-memory-bytes", LARGEST_LIMIT, "Each side's memory.", Limits().max_memory_bytes)
     @click.option("--entry", metavar="NAME", help=f"The function that a module exports.  [default: {Limits().entry}]")
@@ -70,7 +71,7 @@ def match_options(command: Command) -> Command:
         help="Take the entry, the limits and the clock from a test-case.toml. The options above override it.",
     )
     @wraps(command)
-    def with_options(rules: Rules, classic: bool, manifest: Path | None, **options: Any) -> None:
+    def with_options(rules: Rules, classic: bool, fog: bool, manifest: Path | None, **options: Any) -> None:
         limits, simulation = Limits(), Simulation()
         if manifest is not None:
             from foray.formats.manifest import load_manifest
@@ -83,6 +84,7 @@ def match_options(command: Command) -> Command:
         limits = replace(limits, **given("fuel_per_tick", "max_memory_bytes", "entry"))
         simulation = replace(simulation, **given("max_ticks"))
         rules = replace(rules, symmetric=False) if classic else rules
+        rules = replace(rules, fog=True) if fog else rules
         command(rules=rules, simulation=simulation, limits=limits, **options)
 
     return with_options

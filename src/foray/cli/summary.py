@@ -30,7 +30,8 @@ def say_setup(replay: Replay) -> None:
     setup = replay.setup
     say("match", f"{side(Team.RED, replay.participants)} v {side(Team.BLUE, replay.participants)}")
     rules = "symmetric" if setup.rules.symmetric else "classic"
-    say("map", f"{setup.map.id}, seed {seed_text(setup.seed)}, {rules} rules")
+    fog = ", fog" if setup.rules.fog else ""
+    say("map", f"{setup.map.id}, seed {seed_text(setup.seed)}, {rules} rules{fog}")
 
 
 def say_result(result: Result | RecordedResult, winner: str) -> None:

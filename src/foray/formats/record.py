@@ -1,6 +1,6 @@
 """The match record: what the host knows of a match that its replay does not hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from foray.formats.failure import Reason
@@ -69,6 +69,7 @@ class MatchRecord:
     version: int
     map: str
     seed: str
+    fog: bool = field(default=False, kw_only=True)
     participants: Participants
     limits: Limits
     result: Result

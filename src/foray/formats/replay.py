@@ -88,6 +88,9 @@ class Replay:
         maze: dict[str, object] = {"board": plan}
         if isinstance(plan, Layout):
             maze = {"map_definition": {**msgspec.to_builtins(plan), "seed": setup.map.seed}}
+        rules = msgspec.to_builtins(setup.rules)
+        if not setup.rules.fog:
+            del rules["fog"]
         return {
             "version": REPLAY_VERSION,
             "map": setup.map.id,
@@ -95,7 +98,7 @@ class Replay:
             "timestep_ms": setup.simulation.timestep_ms,
             "participants": self.participants,
             **maze,
-            "rules": setup.rules,
+            "rules": rules,
             "simulation": setup.simulation,
         }
 

@@ -11,6 +11,7 @@ from foray.formats.maps import DEFAULT_MAP, Map, load_map, read_seed, seed_text
 from foray.game.fairness import asymmetry, unfit_for_a_match
 from foray.game.layout import Layout
 from foray.game.rules import Rules, Simulation
+from foray.typed import wrapping_add
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Setup:
     @cached_property
     def layout(self) -> Layout:
         return self.map.layout(self.seed)
+
+    @property
+    def signed_seed(self) -> int:
+        """The seed as typed Python holds it."""
+        return wrapping_add(self.seed, 0)
 
 
 def new_setup(

@@ -1,16 +1,21 @@
 """Turns a state into the worlds that controllers see."""
 
+from foray.game.fog import is_seen, readings
 from foray.game.grid import Grid
 from foray.game.state import Ant, Prize, State
 from foray.game.terms import Role, Team, Tile
-from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
+from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
 
 
 class Observer:
-    """Watches one game. Its worlds share their lists, so encode them; do not hand them to a controller."""
+    """Watches one game. Its worlds share their lists, so encode them; do not hand them to a controller.
 
-    def __init__(self, state: State, board: Board | None = None) -> None:
+    `seed` is the match's, as a signed int. Only the noise of fog depends on it.
+    """
+
+    def __init__(self, state: State, board: Board | None = None, seed: int = 0) -> None:
         self.state = state
+        self.seed = seed
         self.board = _board(state.grid) if board is None else board
         self.changes_seen = -1
         self.seeds: list[Tile] = []
@@ -21,7 +26,7 @@ class Observer:
         state = self.state
         if self.changes_seen != state.fixture_changes:
             self._list_fixtures()
-        return World(
+        world = World(
             tick=state.tick,
             timestep_ms=state.simulation.timestep_ms,
             team=team,
@@ -34,6 +39,14 @@ class Observer:
             large_seeds=[self._large_seed(prize) for prize in self.prizes],
             jelly=self.jelly,
         )
+        if state.rules.fog:
+            self._hide_enemies(world)
+        return world
+
+    def _hide_enemies(self, world: World) -> None:
+        state, ants = self.state, self.state.colony(world.team.other).ants
+        world.enemies = [enemy for enemy in world.enemies if is_seen(state, ants[enemy.id])]
+        world.fog = [Unseen(ant.id, readings(state, ant, self.seed)) for ant in ants if not is_seen(state, ant)]
 
     def _list_fixtures(self) -> None:
         state, grid = self.state, self.state.grid

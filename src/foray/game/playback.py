@@ -29,9 +29,9 @@ class Verification:
 class Playback:
     """A game that is fed packed moves, any whole number of ticks at a time. Ticks past its end are only counted."""
 
-    def __init__(self, layout: Layout, rules: Rules, simulation: Simulation) -> None:
+    def __init__(self, layout: Layout, rules: Rules, simulation: Simulation, seed: int = 0) -> None:
         self.state = start(layout, rules, simulation)
-        self.observer = Observer(self.state)
+        self.observer = Observer(self.state, seed=seed)
         self.ticks_past_end = 0
 
     def play(self, moves: memoryview) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from foray.game.action import Action
 from foray.game.grid import Grid
+from foray.game.guessing import all_enemies
 from foray.game.rules import Rules, Simulation
 from foray.game.state import NO_LANE, Ant, Colony, JellyNode, Prize, State, place_prizes
 from foray.game.terms import COMPASS, Dir, Team
@@ -14,25 +15,27 @@ from foray.game.world import Enemy, World
 def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> State:
     """A state that shows as this world. It is the true one if the world is a match's first."""
     mine = _colony(world.team, world.my_agents, world.tick, grid, rules)
-    theirs = _colony(world.team.other, world.enemies, world.tick, grid, rules)
+    enemies = all_enemies(grid, world, _mirrored_start(grid, mine), rules)
+    theirs = _colony(world.team.other, enemies, world.tick, grid, rules)
     red, blue = (mine, theirs) if world.team is Team.RED else (theirs, mine)
     homes = [grid.cell((seed.home_x, seed.home_y)) for seed in world.large_seeds]
     prizes = place_prizes(grid, homes, rules.symmetric)
     state = State(rules, simulation, grid, red, blue, bytearray(), prizes, [])
-    _conform(state, world)
+    _conform(state, world, enemies)
     return state
 
 
 def follow(state: State, world: World) -> None:
     """Bring a state up to a later world of the same match. Playing the tick between them runs the hidden clocks."""
+    mine, theirs = state.colony(world.team), state.colony(world.team.other)
+    enemies = all_enemies(state.grid, world, theirs.ants, state.rules)
     if world.tick == state.tick + 1:
-        mine, theirs = state.colony(world.team), state.colony(world.team.other)
-        my_moves, their_moves = _moves(state.grid, mine, world.my_agents), _moves(state.grid, theirs, world.enemies)
+        my_moves, their_moves = _moves(state.grid, mine, world.my_agents), _moves(state.grid, theirs, enemies)
         if world.team is Team.RED:
             play_tick(state, my_moves, their_moves)
         else:
             play_tick(state, their_moves, my_moves)
-    _conform(state, world)
+    _conform(state, world, enemies)
 
 
 def usual_nest(grid: Grid, team: Team) -> int:
@@ -48,6 +51,16 @@ def usual_nest(grid: Grid, team: Team) -> int:
 
     half = [cell for cell, floor in enumerate(grid.floor) if floor and grid.half(cell) is team]
     return min(half, key=offset, default=usual)
+
+
+def _mirrored_start(grid: Grid, mine: Colony) -> tuple[Ant, Ant, Ant]:
+    """The enemies as they start on a symmetric map, for when nothing else is known of them."""
+    team = mine.team.other
+    x, y = grid.tile(mine.nest)
+    nest = grid.cell((grid.width - 1 - x, y))
+    if not grid.floor[nest]:
+        nest = usual_nest(grid, team)
+    return Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest)
 
 
 def _colony(team: Team, shown: Sequence[Enemy], tick: int, grid: Grid, rules: Rules) -> Colony:
@@ -72,7 +85,7 @@ def _moves(grid: Grid, colony: Colony, shown: Sequence[Enemy]) -> Action:
     return Action(move(colony.ants[0]), move(colony.ants[1]), move(colony.ants[2]))
 
 
-def _conform(state: State, world: World) -> None:
+def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
     """Overwrite all that the world shows."""
     elapsed = world.tick - state.tick
     state.tick, state.result = world.tick, None
@@ -80,7 +93,7 @@ def _conform(state: State, world: World) -> None:
     state.red.worth = world.seeds_remaining.red_half + world.score.blue
     state.blue.worth = world.seeds_remaining.blue_half + world.score.red
     _conform_ants(state, state.colony(world.team), world.my_agents)
-    _conform_ants(state, state.colony(world.team.other), world.enemies)
+    _conform_ants(state, state.colony(world.team.other), enemies)
     for ant, agent in zip(state.colony(world.team).ants, world.my_agents, strict=True):
         if state.can_move(ant) != agent.can_move_this_tick:
             ant.charge = max(0, state.rules.move_resolution - state.speed(ant) - int(not agent.can_move_this_tick))

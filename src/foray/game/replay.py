@@ -45,6 +45,7 @@ class RecordedRules(Rules):
             self.large_seed_recall_ticks,
             self.large_seed_recall_min_steps,
             self.symmetric,
+            self.fog,
         )
 
 

@@ -10,7 +10,10 @@ MAX_FACTOR = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The constants of the game. `symmetric` is false for classic play, which favours Red in places."""
+    """The constants of the game. `symmetric` is false for classic play, which favours Red in places.
+
+    `fog` hides distant enemies from a world. It changes nothing in a tick.
+    """
 
     move_resolution: int = 8
     soldier_speed: int = 7
@@ -23,6 +26,7 @@ class Rules:
     large_seed_recall_ticks: int = 150
     large_seed_recall_min_steps: int = 3
     symmetric: bool = True
+    fog: bool = False
 
     def load(self, carrying: int, carrying_large: int) -> int:
         """What that many ordinary and large seeds weigh, and are worth."""

@@ -12,6 +12,17 @@ FIRST_MIX = 0xBF58476D1CE4E5B9 - 2**64
 SECOND_MIX = 0x94D049BB133111EB - 2**64
 
 
+def nth_word(seed: int, index: int) -> int:
+    """A word of a seed's stream, counting from 1, without those before it."""
+    return _mixed(wrapping_add(seed, wrapping_multiply(index, GOLDEN_GAMMA)))
+
+
+def _mixed(word: int) -> int:
+    word = wrapping_multiply(word ^ unsigned_shift_right(word, 30), FIRST_MIX)
+    word = wrapping_multiply(word ^ unsigned_shift_right(word, 27), SECOND_MIX)
+    return word ^ unsigned_shift_right(word, 31)
+
+
 class SplitMix64:
     """A stream of 64-bit words. Words and the seed are signed: an unsigned value of 2**63 or more is 2**64 less."""
 
@@ -20,9 +31,7 @@ class SplitMix64:
 
     def next_word(self) -> int:
         self.state = wrapping_add(self.state, GOLDEN_GAMMA)
-        word = wrapping_multiply(self.state ^ unsigned_shift_right(self.state, 30), FIRST_MIX)
-        word = wrapping_multiply(word ^ unsigned_shift_right(word, 27), SECOND_MIX)
-        return word ^ unsigned_shift_right(word, 31)
+        return _mixed(self.state)
 
     def below(self, limit: int) -> int:
         """A number from 0 to `limit` - 1."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from foray.game.terms import Role, Tally, Team, Tile
-from foray.typed import SELDOM_CHANGES, by_value
+from foray.typed import LEFT_OUT_IF_NONE, SELDOM_CHANGES, by_value
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +81,14 @@ class Jelly:
         return self.x, self.y
 
 
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    """An enemy that fog hides. `distances` are from your ants 0, 1 and 2: Manhattan, and each out by up to 6."""
+
+    id: int
+    distances: tuple[int, int, int]
+
+
 @dataclass(slots=True)
 class World:
     """One team's view. `tick` counts the ticks played, and `seeds` has a tile for each seed, ordinary or large."""
@@ -96,6 +104,13 @@ class World:
     seeds: Annotated[list[Tile], SELDOM_CHANGES]
     large_seeds: list[LargeSeed]
     jelly: Annotated[list[Jelly], SELDOM_CHANGES]
+    fog: Annotated[list[Unseen] | None, LEFT_OUT_IF_NONE] = None
+
+    @property
+    def unseen(self) -> list[Unseen]:
+        """The enemies that are not in `enemies`: `fog`, or none in a match without it."""
+        fog = self.fog
+        return [] if fog is None else fog
 
     @property
     def enemy_seeds(self) -> list[Tile]:

@@ -47,7 +47,7 @@ class Game:
     def world(self, team: Team | str) -> World:
         """What a team sees now. The caller may keep it or change it."""
         # A new observer has new lists. The board is kept, as the SDK knows a match by it.
-        return Observer(self._state, self._board).world(Team(team))
+        return Observer(self._state, self._board, self.setup.signed_seed).world(Team(team))
 
     def step(self, red: Action, blue: Action) -> list[Event]:
         """Play one tick, and return what happened in it."""

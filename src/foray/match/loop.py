@@ -50,12 +50,13 @@ class MatchLoop:
         layout: Layout,
         rules: Rules,
         simulation: Simulation,
+        seed: int,
         limits: Limits,
         red: Handles | None,
         blue: Handles | None,
     ) -> None:
         self.state = start(layout, rules, simulation)
-        self.observer = Observer(self.state)
+        self.observer = Observer(self.state, seed=seed)
         self.red = Seat(Team.RED, red, limits)
         self.blue = Seat(Team.BLUE, blue, limits)
         self.shown = bytearray()

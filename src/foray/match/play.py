@@ -76,7 +76,9 @@ class _Table:
         self.limits = limits
         self.guests = guests
         red, blue = (guest.handles if isinstance(guest, WasmGuest) else None for guest in guests.values())
-        self.loop = compiled(MatchLoop)(setup.layout, setup.rules, setup.simulation, limits, red, blue)
+        self.loop = compiled(MatchLoop)(
+            setup.layout, setup.rules, setup.simulation, setup.signed_seed, limits, red, blue
+        )
 
     def play_out(self, progress: Callable[[int], None] | None) -> None:
         while (pause := interruptibly(self._run_slice, self.limits.fuel_per_tick)) is not Pause.FINISHED:
@@ -104,6 +106,7 @@ class _Table:
             version=RECORD_VERSION,
             map=self.setup.map.id,
             seed=seed_text(self.setup.seed),
+            fog=self.setup.rules.fog,
             participants=participants,
             limits=self.limits,
             result=result,

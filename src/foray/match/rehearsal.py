@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-import msgspec
-
 from foray.formats.replay import Replay
 from foray.game.action import Action
 from foray.game.outcome import Ending
 from foray.game.terms import Team
 from foray.match.review import world_at, world_lines
+from foray.typed.json import encode
 
 
 def turns(replay: Replay, team: Team) -> Iterator[tuple[bytes, Action | None]]:
@@ -18,4 +17,4 @@ def turns(replay: Replay, team: Team) -> Iterator[tuple[bytes, Action | None]]:
     for world, actions in zip(worlds, replay.actions(), strict=False):
         yield world, actions[side]
     if replay.result.ended is Ending.FORFEIT:
-        yield msgspec.json.encode(world_at(replay, replay.ticks, team)), None
+        yield encode(world_at(replay, replay.ticks, team)), None

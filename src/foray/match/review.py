@@ -47,7 +47,8 @@ def world_at(replay: Replay, tick: int, team: Team) -> World:
 
 
 def _playback(replay: Replay) -> Playback:
-    return compiled(Playback)(replay.setup.layout, replay.setup.rules, replay.setup.simulation)
+    setup = replay.setup
+    return compiled(Playback)(setup.layout, setup.rules, setup.simulation, setup.signed_seed)
 
 
 def _played(replay: Replay, ticks: int) -> Playback:

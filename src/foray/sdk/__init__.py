@@ -3,7 +3,7 @@
 from foray.game.action import Action
 from foray.game.rules import Rules
 from foray.game.terms import COMPASS, Dir, Role, Tally, Team, Tile
-from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, World
+from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
 from foray.sdk import draw
 from foray.sdk.chance import Random
 from foray.sdk.maze import Maze
@@ -31,6 +31,7 @@ __all__ = [
     "Team",
     "Tile",
     "Tracker",
+    "Unseen",
     "World",
     "draw",
 ]

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from foray.game.grid import Grid
+from foray.game.guessing import possible_tiles
 from foray.game.terms import COMPASS, Dir, Team, Tile
-from foray.game.world import Board, World
+from foray.game.world import Board, Unseen, World
 from foray.sdk.routes import UNSEEN, WALL, Routes
 
 # Searches are forgotten once they hold this many cells in all, which is 8 MB compiled.
@@ -82,6 +83,10 @@ class Maze:
         moves = [direction for direction in COMPASS if self.is_floor(direction.of(tile))]
         moves.append(Dir.STOP)
         return moves
+
+    def whereabouts(self, world: World, unseen: Unseen) -> list[Tile]:
+        """The floor tiles where an enemy that fog hides may be, going by this world alone."""
+        return possible_tiles(self.grid, world, unseen)
 
     def distance(self, start: Tile, goal: Tile) -> int:
         """The number of steps between two tiles, or FAR. One search serves every start, so vary that one."""

@@ -15,6 +15,9 @@ SELDOM_CHANGES = "seldom changes"
 The field must be immutable, or a list of immutable items.
 """
 
+LEFT_OUT_IF_NONE = "left out if None"
+"""In `Annotated[...]` on the last field of a document's outermost object: JSON has no key for it while it is None."""
+
 
 def export(function: F) -> F:
     """Let the host call this function of the program's main module."""

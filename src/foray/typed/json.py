@@ -1,10 +1,13 @@
 """JSON for dataclasses. Here msgspec does the work; the compiler derives a writer and a reader for each type."""
 
 from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from typing import TypeVar
 
 import msgspec
 from msgspec import Raw
+
+from foray.typed import LEFT_OUT_IF_NONE
 
 __all__ = ["Raw", "decode", "decode_each", "encode", "encode_into"]
 
@@ -13,7 +16,12 @@ T = TypeVar("T")
 
 def encode(value: object) -> bytes:
     """Compact JSON, with keys in field order."""
-    return msgspec.json.encode(value)
+    text = msgspec.json.encode(value)
+    if text.endswith(b":null}") and is_dataclass(value):
+        last = fields(value)[-1]
+        if LEFT_OUT_IF_NONE in getattr(last.type, "__metadata__", ()):
+            return text.removesuffix(f',"{last.name}":null}}'.encode()) + b"}"
+    return text
 
 
 def encode_into(value: object, buffer: bytearray) -> None:

@@ -10,6 +10,7 @@ F = TypeVar("F")
 
 I32: TypeAlias = int
 SELDOM_CHANGES = "seldom changes"
+LEFT_OUT_IF_NONE = "left out if None"
 
 
 def export(function: F) -> F:

@@ -121,11 +121,16 @@ class _CodecWriter:
         yield from (*WRITE, f"    return write_{stem}(out, at, value, {self._codec(inner)})")
         yield from (*READ, f"    return read_{stem}(at, end, Kind, {self._name(inner)}, {self._codec(inner)})")
 
-    def _writer(self, parts: list[tuple[str, str, Type, str]], closing: str) -> Iterator[str]:
-        """Each part is the text before a value, the value's expression, its type and its codec."""
+    def _writer(self, parts: list[tuple[str, str, Type, str]], closing: str, optional: bool = False) -> Iterator[str]:
+        """Each part is the text before a value, the value's expression, its type and its codec.
+
+        If the last is `optional`, it is left out when it is None.
+        """
         room = f"    at = out.room(at, {sum(len(text.encode()) + SCALAR_ROOM for text, *_ in parts) + SCALAR_ROOM})"
         yield from (*WRITE, room)
-        for text, expression, kind, part_codec in parts:
+        for index, (text, expression, kind, part_codec) in enumerate(parts):
+            if optional and index == len(parts) - 1:
+                yield f"    if {expression} is None: {_put(closing)}; return at"
             yield from (f"    {_put(text)}", f"    at = {part_codec}.write(out, at, {expression})")
             if kind not in (INT, BOOL):
                 yield room
@@ -170,12 +175,14 @@ class _CodecWriter:
         fields = [field for field in kind.cls.fields.values() if field.options["init"]]
         types = [self.program.field(kind, field.name).type for field in fields]
         codecs = [
-            self._codec(inner, field if _seldom_changes(field) else None)
+            self._codec(inner, field if _is_marked(field, "SELDOM_CHANGES") else None)
             for field, inner in zip(fields, types, strict=True)
         ]
         keys = [f"{',' if index else '{'}{_json(field.name)}:" for index, field in enumerate(fields)]
         expressions = [f"field_of(value, {field.name!r})" for field in fields]
-        yield from self._writer(list(zip(keys, expressions, types, codecs, strict=True)), "}" if fields else "{}")
+        optional = len(fields) > 1 and _is_marked(fields[-1], "LEFT_OUT_IF_NONE")
+        parts = list(zip(keys, expressions, types, codecs, strict=True))
+        yield from self._writer(parts, "}" if fields else "{}", optional)
 
         def read_field(index: int) -> Iterator[str]:
             allowed = _literal_values(fields[index])
@@ -186,6 +193,9 @@ class _CodecWriter:
         # First the text exactly as `write` gives it, which needs no search for keys.
         yield from (*READ, "    start = at")
         for index, key in enumerate(keys):
+            if optional and index == len(keys) - 1:
+                yield f"    field_{index} = zeroed({self._name(types[index])})"
+                yield f"    if {_sees('}')}: return at + 1, {made}"
             yield f"    if not ({_sees(key)}): return read_any_order(start, end)"
             yield from _indented([f"at += {len(key.encode())}", *read_field(index)])
         yield f"    if {bool(fields)} and {_sees('}')}: return at + 1, {made}"
@@ -228,10 +238,10 @@ def _annotation_arguments(field: Field, form: str) -> list[ast.expr]:
     return []
 
 
-def _seldom_changes(field: Field) -> bool:
+def _is_marked(field: Field, mark: str) -> bool:
     assert field.owner
     notes = _annotation_arguments(field, "Annotated")[1:]
-    return library("typed.SELDOM_CHANGES") in [static_entity(note, field.owner.module) for note in notes]
+    return library(f"typed.{mark}") in [static_entity(note, field.owner.module) for note in notes]
 
 
 def _literal_values(field: Field) -> tuple[object, ...]:

@@ -7,11 +7,13 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, get_args, get_origin, get_type_hints
 
-from foray.game.world import World
+from foray.game.world import Unseen, World
 
 Convert = Callable[[Any], Any]
 REMEMBERED_ITEMS = 512
 END = "\n"
+FOG_KEY = ',"fog":'
+LONGEST_FOG = 128
 
 
 class WorldReader:
@@ -19,13 +21,17 @@ class WorldReader:
 
     def __init__(self) -> None:
         types = get_type_hints(World)
+        del types["fog"]
+        self._read_fog = _field_reader(list[Unseen])
         ends = [f',"{name}":' for name in list(types)[1:]]
         self._start = len(f'{{"{next(iter(types))}":')
         self._fields = list(zip([*ends, END], [_field_reader(kind) for kind in types.values()], strict=True))
         self._last = ["?"] * len(types)
 
     def read(self, text: str) -> World:
-        text = text[:-1] + END
+        # Without fog this is -1, which cuts off the closing brace alone.
+        fog_at = text.rfind(FOG_KEY, -LONGEST_FOG)
+        fog, text = text[fog_at:-1], text[:fog_at] + END
         values = []
         last = self._last
         at = self._start
@@ -35,6 +41,8 @@ class WorldReader:
                 last[index] = text[at : text.index(end, at)]
             values.append(read(last[index]))
             at += len(last[index]) + len(end)
+        if fog:
+            values.append(self._read_fog(fog[len(FOG_KEY) :]))
         return World(*values)
 
 
