@@ -41,6 +41,12 @@ def test_the_look_ahead_example(write):
     assert compiled.result.winner is Team.RED
 
 
+def test_the_look_ahead_example_under_fog(write):
+    source, fog = EXAMPLES / "look_ahead.py", foray.Rules(fog=True)
+    ways = built(source), source, InProcessBot(source, Team.RED, SEED)
+    assert len({play(way, ticks=100, rules=fog).replay.moves for way in ways}) == 1
+
+
 def test_the_plain_example_which_uses_random():
     source = EXAMPLES / "plain_python" / "bot.py"
     sandboxed = play(source, "greedy-raider").replay
