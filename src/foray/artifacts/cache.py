@@ -39,14 +39,13 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
     """
     folder = cache_folder() / "artifacts"
     source_list = folder / f"{name}.sources"
-    try:
-        path = folder / _key(source_list.read_text("utf-8").splitlines()) / name
-        if _digest(path.read_bytes()) == checksum_path(path).read_bytes():
-            return path
-    except (OSError, ValueError):
-        pass
+    if path := _up_to_date(source_list, name):
+        return path
     print(f"foray: compiling {name} (only this once)", file=sys.stderr, flush=True)
     artifact = build()
+    # Another process may have got there first, and may be relying on its build, which need not equal this one.
+    if path := _up_to_date(source_list, name):
+        return path
     sources = sorted({source.relative_to(PACKAGE).as_posix() for source in artifact.sources})
     path = folder / _key(sources) / name
     contents = {path: artifact.data, checksum_path(path): _digest(artifact.data)}
@@ -61,12 +60,20 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
     return path
 
 
+def _up_to_date(source_list: Path, name: str) -> Path | None:
+    with suppress(OSError, ValueError):
+        path = source_list.parent / _key(source_list.read_text("utf-8").splitlines()) / name
+        if _digest(path.read_bytes()) == checksum_path(path).read_bytes():
+            return path
+    return None
+
+
 def _drop_old_builds(folder: Path, name: str) -> None:
     """A few are kept, for the versions of Foray that share the cache."""
     builds = sorted(folder.glob(f"*/{name}"), key=lambda path: path.stat().st_mtime)
     for path in builds[:-KEPT_BUILDS]:
         path.unlink()
-        path.with_name(f"{name}.sha256").unlink()
+        checksum_path(path).unlink()
         if not any(path.parent.iterdir()):
             path.parent.rmdir()
 

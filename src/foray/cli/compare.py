@@ -7,7 +7,7 @@ import msgspec
 
 from foray.cli.league_options import league_options
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_lines
+from foray.cli.summary import first_line, say, say_lines
 from foray.league.comparison import Comparison, Showing
 from foray.league.entrants import trusted_entrants
 from foray.league.games import Tiebreak
@@ -134,5 +134,5 @@ def _describe_showing(label: str, showing: Showing) -> None:
     if showing.efficiency_wins:
         lines.append(f"wins on efficiency: {showing.efficiency_wins:,}")
     if showing.first_forfeit:
-        lines.append(f"forfeits: {showing.forfeits:,}, the first by {showing.first_forfeit.splitlines()[0]}")
+        lines.append(f"forfeits: {showing.forfeits:,}, the first by {first_line(showing.first_forfeit)}")
     say_lines(label, "\n".join(lines))

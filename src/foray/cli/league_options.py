@@ -18,6 +18,7 @@ from foray.league.venue import Venue
 GAME_SECONDS = 3600
 MAX_GAME_SECONDS = 1_000_000
 MAX_JOBS = 1024
+MAZE_COUNT = click.IntRange(1, 1_000_000)
 
 
 def _cores() -> int:

@@ -88,3 +88,16 @@ def match_options(command: Command) -> Command:
         command(rules=rules, simulation=simulation, limits=limits, **options)
 
     return with_options
+
+
+def match_arguments(rules: Rules, simulation: Simulation, limits: Limits) -> list[str]:
+    """The options that ask for these."""
+    words = []
+    for name in RULE_NAMES:
+        if (value := getattr(rules, name)) != getattr(Rules(), name):
+            words += ["--rule", f"{name}={str(value).lower()}"]
+    for settings, names in ((simulation, ["max_ticks"]), (limits, [field.name for field in fields(Limits)])):
+        for name in names:
+            if (value := getattr(settings, name)) != getattr(type(settings)(), name):
+                words += [f"--{name.replace('_', '-')}", str(value)]
+    return words

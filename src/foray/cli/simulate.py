@@ -17,6 +17,7 @@ from foray.formats.record import Ground, MatchRecord
 from foray.formats.setup import new_setup
 from foray.game.rules import Rules, Simulation
 from foray.game.terms import Team
+from foray.match.controllers import open_controller
 from foray.match.play import Match, play_match
 
 
@@ -35,6 +36,7 @@ from foray.match.play import Match, play_match
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
 @click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its controller's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
+@click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
 @click.option("--logs", is_flag=True, help="Show what the controllers printed and drew; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
@@ -47,6 +49,7 @@ def command(
     out: Path | None,
     red_id: str | None,
     blue_id: str | None,
+    compile: bool,
     record_path: Path | None,
     logs: bool,
     as_json: bool,
@@ -63,8 +66,9 @@ def command(
       foray simulate --red bot.wasm --blue border-soldier --seed 7 --out replay.json
     """
     setup = new_setup(map_name, seed, rules, simulation)
+    first, second = (open_controller(bot, compile=compile) for bot in (red, blue))
     with progress_bar("Playing", simulation.max_ticks) as progress:
-        match = play_match(setup, red, blue, limits, red_name=red_id, blue_name=blue_id, progress=progress)
+        match = play_match(setup, first, second, limits, red_name=red_id, blue_name=blue_id, progress=progress)
     # A closed pipe must not cost the replay, nor a full disk the result.
     try:
         if out is not None:

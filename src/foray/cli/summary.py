@@ -44,3 +44,7 @@ def say_result(result: Result | RecordedResult, winner: str) -> None:
 
 def tally(counts: Tally) -> str:
     return f"red {counts.red}, blue {counts.blue}"
+
+
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]

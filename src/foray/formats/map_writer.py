@@ -1,12 +1,12 @@
 """Writing a maze as a map file."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import writing
-from foray.formats.maps import DEFAULT_SEED, id_for, seed_text
+from foray.formats.maps import Map, id_for, seed_text
 from foray.game.layout import Layout
 from foray.game.picture import draw_layout
 from foray.game.terms import Tile
@@ -14,15 +14,23 @@ from foray.game.terms import Tile
 
 def save_layout(layout: Layout, path: Path) -> None:
     """Write lists of tiles if the name ends in .toml, and otherwise a picture. The map takes the file's name."""
-    text = _as_lists(replace(layout, id=id_for(path))) if path.suffix.lower() == ".toml" else _as_picture(layout, path)
+    if path.suffix.lower() == ".toml":
+        save_map(Map(id_for(path), layout), path)
+    else:
+        _write(_as_picture(layout, path), path)
+
+
+def save_map(map: Map, path: Path) -> None:
+    """Write a drawn map or a recipe as TOML."""
+    # JSON's strings, numbers and arrays are TOML's too. The original Foray requires a seed, even of a drawn map.
+    table = asdict(map.plan) | {"id": map.id}
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
+    _write("\n".join([*lines, f"seed = {seed_text(map.seed)}"]), path)
+
+
+def _write(text: str, path: Path) -> None:
     with writing(path) as file:
         file.write(f"{text}\n".encode())
-
-
-def _as_lists(layout: Layout) -> str:
-    # JSON's strings, numbers and arrays are TOML's too. The original Foray requires a seed, even of a drawn map.
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in asdict(layout).items()]
-    return "\n".join([*lines, f"seed = {seed_text(DEFAULT_SEED)}"])
 
 
 def _as_picture(layout: Layout, path: Path) -> str:

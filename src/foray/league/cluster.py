@@ -13,7 +13,7 @@ from foray.errors import ForayError
 from foray.league.crew import Crew
 from foray.league.entrants import Content
 from foray.league.games import Game, Job, Unfinished
-from foray.league.versions import engine_version
+from foray.league.versions import versions
 from foray.sandbox.cpython.runner import adopt_build, own_build, runner_path
 
 try:
@@ -52,15 +52,15 @@ class _Outpost(WorkerPlugin):
         return self.crew.play(job)
 
 
-def _play(outpost: str, version: str, job: Job) -> Game | Unfinished:
+def _play(outpost: str, ours: dict[str, str], job: Job) -> Game | Unfinished:
     worker = get_worker()
-    _check_version(worker.address, engine_version(), version)
+    _check_version(worker.address, versions(), ours)
     plugin = worker.plugins[outpost]
     assert isinstance(plugin, _Outpost)
     return plugin.play(job)
 
 
-def _check_version(worker: str, theirs: object, ours: str) -> None:
+def _check_version(worker: str, theirs: object, ours: dict[str, str]) -> None:
     if theirs != ours:
         raise ForayError(f"the worker at {worker} does not have this version of Foray; install the same one there")
 
@@ -76,8 +76,8 @@ class ClusterPool:
         self._in_flight: set[Future[Game | Unfinished]] = set()
         self._threads, self._recount_at = 0, 0.0
         try:
-            for worker, version in self._client.run(engine_version, on_error="return").items():
-                _check_version(worker, version, engine_version())
+            for worker, theirs in self._client.run(versions, on_error="return").items():
+                _check_version(worker, theirs, versions())
             self._client.register_plugin(_Outpost(contents, game_seconds), name=self._outpost)
         except BaseException:
             self._client.close()
@@ -94,7 +94,7 @@ class ClusterPool:
 
     def submit(self, job: Job, when_done: Callable[[Callable[[], Game | Unfinished]], None]) -> None:
         # Wrapped up, or Dask would search all through the job for futures.
-        future = self._client.submit(partial(_play, self._outpost, engine_version(), job), key=f"game-{uuid4().hex}")
+        future = self._client.submit(partial(_play, self._outpost, versions(), job), key=f"game-{uuid4().hex}")
         self._in_flight.add(future)
         future.add_done_callback(lambda future: when_done(partial(self._result, future)))
 

@@ -5,25 +5,22 @@ from functools import cache
 
 from foray.artifacts.cache import PACKAGE
 
-# The rules, the metering and the verdict. The sandbox names the one version of wasmtime that it takes.
+TOOLS = ("foray-arena", "wasmtime", "ziglang", "componentize-py")
+# The rules, the metering and the verdict.
 DECIDING_SOURCES = (
-    *("game/*.py", "sandbox/**/*.py", "league/games.py"),
+    *("game/*.py", "sandbox/**/*.py", "league/worker.py"),
     *(f"match/{module}.py" for module in ("loop", "play", "seat", "verdict")),
 )
 
 
 @cache
-def engine_version() -> str:
-    """A SHA-256 that changes whenever the same bots might get another result on the same maze."""
-    digest = hashlib.sha256()
-    for pattern in DECIDING_SOURCES:
-        for file in sorted(PACKAGE.glob(pattern), key=lambda file: file.as_posix()):
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
-
-
-def tool_versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
+    """Those of the tools, and `engine`: a hash that changes whenever the same game might get another result."""
     from importlib.metadata import version
 
-    tools = ("foray-arena", "wasmtime", "ziglang", "componentize-py")
-    return {tool: version(tool) for tool in tools} | {"engine": engine_version()}
+    tools = {tool: version(tool) for tool in TOOLS}
+    engine = hashlib.sha256(tools["wasmtime"].encode())
+    for pattern in DECIDING_SOURCES:
+        for file in sorted(PACKAGE.glob(pattern), key=lambda file: file.as_posix()):
+            engine.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return tools | {"engine": engine.hexdigest()}

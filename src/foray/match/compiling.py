@@ -30,4 +30,6 @@ def _build(sources: Sources) -> Artifact:
             artifact = build_artifact(Path(folder, sources.main), {}, profile=False)
         except BuildError as error:
             raise LoadError(str(error)) from None
+        except (RecursionError, MemoryError):
+            raise LoadError(f"{sources.main}: it is too large, or nests too deeply, to compile") from None
     return Artifact(artifact.data, [source for source in artifact.sources if source.is_relative_to(PACKAGE)])

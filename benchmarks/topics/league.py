@@ -1,0 +1,70 @@
+"""Tournaments and validation, as whole commands on a warm cache."""
+
+import csv
+import subprocess
+import sys
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from benchmarks.timing import FORAY, Row, command_seconds, in_starts
+from benchmarks.topics.commands import PEAK_OF_CHILD
+
+REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
+GAMES_A_MAZE = 12
+TRIES = 3
+CLASS = 200
+OPPONENTS = 10
+PUPIL = """from foray.bots.greedy_raider import tick as raid
+
+def tick(world):
+    return raid(world) if world.tick % {rest} else ["Stop"] * 3
+"""
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    folders = (folder / str(number) for number in count())
+
+    def tournament(mazes: int, jobs: int, *options: object) -> list[object]:
+        return [FORAY, "tournament", *REFERENCES, "--mazes", mazes, "--jobs", jobs, *options, "--out", next(folders)]
+
+    def best(*runs: tuple[object, ...]) -> list[float]:
+        rounds = [[command_seconds(*tournament(*run)) for run in runs] for _ in range(TRIES)]
+        return list(map(min, zip(*rounds, strict=True)))
+
+    yield in_starts("the 16 canonical reference matches", 20, "validate", *REFERENCES, "--classic")
+
+    few, many = best((10, 1, "--max-ticks", 1), (210, 1, "--max-ticks", 1))
+    each = (many - few) / (200 * GAMES_A_MAZE)
+    yield Row("a game of one tick, with its maze, store and site", each * 1e3, "ms", 2, "one job")
+
+    tenth, one, two = best((20, 1), (200, 1), (200, 2))
+    games = 200 * GAMES_A_MAZE
+    detail = f"{games / one:.0f} and {games / two:.0f} games a second: {one / two:.2f} times the throughput"
+    yield Row("the time with two jobs", two / one, "of one job's", round(1 / 1.7, 3), detail)
+    yield Row("ten times the games", one / tenth, "times as long", 11, f"{games // 10:,} and {games:,} games")
+
+    small, large = (_peak(tournament(mazes, 2, "--max-ticks", 100)) for mazes in (300, 3000))
+    detail = f"{small / 1e6:.0f} MB for 3,600 games, and {large / 1e6:.0f} MB for 36,000"
+    yield Row("peak memory for ten times the games", large / small, "times as much", 1.2, detail)
+
+    yield _class_of_plain_bots(folder)
+
+
+def _peak(command: list[object]) -> int:
+    return int(subprocess.check_output([sys.executable, "-c", PEAK_OF_CHILD, *map(str, command)]))
+
+
+def _class_of_plain_bots(folder: Path) -> Row:
+    bots = [folder / f"pupil{number}.py" for number in range(CLASS)]
+    for number, bot in enumerate(bots):
+        bot.write_text(PUPIL.format(rest=number + 2))
+    out = folder / "class"
+    taken = command_seconds(FORAY, "tournament", *bots, "--sample", OPPONENTS, "--mazes", 1, "--out", out)
+    with (out / "games.csv").open(encoding="utf-8-sig", newline="") as file:
+        games = list(csv.DictReader(file))
+    assert not any(game["by"] == "forfeit" for game in games)
+    ticks = sum(int(game["ticks"]) for game in games)
+    size = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
+    detail = f"{len(games):,} games of {ticks // len(games):,} ticks on average; {size / 1e6:.0f} MB written"
+    return Row(f"{CLASS} plain .py bots, about {OPPONENTS} opponents each", taken, "s", None, detail)

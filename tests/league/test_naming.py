@@ -1,0 +1,151 @@
+"""The ways to name a bot, which every command shares."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from foray.errors import ForayError
+from foray.league.entrants import submitted_entrants
+from foray.league.roster import read_roster
+from foray.match.constants import split_constants, with_constants
+from foray.match.programs import NamedBot, read_program
+from tests.league import bots
+
+TUNABLE = """from foray.sdk import Action, Dir, World
+
+DEPTH = 1
+TWICE = 2 * DEPTH
+GREED = 0.5
+
+
+def tick(world: World) -> Action:
+    print(TWICE, GREED)
+    return Action(Dir.STOP, Dir.STOP, Dir.STOP)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def zipped(name, files, compression=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(name, "w", compression) as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return NamedBot(Path(name))
+
+
+@pytest.mark.parametrize("way", [(), ("--compile",)])
+def test_constants_are_set_in_plain_and_compiled_python(run, way):
+    bots.write("bot.py", TUNABLE)
+    said = run("simulate", "--red", "bot.py:DEPTH=21,GREED=2", "--blue", "random", "--max-ticks", 1, "--logs", *way)
+    assert "42 2.0" in said.stdout and "(bot:DEPTH=21,GREED=2)" in said.stdout
+
+
+def test_a_reference_controller_has_constants_too():
+    assert read_program(NamedBot.parse("fuel-probe:FULL_LOAD=1")) != read_program(NamedBot.parse("fuel-probe"))
+
+
+def test_splitting_constants_from_a_path():
+    assert split_constants(r"C:\a=b\bot.py:A=(1,2),B=x:C=3") == (r"C:\a=b\bot.py", {"A": "(1,2)", "B": "x", "C": "3"})
+    assert split_constants("a=b.py") == ("a=b.py", {})
+
+
+def test_a_value_replaces_the_old_one_and_moves_no_line():
+    source = 'É = "é"; A: tuple[int, ...] = (\n  1,\n)  # why\nMODE = "slow"\n'
+    changed = with_constants(source, {"A": "2, 3", "MODE": "fast"})
+    exec(changed, values := {})
+    assert (values["É"], values["A"], values["MODE"], changed.count("\n")) == ("é", (2, 3), "fast", 4)
+
+
+@pytest.mark.parametrize(
+    ("bot", "message"),
+    [
+        ("bot.py:DEPHT=2", "no constant DEPHT"),
+        ("bot.py:DEPTH=open('x')", "not a Python literal"),
+        ("idle.wasm:DEPTH=2", "has no constants"),
+    ],
+)
+def test_a_constant_that_cannot_be_set_is_an_error(run, bot, message):
+    bots.write("bot.py", TUNABLE), bots.idle()
+    assert message in run("validate", bot, status=1).stderr
+
+
+def test_a_file_a_folder_and_a_zip_are_the_same_bot():
+    files = {"bot.py": "from parts.brain import tick", "parts/brain.py": bots.IDLE}
+    for name, text in files.items():
+        bots.write(f"ann/{name}", text)
+    wrapped = {f"My Bot/{name}": text for name, text in files.items()} | {"__MACOSX/My Bot/._bot.py": "\0"}
+    named = [NamedBot(Path("ann")), NamedBot(Path("ann/bot.py")), zipped("a.zip", files), zipped("b.ZIP", wrapped)]
+    assert [read_program(bot).files for bot in named] == [files] * 4
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"main.py": ""}, "a.zip: it holds no bot.py"),
+        ({"one/bot.py": "", "two/bot.py": ""}, "more than one bot"),
+        ({"bot.py": "", "big.py": " " * (65 << 20)}, "unpacks to more than"),
+        ({"bot.py": b"\xff\xfe"}, "a.zip: bot.py: not Python source"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_zip_is_explained(files, message):
+    with pytest.raises(ForayError, match=message):
+        read_program(zipped("a.zip", files))
+
+
+def test_a_zip_writes_nothing_outside_its_own_folder(tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    read_program(zipped("a.zip", {"bot.py": "", "../../escaped.py": ""}))
+    assert not list(tmp_path.rglob("*.py"))
+
+
+def test_an_entrant_cannot_import_another():
+    bots.write("spy.py", "import ann, bob.bot, cat.secret, shared")
+    for name in ("ann.py", "bob/bot.py", "cat/bot.py", "cat/secret.py", "shared.py"):
+        bots.write(name)
+    Path("thief").mkdir()
+    Path("thief/bot.py").symlink_to("../ann.py")
+    named = [NamedBot.parse(bot) for bot in ("spy.py", "thief", "ann.py", "bob", "cat/bot.py")]
+    spy, thief, *_ = submitted_entrants(named, [None] * 5, compile=False)
+    assert list(spy.content.program.files) == ["shared.py", "spy.py"]
+    assert "leads out of its folder" in str(thief.content.program)
+
+
+def test_entries_with_one_file_name_stay_distinct():
+    named = [NamedBot.parse(bot) for bot in ("ann/bot.wasm", "bob/bot.wasm", "random", "random", "cat.wasm")]
+    names = [entrant.name for entrant in submitted_entrants(named, [None] * 5, compile=False)]
+    assert names == ["ann/bot.wasm", "bob/bot.wasm", "random", "random (2)", "cat"]
+    with pytest.raises(ForayError, match="two entries are named 'Ann'"):
+        submitted_entrants(named[:2], ["Ann", "Ann"], compile=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'name,bot\n"Zoë, A",zoe.py\nBob,random\n',
+        '\ufeffBot , Email, Name\r\n\r\nzoe.py, z@example.org, "Zoë, A"\r\n,,\r\nrandom,,Bob',
+        "Class of 2B;\nname;bot\nZoë, A;zoe.py\nBob;random\n",
+    ],
+)
+def test_a_roster_as_spreadsheets_save_it(text):
+    roster = read_roster(bots.write("class/roster.csv", text))
+    assert roster == [("Zoë, A", NamedBot(Path("class/zoe.py"))), ("Bob", NamedBot("random"))]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Ann,ann.py", "names the columns"),
+        ("name,bot\nAnn,", "line 2: it has no bot"),
+        ("name,bot\nLee, Ann,ann.py", "more cells than"),
+        ('name,bot\nAnn,"ann.py\nBob,bob.py', "quote left open"),
+    ],
+)
+def test_a_bad_roster_is_explained(text, message):
+    with pytest.raises(ForayError, match=message):
+        read_roster(bots.write("roster.csv", text))

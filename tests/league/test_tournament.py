@@ -1,0 +1,120 @@
+import csv
+import json
+import shlex
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from foray.league.store import open_store
+from tests.league import bots
+from tests.league.bots import REFERENCES, SHORT
+
+SMALL = ("--out", "league", "--mazes", 2, *SHORT)
+
+
+def sheet(name):
+    with Path("league", name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_round_robin(run_json):
+    report = run_json("tournament", "random", "fuel-probe", "greedy-raider", *SMALL)
+    assert report["matches"] == 12
+    assert [(bot["name"], bot["wins"], bot["losses"], bot["draws"]) for bot in report["standings"]] == [
+        ("fuel-probe", 8, 0, 0),
+        ("greedy-raider", 4, 4, 0),
+        ("random", 0, 8, 0),
+    ]
+    assert all(0 < bot["low"] < bot["rating"] < bot["high"] < 3000 for bot in report["standings"])
+    assert [float(row["rating"]) for row in sheet("standings.csv")] == [bot["rating"] for bot in report["standings"]]
+    assert len({(row["red"], row["blue"], row["seed"]) for row in sheet("games.csv")}) == 12
+
+
+def test_only_what_is_new_is_played(run):
+    def played(*more):
+        return run("tournament", "random", "greedy-raider", "idle.wasm", *SMALL, *more).stderr
+
+    bots.idle()
+    assert "Playing 12 of 12" in played()
+    assert "Playing 0 of 12" in played("--tiebreak", "draw")
+    assert "Playing 12 of 24" in played("fuel-probe")
+    assert "Playing 6 of 18" in played("--mazes", 3)
+    bots.idle(waste=1)
+    assert "Playing 8 of 12" in played()
+    for change in (["--classic"], ["--seed", 1], ["--max-ticks", 5], ["--fuel-per-tick", 10**7]):
+        assert "Playing 12 of 12" in played(*change)
+
+
+def test_another_version_of_the_engine_plays_everything_again(run, monkeypatch):
+    run("tournament", "random", "greedy-raider", *SMALL)
+    monkeypatch.setattr("foray.league.store.versions", lambda: {"engine": "another"})
+    assert "Playing 4 of 4" in run("tournament", "random", "greedy-raider", *SMALL).stderr
+
+
+def test_wins_on_fuel_and_by_forfeit_are_counted_apart(run_json):
+    entries = (bots.idle("lean"), bots.idle("hungry", waste=3), bots.trapping(), "missing.py")
+    lean, hungry, *broken = run_json("tournament", *entries, *SMALL)["standings"]
+    assert (lean["name"], lean["wins"], lean["efficiency_wins"], lean["forfeit_wins"]) == ("lean", 12, 4, 8)
+    assert [bot["forfeits"] for bot in (hungry, *broken)] == [0, 12, 12]
+    level = run_json("tournament", *entries, *SMALL, "--tiebreak", "draw")["standings"][:2]
+    assert [(bot["wins"], bot["draws"], bot["efficiency_wins"]) for bot in level] == [(8, 4, 0)] * 2
+
+
+def test_a_gauntlet_and_sampled_pairings(run_json):
+    report = run_json("tournament", *REFERENCES, "--gauntlet", "random", *SMALL)
+    assert report["matches"] == 12
+    assert all("random" in (row["red"], row["blue"]) for row in sheet("games.csv"))
+    field = [bots.idle(f"bot{number}", number) for number in range(9)]
+    report = run_json("tournament", *field, "--sample", 2, *SMALL)
+    assert [bot["wins"] + bot["losses"] for bot in report["standings"]] == [8] * 9
+
+
+@pytest.mark.parametrize("map", [bots.DRAWN_MAP, 'id = "small"\nwidth = 16\nheight = 12'], ids=["drawn", "recipe"])
+def test_a_game_comes_out_with_the_command_that_plays_it_again(run, run_json, map):
+    settings = ("--map", bots.write("map.toml", map), "--classic", "--rule", "light_load=1", "--fuel-per-tick", 10**7)
+    run("tournament", bots.idle("it's mine"), "greedy-raider", *SMALL, *settings)
+    Path("map.toml").unlink()
+    id = sheet("games.csv")[-1]["game"]
+    game = run_json("game", "league", id, "--out", "taken.json")
+    again = run_json(*shlex.split(game["command"])[1:], "--out", "again.json")
+    assert Path("again.json").read_bytes() == Path("taken.json").read_bytes()
+    assert (again["fuel"]["red"]["total"], again["limits"]["fuel_per_tick"]) == (game["total_fuel"]["red"], 10**7)
+    bots.idle("it's mine", waste=1)
+    assert "is no longer what it was" in run("game", "league", id).stderr
+    assert "has no game" in run("game", "league", "g0", status=1).stderr
+
+
+def test_names_stay_text(run):
+    names = ["=1+1", "<script>alert(1)</script>", "\x1b[2J'; DROP TABLE games; --"]
+    bots.write("roster.csv", "name,bot\n" + "".join(f"{name},random\n" for name in names))
+    assert "\x1b" not in run("tournament", "--roster", "roster.csv", *SMALL).stdout
+    for written in ({row["name"] for row in sheet("standings.csv")}, {row["red"] for row in sheet("games.csv")}):
+        assert written == {"'=1+1", *names[1:]}
+    assert not any("<script>alert" in page.read_text("utf-8") for page in Path("league").rglob("*.html"))
+    assert "&lt;script&gt;alert" in Path("league/index.html").read_text("utf-8")
+
+
+def test_a_file_that_is_not_ours_or_is_in_use_is_left_alone(run):
+    command = ("tournament", "random", "greedy-raider", *SMALL)
+    path = bots.write("league/results.sqlite", "precious " * 100)
+    assert "not a database" in run(*command, status=1).stderr
+    assert path.read_text().startswith("precious")
+    path.unlink()
+    run(*command)
+    with open_store(Path("league"), create=False):
+        assert "another command is using it" in run(*command, status=1).stderr
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+    assert "format version 99" in run(*command, status=1).stderr
+
+
+def test_a_game_past_the_clock_is_left_out_and_the_rest_go_on(run):
+    endless = ("--fuel-per-tick", 10**15, "--game-seconds", 2, "--mazes", 1, "--jobs", 2)
+    result = run(
+        "tournament", bots.spinning(), "random", "fuel-probe", "--gauntlet", "random", *SMALL, *endless, "--json"
+    )
+    report = json.loads(result.stdout)
+    assert (report["matches"], report["unfinished"]) == (2, 2)
+    assert "ran past the limit of 2 seconds" in result.stderr

@@ -1,0 +1,88 @@
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+import foray
+from tests.league import bots
+from tests.league.bots import REFERENCES, SHORT
+
+BASELINE = json.loads((Path(__file__).parents[1] / "vectors" / "baseline-results.json").read_text())
+
+
+def test_the_sixteen_canonical_matches_are_the_originals(run_json):
+    reports = run_json("validate", *REFERENCES, "--classic")
+    results = {
+        (report["name"], match["opponent"]): match["result"] for report in reports for match in report["matches"]
+    }
+    assert results == {(match["red"], match["blue"]): match["result"] for match in BASELINE}
+
+
+def test_the_report_and_its_replays(run_json):
+    report = run_json("validate", "greedy-raider", "--classic", "--out", "report")
+    assert (report["outcome"], report["reason"]) == ("loss", "swept")
+    assert [(match["opponent"], match["outcome"]) for match in report["matches"]] == [
+        ("border-soldier", "loss"),
+        ("greedy-raider", "win"),
+        ("fuel-probe", "loss"),
+        ("random", "win"),
+    ]
+    assert json.loads(Path("report/report.json").read_text()) == report
+    official, played = (
+        report["matches"][0],
+        foray.play("greedy-raider", "border-soldier", rules=foray.Rules(symmetric=False)),
+    )
+    assert list(foray.load_replay(f"report/{official['replay']}").actions()) == list(played.replay.actions())
+    assert official["fuel"]["headroom"] == pytest.approx(1 - played.record.fuel.red.peak / 50e6, abs=1e-6)
+
+
+def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
+    Path("hollow").mkdir()
+    expected = {
+        "missing.py": ("load", "No such file"),
+        "hollow": ("load", "holds no bot.py"),
+        bots.write("text.wasm"): ("load", "not a WebAssembly module"),
+        bots.write("text.zip"): ("load", "cannot be unpacked"),
+        bots.write("typo.py", "def tick(:"): ("load", "SyntaxError at typo.py:1"),
+        bots.trapping(): ("trap", "unreachable"),
+        bots.spinning(): ("fuel", "used up"),
+    }
+    reports = run_json("validate", *expected, "--out", "reports")
+    for report, (reason, detail) in zip(reports, expected.values(), strict=True):
+        assert (report["outcome"], report["reason"]) == ("forfeit", reason)
+        assert detail in report["detail"]
+    assert len(list(Path("reports").glob("*/report.json"))) == len(expected)
+    assert foray.verify(foray.load_replay("reports/missing/against-random.json")).ok
+
+
+def test_a_submission_that_does_not_compile_forfeits(run):
+    said = run("validate", bots.write("untyped.py"), "--compile").stdout
+    assert "outcome: forfeit" in said and "untyped.py:1" in said
+
+
+def test_a_draw(run_json):
+    assert run_json("validate", bots.idle(), "--against", "idle.wasm", *SHORT)["outcome"] == "draw"
+
+
+def test_a_broken_opponent_is_an_error_and_no_win(run):
+    for opponent in (bots.trapping(), bots.write("text.wasm")):
+        assert "is broken" in run("validate", "random", "--against", opponent, "--out", "report", status=1).stderr
+    assert not Path("report").exists()
+
+
+def test_private_mazes_are_reproduced_by_the_reported_seed(run, run_json):
+    command = ("validate", bots.idle(), "--mazes", 3, *SHORT)
+    report = run_json(*command)
+    private = report["private"]
+    assert private["low"] <= private["score"] < private["high"]
+    assert [sum(results.values()) for results in private["against"].values()] == [6] * 4
+    assert report["reproduce"]["sha256"] == hashlib.sha256(Path("idle.wasm").read_bytes()).hexdigest()
+    assert report == run_json(*command, "--seed", private["seed"])
+    assert private["seed"] not in run(*command).stdout
+
+
+def test_names_cannot_lead_a_report_out_of_its_folder(run):
+    bots.write("roster.csv", "name,bot\n../Ann,random\nann,random\n..,random")
+    run("validate", "--roster", "roster.csv", "--out", "out/reports", "--max-ticks", 1)
+    assert sorted(path.parent.name for path in Path("out/reports").glob("*/report.json")) == ["Ann", "ann-2", "bot"]
