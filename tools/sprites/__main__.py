@@ -2,7 +2,7 @@
 
 import json
 
-from foray.viewer.pictures import PAGE_FOLDER
+from foray.viewer.bundle import PAGE_FOLDER
 from tools.sprites.sheet import sheet
 
 image, boxes = sheet()

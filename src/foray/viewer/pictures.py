@@ -1,15 +1,13 @@
 """A frame as a Pillow image, from the sprites that the page uses."""
 
 from functools import cache
-from pathlib import Path
 
 import msgspec
 from PIL import Image
 
+from foray.viewer.bundle import PAGE_FOLDER
 from foray.viewer.frames import Frame, Maze
 from foray.viewer.scene import TILE_PIXELS, Stamp, backdrop, scene
-
-PAGE_FOLDER = Path(__file__).with_name("page")
 
 
 class Painter:

@@ -1,0 +1,134 @@
+// The board, and pointing at it.
+
+import { Camera } from "./camera.js";
+import { find, make, penOf, themed, write } from "./dom.js";
+import { drawMarks } from "./drawings.js";
+import { player } from "./player.js";
+import { TILE_PIXELS, stamp } from "./sprites.js";
+import { antDetails } from "./words.js";
+
+const REACH = { mouse: 10, touch: 20 };
+const DRAG_CSS_PIXELS = 5;
+const HIGHLIGHT = themed("text");
+
+const canvas = find("#board", HTMLCanvasElement);
+const pen = penOf(canvas);
+const tip = find("#tip");
+const backdrop = make("canvas");
+let camera = new Camera(1, 1);
+let cssWidth = 0;
+/** @type {Point[]} */
+let places = [];
+/** Where the mouse is, as fractions of the canvas. @type {Point | null} */
+let pointer = null;
+/** @type {{from: PointerEvent, centre: Point, moved: boolean} | null} */
+let drag = null;
+
+/** @type {import("./player.js").View} */
+export const board = {
+  load(game) {
+    backdrop.width = game.maze.width * TILE_PIXELS;
+    backdrop.height = game.maze.height * TILE_PIXELS;
+    stamp(penOf(backdrop), game.backdrop());
+    camera = new Camera(backdrop.width, backdrop.height);
+    find("#field").style.setProperty("--aspect", String(game.maze.width / game.maze.height));
+    cssWidth = canvas.clientWidth;
+  },
+
+  show(scene, game) {
+    places = scene.places;
+    if (player.selected !== null) camera.lookAt(places[player.selected]);
+    canvas.classList.toggle("zoomed", camera.zoom > 1);
+    aimPen();
+    pen.drawImage(backdrop, 0, 0);
+    stamp(pen, scene.stamps);
+    if (game.record) drawMarks(pen, game.record, scene.frame.tick);
+    const hovered = pointer && antNear(pointer, REACH.mouse);
+    for (const index of [player.selected, hovered]) if (index !== null) drawRing(places[index]);
+    showTip(scene.frame, hovered ?? player.selected);
+  },
+};
+
+export function zoom() {
+  camera.zoomOn();
+  player.refresh();
+}
+
+/** Pixels are enlarged a whole number of times, and the browser shrinks that to fit, so all come out one size. */
+function aimPen() {
+  const needed = (Math.max(cssWidth, 1) * devicePixelRatio) / camera.width;
+  const scale = needed < 1 ? needed : Math.ceil(needed - 0.01);
+  const [width, height] = [Math.ceil(camera.width * scale), Math.ceil(camera.height * scale)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  pen.imageSmoothingEnabled = scale < 1;
+  pen.setTransform(scale, 0, 0, scale, -camera.left * scale, -camera.top * scale);
+}
+
+/** @param {Point} centre */
+function drawRing([x, y]) {
+  pen.strokeStyle = HIGHLIGHT;
+  pen.beginPath();
+  pen.arc(x, y, 13, 0, 2 * Math.PI);
+  pen.stroke();
+}
+
+/** The state of an ant, or else which tile is under the mouse. @param {Frame} frame @param {number | null} index */
+function showTip(frame, index) {
+  const at = index === null ? pointer && onBoard(pointer) : places[index];
+  tip.hidden = !at;
+  if (!at) return;
+  const ant = index === null ? null : frame.agents[index];
+  write(tip, ant ? antDetails(ant) : `(${at.map((pixel) => Math.floor(pixel / TILE_PIXELS)).join(", ")})`);
+  tip.className = ant?.team ?? "";
+  const [x, y] = [(at[0] - camera.left) / camera.width, (at[1] - camera.top) / camera.height];
+  const gap = Math.max(14, (15 * cssWidth) / camera.width);
+  tip.style.left = `${x * 100}%`;
+  tip.style.top = `${y * 100}%`;
+  tip.style.translate = `${-x * 100}% ${y < 0.5 ? `${gap}px` : `calc(-100% - ${gap}px)`}`;
+}
+
+/** @param {PointerEvent} event @returns {Point} */
+function fractions(event) {
+  return [event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight];
+}
+
+/** @param {Point} fractions @returns {Point} */
+function onBoard([x, y]) {
+  return [camera.left + x * camera.width, camera.top + y * camera.height];
+}
+
+/** @param {Point} fractions @param {number} reach */
+function antNear(fractions, reach) {
+  const [x, y] = onBoard(fractions);
+  const distances = places.map((place) => Math.hypot(place[0] - x, place[1] - y));
+  const least = Math.min(...distances);
+  return least <= reach ? distances.indexOf(least) : null;
+}
+
+canvas.onpointerdown = (from) => {
+  drag = { from, centre: camera.centre, moved: false };
+};
+canvas.onpointermove = (event) => {
+  pointer = event.pointerType === "mouse" ? fractions(event) : null;
+  if (drag && camera.zoom > 1) {
+    const [dx, dy] = [event.clientX - drag.from.clientX, event.clientY - drag.from.clientY];
+    drag.moved ||= Math.hypot(dx, dy) > DRAG_CSS_PIXELS;
+    if (drag.moved) {
+      player.selected = null;
+      camera.lookAt([drag.centre[0] - (dx * camera.width) / cssWidth, drag.centre[1] - (dy * camera.width) / cssWidth]);
+    }
+  }
+  player.refresh();
+};
+canvas.onpointerup = (event) => {
+  if (drag && !drag.moved) player.select(antNear(fractions(event), pointer ? REACH.mouse : REACH.touch));
+  drag = null;
+};
+canvas.onpointerleave = () => {
+  pointer = drag = null;
+  player.refresh();
+};
+new ResizeObserver(() => {
+  cssWidth = canvas.clientWidth;
+  requestAnimationFrame(() => player.refresh());
+}).observe(find("#field"));

@@ -1,0 +1,105 @@
+// Buttons and keys.
+
+import { zoom } from "./board.js";
+import { find, write } from "./dom.js";
+import { nextEvent, previousEvent } from "./events.js";
+import { copyLink } from "./link.js";
+import { clamp } from "./numbers.js";
+import { SPEEDS, player } from "./player.js";
+import { grouped } from "./words.js";
+
+const LONG_STEP = 10;
+
+const play = find("#play");
+const tickField = find("#tick", HTMLInputElement);
+const speedMenu = find("#speed", HTMLSelectElement);
+const guide = find("#guide", HTMLDialogElement);
+const chooseFiles = () => find("#files").click();
+
+/** @type {import("./player.js").View} */
+export const controls = {
+  load(game) {
+    tickField.max = String(game.lastTick);
+    write(find("#last-tick"), `of ${grouped(game.lastTick)}`);
+  },
+
+  show({ frame }) {
+    play.classList.toggle("playing", player.playing);
+    play.ariaLabel = player.playing ? "Pause" : "Play";
+    if (document.activeElement !== tickField) tickField.valueAsNumber = frame.tick;
+  },
+};
+
+/** @param {number} ticks */
+function step(ticks) {
+  player.goTo(player.tick + ticks);
+}
+
+/** @param {number} index */
+function setSpeed(index) {
+  speedMenu.selectedIndex = clamp(index, 0, SPEEDS.length - 1);
+  player.speed = SPEEDS[speedMenu.selectedIndex];
+}
+
+/** @type {Record<string, () => void>} */
+const BUTTONS = {
+  "#play": () => player.toggle(),
+  "#back": () => step(-1),
+  "#forward": () => step(1),
+  "#previous-event": previousEvent,
+  "#next-event": nextEvent,
+  "#zoom": zoom,
+  "#link": copyLink,
+  "#open": chooseFiles,
+  "#choose": chooseFiles,
+  "#help": () => guide.showModal(),
+  "#close-guide": () => guide.close(),
+};
+
+/** @type {Record<string, (event: KeyboardEvent) => void>} */
+const KEYS = {
+  " ": () => player.toggle(),
+  arrowleft: (event) => step(event.shiftKey ? -LONG_STEP : -1),
+  arrowright: (event) => step(event.shiftKey ? LONG_STEP : 1),
+  home: () => player.goTo(0),
+  end: () => player.goTo(Infinity),
+  p: previousEvent,
+  n: nextEvent,
+  "-": () => setSpeed(speedMenu.selectedIndex - 1),
+  "+": () => setSpeed(speedMenu.selectedIndex + 1),
+  "=": () => setSpeed(speedMenu.selectedIndex + 1),
+  ...Object.fromEntries([..."123456"].map((digit, index) => [digit, () => player.select(index)])),
+  escape: () => player.select(null),
+  z: zoom,
+  l: copyLink,
+  o: chooseFiles,
+  "?": () => guide.showModal(),
+};
+
+for (const [selector, action] of Object.entries(BUTTONS)) find(selector).onclick = action;
+
+addEventListener("keydown", (event) => {
+  // Fields keep their keys, and Space presses the control that has the focus.
+  const owners = event.key === " " ? "select, button, [type=checkbox]" : "select, [type=number]";
+  const isTaken = event.target instanceof Element && event.target.matches(owners);
+  const action = KEYS[event.key.toLowerCase()];
+  if (!action || isTaken || guide.open || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action(event);
+});
+
+// After a click, Space should still play and pause, and not press that button again.
+addEventListener("click", (event) => {
+  if (event.detail && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+});
+
+speedMenu.append(...SPEEDS.map((speed) => new Option(`${grouped(speed)} tick${speed > 1 ? "s" : ""}/s`)));
+setSpeed(SPEEDS.indexOf(player.speed));
+speedMenu.onchange = () => setSpeed(speedMenu.selectedIndex);
+
+tickField.onfocus = () => player.goTo(player.tick);
+tickField.onblur = () => player.refresh();
+tickField.onchange = () => {
+  if (tickField.value) player.goTo(Math.floor(tickField.valueAsNumber));
+  tickField.valueAsNumber = player.tick;
+};

@@ -1,0 +1,68 @@
+// The engine's events: which kinds are wanted, the list around this tick, and going from one to the next.
+
+import { find, make, write } from "./dom.js";
+import { clamp, countBy } from "./numbers.js";
+import { player } from "./player.js";
+import { EVENT_KINDS, TEAM_NAMES, grouped } from "./words.js";
+
+/** @import { Game } from "./game.js" */
+
+const ROWS = 7;
+const ROWS_AHEAD = 3;
+
+/** The events of the kinds that are ticked. A new list whenever that changes. @type {GameEvent[]} */
+export let wanted = [];
+
+const switches = Object.entries(EVENT_KINDS).map(([kind, { plural, sign }]) => {
+  const box = Object.assign(make("input"), { type: "checkbox", checked: true, name: kind });
+  const caption = make("span");
+  box.onchange = () => {
+    if (player.game) events.load?.(player.game);
+    player.refresh();
+  };
+  find("#kinds").append(make("label", "", box, `${sign} ${plural}`, caption));
+  return { kind, box, caption };
+});
+
+// The rows stay and their text changes, so that one with the keyboard's focus keeps it.
+const rows = Array.from({ length: ROWS }, () => {
+  const cells = ["when", "sign", "what"].map((name) => make("span", name));
+  return { cells, button: find("#events").appendChild(make("button", "", ...cells)) };
+});
+
+/** @type {import("./player.js").View} */
+export const events = {
+  load(game) {
+    const all = game.summary.timeline.events;
+    const kinds = switches.filter(({ box }) => box.checked).map(({ kind }) => kind);
+    wanted = all.filter((event) => kinds.includes(event.kind));
+    for (const { kind, caption } of switches) write(caption, grouped(all.filter((event) => event.kind === kind).length));
+  },
+
+  show({ frame }, game) {
+    const first = clamp(countBy(wanted, frame.tick) + ROWS_AHEAD - ROWS, 0, wanted.length + 1 - ROWS);
+    rows.forEach(({ button, cells }, row) => {
+      button.hidden = first + row > wanted.length;
+      const { tick, team, sign, text } = entry(first + row, game);
+      [grouped(tick), sign, text].forEach((words, column) => write(cells[column], words));
+      button.className = `${team} ${tick > frame.tick ? "later" : ""}`;
+      button.ariaCurrent = String(tick === frame.tick);
+      button.onclick = () => player.goTo(tick);
+    });
+  },
+};
+
+/** After the last event comes the end. @param {number} index @param {Game} game */
+function entry(index, game) {
+  if (index >= wanted.length) return { tick: game.lastTick, team: "", sign: "■", text: "The end" };
+  const { tick, team, kind, ant, amount } = wanted[index];
+  return { tick, team, sign: EVENT_KINDS[kind].sign, text: `${TEAM_NAMES[team]} ${ant} ${EVENT_KINDS[kind].tell(amount)}` };
+}
+
+export function nextEvent() {
+  player.goTo(wanted[countBy(wanted, player.tick)]?.tick ?? Infinity);
+}
+
+export function previousEvent() {
+  player.goTo(wanted[countBy(wanted, player.tick - 1) - 1]?.tick ?? 0);
+}

@@ -1,0 +1,95 @@
+// The clock, and what the watcher has chosen. Each view follows it.
+
+import { clamp } from "./numbers.js";
+import { TILE_PIXELS } from "./sprites.js";
+
+/** @import { Game } from "./game.js" */
+
+/** In ticks a second. */
+export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 4000];
+/** A tab that was hidden carries on from where it was. */
+const LONGEST_FRAME_MS = 250;
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * @typedef {object} View
+ * @property {(game: Game) => void} [load] Called when a game is opened.
+ * @property {(scene: Scene, game: Game) => void} show Called whenever anything may have changed.
+ */
+
+class Player {
+  /** @type {Game | null} */
+  game = null;
+  /** @type {View[]} */
+  views = [];
+  /** In ticks, with a fraction while it plays. */
+  position = 0;
+  playing = false;
+  speed = 8;
+  /** The index of an ant in a frame. @type {number | null} */
+  selected = null;
+  #request = 0;
+
+  get tick() {
+    return Math.floor(this.position);
+  }
+
+  /** @param {Game} game @param {number} tick */
+  open(game, tick) {
+    this.game = game;
+    this.selected = null;
+    for (const view of this.views) view.load?.(game);
+    this.goTo(tick);
+  }
+
+  /** Move the clock, which keeps running if it was. @param {number} position */
+  seek(position) {
+    const end = this.game?.lastTick ?? 0;
+    this.position = clamp(position, 0, end);
+    if (this.position === end) this.playing = false;
+    this.refresh();
+  }
+
+  /** Stop on a tick. @param {number} tick */
+  goTo(tick) {
+    this.playing = false;
+    this.seek(tick);
+  }
+
+  /** Play, from the start if the end is reached. @param {number} holdMs How long to stay on this tick first. */
+  play(holdMs = 0) {
+    let then = performance.now() + holdMs;
+    const advance = (/** @type {number} */ now) => {
+      if (!this.playing) return;
+      this.#request = requestAnimationFrame(advance);
+      if (now <= then) return;
+      this.seek(this.position + (Math.min(now - then, LONGEST_FRAME_MS) / 1000) * this.speed);
+      then = now;
+    };
+    cancelAnimationFrame(this.#request);
+    this.#request = requestAnimationFrame(advance);
+    this.playing = true;
+    this.seek(this.position === this.game?.lastTick ? 0 : this.position);
+  }
+
+  toggle() {
+    if (this.playing) this.goTo(this.tick);
+    else this.play();
+  }
+
+  /** Select an ant, or let go of it if it is selected. @param {number | null} index */
+  select(index) {
+    this.selected = index === this.selected ? null : index;
+    this.refresh();
+  }
+
+  refresh() {
+    if (!this.game) return;
+    const step = reducedMotion.matches ? 0 : Math.floor((this.position - this.tick) * TILE_PIXELS);
+    const scene = this.game.scene(this.tick, step);
+    for (const view of this.views) view.show(scene, this.game);
+  }
+}
+
+export const player = new Player();
