@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench browser
 
 demo: .venv/installed
-	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json
+	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --view
 	$(BIN)/foray verify replay.json
 
-test: .venv/installed-dev
+test: browser
 	$(BIN)/pytest --numprocesses 2
 
 lint: .venv/installed-dev
@@ -16,9 +16,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes --package typescript@7.1.2 tsc --project src/foray/viewer/page
 
-bench: .venv/installed
+bench: browser
 	$(BIN)/python -m benchmarks
+
+browser: .venv/installed-dev
+	$(BIN)/python -m tools.browser
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

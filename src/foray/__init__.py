@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from foray.formats.maps import Map as Map
     from foray.formats.maps import load_map as load_map
     from foray.formats.record import MatchRecord as MatchRecord
+    from foray.formats.record_reader import load_record as load_record
     from foray.formats.replay import Replay as Replay
     from foray.formats.replay_reader import load_replay as load_replay
     from foray.game.action import Action as Action
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from foray.match.play import play as play
     from foray.match.review import events as events
     from foray.match.review import verify as verify
+    from foray.viewer.bundle import Viewer as Viewer
 
 _MODULES = {
     "Action": "game.action",
@@ -43,9 +45,11 @@ _MODULES = {
     "Simulation": "game.rules",
     "Team": "game.terms",
     "Verification": "game.playback",
+    "Viewer": "viewer.bundle",
     "World": "game.world",
     "events": "match.review",
     "load_map": "formats.maps",
+    "load_record": "formats.record_reader",
     "load_replay": "formats.replay_reader",
     "play": "match.play",
     "verify": "match.review",

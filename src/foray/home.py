@@ -8,13 +8,15 @@ from foray.artifacts.controllers import REFERENCES, reference_path
 from foray.files import writing
 from foray.formats.maps import SHIPPED_MAPS
 from foray.formats.schemas import SCHEMA_TYPES, schema_text
+from foray.viewer.bundle import page, playback_path
 
 
 def home_folder() -> Path:
-    """A folder in the cache with references/, maps/ and schemas/. Files that are missing or changed are put back."""
+    """A folder in the cache with references/, maps/, schemas/ and viewer/. Missing or changed files are put back."""
     files = {f"references/{name}.wasm": reference_path(name).read_bytes() for name in REFERENCES}
     files |= {f"maps/{path.name}": path.read_bytes() for path in sorted(SHIPPED_MAPS.glob("*.toml"))}
     files |= {f"schemas/{name}.json": schema_text(name) for name in SCHEMA_TYPES}
+    files |= {"viewer/playback.wasm": playback_path().read_bytes(), "viewer/index.html": page()}
     # Named for its content, so that two versions of Foray can share a cache.
     folder = cache_folder().absolute() / "home" / hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
     for name, content in files.items():

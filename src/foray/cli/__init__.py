@@ -14,6 +14,8 @@ COMMANDS = {
     "simulate": "Play a match between two controllers.",
     "verify": "Check that a replay's moves give its recorded result.",
     "inspect": "Show a replay's events, its board or its worlds.",
+    "view": "Watch a replay in the browser.",
+    "export": "Write a replay as a page, an animation or pictures.",
     "new": "Write a starter project for a controller.",
     "docs": "Print the rules, the SDK and typed Python on one page.",
     "build": "Compile a controller in typed Python to wasm.",

@@ -7,7 +7,7 @@ from foray.home import home_folder
 
 @click.command("home")
 def command() -> None:
-    """Print the path of a folder that holds references/*.wasm, maps/ and schemas/.
+    """Print the path of a folder that holds references/*.wasm, maps/, schemas/ and viewer/.
 
     \b
     Example:

@@ -40,6 +40,7 @@ from foray.match.play import Match, play_match
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
 @click.option("--logs", is_flag=True, help="Show what the controllers printed and drew; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
+@click.option("--view", is_flag=True, help="Then watch it in the browser, if there is a display.")
 @match_options
 def command(
     red: str,
@@ -53,6 +54,7 @@ def command(
     record_path: Path | None,
     logs: bool,
     as_json: bool,
+    view: bool,
     rules: Rules,
     simulation: Simulation,
     limits: Limits,
@@ -85,6 +87,18 @@ def command(
             _describe(match)
     if out is not None and not as_json:
         say("replay", str(out))
+    if view:
+        _watch(match, as_json=as_json)
+
+
+def _watch(match: Match, as_json: bool) -> None:
+    from foray.cli.view import has_display, serve
+    from foray.viewer.bundle import page
+
+    if has_display():
+        serve(page(match.replay, match.record), err=as_json)
+    else:
+        click.echo("There is no display. `foray export REPLAY -o match.html` makes a page to open elsewhere.", err=True)
 
 
 def _describe(match: Match) -> None:

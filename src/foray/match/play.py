@@ -32,6 +32,12 @@ class Match:
     replay: Replay = field(repr=False)
     record: MatchRecord
 
+    def _repr_html_(self) -> str:
+        """The viewer, inline in a notebook."""
+        from foray.viewer.bundle import Viewer
+
+        return Viewer(self.replay, self.record)._repr_html_()
+
 
 def play(
     red: Player,

@@ -29,7 +29,7 @@ MOST_FRAMES = 1500
 class Film:
     """The pictures of one replay, at `scale` times 16 pixels a tile."""
 
-    def __init__(self, replay: Replay, scale: int = 2) -> None:
+    def __init__(self, replay: Replay, scale: int) -> None:
         setup = replay.setup
         if max(setup.layout.width, setup.layout.height) * TILE_PIXELS * scale > MAX_SIDE_PIXELS:
             raise ForayError(f"at scale {scale} this board is more than the limit of {MAX_SIDE_PIXELS} pixels a side")

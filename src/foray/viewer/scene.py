@@ -16,7 +16,7 @@ FLOOR_VARIANTS = 8
 BURST_POSES = 3
 AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """A tile's neighbours, clockwise from north. Each is a bit of a wall's shape."""
-HUDDLE = ((-3, -4), (3, 0), (-3, 4))
+HUDDLE = ((-4, -5), (4, 0), (-4, 5))
 """Where ants 0, 1 and 2 stand when they share a tile."""
 
 
@@ -105,7 +105,7 @@ def _ant(figure: Figure, later: Figure, x: int, y: int, step: int) -> list[Stamp
 def _effect(event: Event, age: int) -> list[Stamp]:
     if event.kind is EventKind.BANK:
         return _number(
-            event.team.value, f"+{event.amount}", _centre(event.tile[0]), max(4, _centre(event.tile[1]) - 8 - age)
+            event.team.value, f"+{event.amount}", _centre(event.tile[0]), max(4, _centre(event.tile[1]) - 13 - age)
         )
     return [_on(f"burst-{event.kind.value}-{min(age // 2, BURST_POSES - 1)}", event.tile)]
 

@@ -72,19 +72,19 @@ function drawRing([x, y]) {
   pen.stroke();
 }
 
-/** The state of an ant, or else which tile is under the mouse. @param {Frame} frame @param {number | null} index */
+/**
+ * The state of an ant, or else the tile under the mouse. It keeps to a far corner, clear of what it is about.
+ * @param {Frame} frame @param {number | null} index
+ */
 function showTip(frame, index) {
   const at = index === null ? pointer && onBoard(pointer) : places[index];
   tip.hidden = !at;
   if (!at) return;
   const ant = index === null ? null : frame.agents[index];
   write(tip, ant ? antDetails(ant) : `(${at.map((pixel) => Math.floor(pixel / TILE_PIXELS)).join(", ")})`);
-  tip.className = ant?.team ?? "";
-  const [x, y] = [(at[0] - camera.left) / camera.width, (at[1] - camera.top) / camera.height];
-  const gap = Math.max(14, (15 * cssWidth) / camera.width);
-  tip.style.left = `${x * 100}%`;
-  tip.style.top = `${y * 100}%`;
-  tip.style.translate = `${-x * 100}% ${y < 0.5 ? `${gap}px` : `calc(-100% - ${gap}px)`}`;
+  const isLow = at[1] - camera.top > camera.height * 0.6;
+  const isWest = at[0] - camera.left < camera.width * 0.4;
+  tip.className = `${ant?.team ?? ""} ${isLow ? "north" : ""} ${isWest ? "east" : ""}`;
 }
 
 /** @param {PointerEvent} event @returns {Point} */

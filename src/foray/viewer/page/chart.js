@@ -61,11 +61,10 @@ export class Chart {
     const y = LANES[team];
     this.#rule(y, TEAM_NAMES[team]);
     Object.assign(pen, { textAlign: "center", strokeStyle: themed("card"), lineWidth: 3 });
-    const colours = { tag: themed(team), jelly: "#cf6bff", recall: themed("good"), bank: themed("gold") };
     for (const kind of LAYERS) {
       const ticks = events.filter((event) => event.kind === kind).map((event) => event.tick);
       const columns = new Set(ticks.map((tick) => Math.round(this.#x(tick))));
-      pen.fillStyle = colours[kind];
+      pen.fillStyle = themed(kind);
       for (const x of columns) pen.strokeText(EVENT_KINDS[kind].sign, x, y);
       for (const x of columns) pen.fillText(EVENT_KINDS[kind].sign, x, y);
     }

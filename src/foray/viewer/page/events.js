@@ -20,13 +20,15 @@ const switches = Object.entries(EVENT_KINDS).map(([kind, { plural, sign }]) => {
     if (player.game) events.load?.(player.game);
     player.refresh();
   };
-  find("#kinds").append(make("label", "", box, `${sign} ${plural}`, caption));
+  const symbol = make("span", "sign", sign);
+  symbol.style.color = `var(--${kind})`;
+  find("#kinds").append(make("label", "", box, symbol, plural, caption));
   return { kind, box, caption };
 });
 
 // The rows stay and their text changes, so that one with the keyboard's focus keeps it.
 const rows = Array.from({ length: ROWS }, () => {
-  const cells = ["when", "sign", "what"].map((name) => make("span", name));
+  const cells = ["when", "sign", "who", "what"].map((name) => make("span", name));
   return { cells, button: find("#events").appendChild(make("button", "", ...cells)) };
 });
 
@@ -43,8 +45,9 @@ export const events = {
     const first = clamp(countBy(wanted, frame.tick) + ROWS_AHEAD - ROWS, 0, wanted.length + 1 - ROWS);
     rows.forEach(({ button, cells }, row) => {
       button.hidden = first + row > wanted.length;
-      const { tick, team, sign, text } = entry(first + row, game);
-      [grouped(tick), sign, text].forEach((words, column) => write(cells[column], words));
+      const { tick, team, kind, words } = entry(first + row, game);
+      [grouped(tick), ...words].forEach((text, column) => write(cells[column], text));
+      cells[1].style.color = `var(--${kind})`;
       button.className = `${team} ${tick > frame.tick ? "later" : ""}`;
       button.ariaCurrent = String(tick === frame.tick);
       button.onclick = () => player.goTo(tick);
@@ -54,9 +57,10 @@ export const events = {
 
 /** After the last event comes the end. @param {number} index @param {Game} game */
 function entry(index, game) {
-  if (index >= wanted.length) return { tick: game.lastTick, team: "", sign: "■", text: "The end" };
+  if (index >= wanted.length) return { tick: game.lastTick, team: "", kind: "text", words: ["■", "", "The end"] };
   const { tick, team, kind, ant, amount } = wanted[index];
-  return { tick, team, sign: EVENT_KINDS[kind].sign, text: `${TEAM_NAMES[team]} ${ant} ${EVENT_KINDS[kind].tell(amount)}` };
+  const { sign, tell } = EVENT_KINDS[kind];
+  return { tick, team, kind, words: [sign, `${TEAM_NAMES[team]} ${ant}`, tell(amount)] };
 }
 
 export function nextEvent() {

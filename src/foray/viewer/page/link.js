@@ -37,7 +37,7 @@ export async function copyLink() {
     await navigator.clipboard.writeText(location.href);
     write(button, "Copied");
   } catch {
-    write(button, "See the address bar");
+    write(button, "In the address bar");
   }
   setTimeout(() => write(button, caption), NOTICE_MS);
 }

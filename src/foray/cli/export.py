@@ -1,0 +1,91 @@
+"""foray export"""
+
+import re
+from pathlib import Path
+
+import click
+
+from foray.cli.summary import say
+from foray.cli.view import record_option
+from foray.files import blaming, writing
+from foray.formats.record_reader import load_record
+from foray.formats.replay_reader import load_replay
+from foray.viewer.bundle import page
+from foray.viewer.film import Film
+
+Span = tuple[int, int | None]
+DEFAULT_SCALE = 2
+
+
+def _parse_span(context: click.Context, parameter: click.Parameter, text: str | None) -> Span | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(r"(\d{0,9})([:-]?)(\d{0,9})", text)
+    if parts is None or not text or (parts[3] and not parts[2]):
+        raise click.BadParameter("give one tick, or FIRST:LAST")
+    first = int(parts[1] or 0)
+    last = int(parts[3]) if parts[3] else None if parts[2] else first
+    if last is not None and last < first:
+        raise click.BadParameter("the last tick comes before the first")
+    return first, last
+
+
+@click.command("export")
+@click.argument("path", metavar="REPLAY", type=Path)
+@click.option("-o", "--out", type=Path, required=True, metavar="FILE", help="An .html, .gif or .png file.")
+@record_option
+@click.option(
+    "--ticks",
+    "--tick",
+    "span",
+    metavar="N|FIRST:LAST",
+    callback=_parse_span,
+    help="The ticks to draw; either end may be left out.  [default: all for a GIF, the last for a PNG]",
+)
+@click.option("--scale", type=click.IntRange(min=1), metavar="N", help="Draw 16 x N pixels a tile.  [default: 2]")
+def command(path: Path, out: Path, record_path: Path | None, span: Span | None, scale: int | None) -> None:
+    """Write a replay as one page that works offline, as an animation, or as pictures.
+
+    A range of ticks as PNG gives a numbered file for each.
+
+    \b
+    Examples:
+      foray export replay.json -o match.html --record record.json
+      foray export replay.json -o match.gif --ticks 100:250
+      foray export replay.json -o frame.png --tick 120
+    """
+    kind = out.suffix.lower()
+    if kind in (".html", ".htm"):
+        if span is not None or scale is not None:
+            raise click.UsageError("--ticks and --scale are for pictures; a page opens at a tick with #tick=N")
+        document = page(load_replay(path), None if record_path is None else load_record(record_path))
+        with writing(out) as file:
+            file.write(document)
+        say("page", str(out))
+    elif kind in (".gif", ".png"):
+        if record_path is not None:
+            raise click.UsageError("--record is for a page, not for pictures")
+        replay = load_replay(path)
+        with blaming(path):
+            film = Film(replay, scale or DEFAULT_SCALE)
+            ticks = film.ticks(*(span or (0 if kind == ".gif" else film.last_tick, None)))
+        if kind == ".gif":
+            _write_animation(film, ticks, out)
+        else:
+            _write_stills(film, ticks, out)
+    else:
+        raise click.UsageError("the name after -o must end in .html, .gif or .png")
+
+
+def _write_animation(film: Film, ticks: range, out: Path) -> None:
+    with writing(out) as file:
+        film.write_gif(file, ticks)
+    say("picture", str(out))
+
+
+def _write_stills(film: Film, ticks: range, out: Path) -> None:
+    for tick in ticks:
+        target = out if len(ticks) == 1 else out.with_stem(f"{out.stem}-{tick:0{len(str(ticks[-1]))}}")
+        with writing(target) as file:
+            film.still(tick).save(file, "PNG")
+        say("picture", str(target))
