@@ -1,0 +1,79 @@
+"""The exported page of a full-length match with its record, in headless Chromium. Memory is read from Linux's /proc."""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import msgspec
+from playwright.sync_api import Browser, Page
+
+import foray
+from benchmarks.timing import ROUNDS, Row
+from foray.viewer import bundle
+from tools.browser import chromium
+
+DESKTOP = {"width": 1440, "height": 900}
+SEEKS = 300
+NOTE_WHEN_PLAYABLE = """new MutationObserver(() => {
+    if (document.querySelector("#last-tick")?.textContent) globalThis.playable ??= new Promise(
+        (done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+}).observe(document, { subtree: true, childList: true })"""
+# Reading a pixel and a size makes the browser finish drawing and laying out. Each seek counts its best of three.
+TIME_SEEKS = """async (count) => {
+    const [slider, board] = ["#scrub", "#board"].map((id) => document.querySelector(id));
+    const times = Array(count).fill(Infinity);
+    for (let turn = 0; turn < 3 * count; turn++) {
+        await new Promise(requestAnimationFrame);
+        const began = performance.now();
+        slider.value = ((turn % count) * 23173) % (Number(slider.max) + 1);
+        slider.dispatchEvent(new Event("input"));
+        board.getContext("2d").getImageData(0, 0, 1, 1);
+        document.body.offsetHeight;
+        times[turn % count] = Math.min(times[turn % count], performance.now() - began);
+    }
+    return times;
+}"""
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    match = foray.play("border-soldier", "border-soldier", rules=foray.Rules(symmetric=False))
+    assert match.replay.ticks == 37_500
+    exported, indented = folder / "match.html", folder / "indented.json"
+    exported.write_bytes(bundle.page(match.replay, match.record))
+    indented.write_bytes(msgspec.json.format(b"".join(match.replay.json_parts())))
+    yield Row("exported page, 37,500 ticks and record", exported.stat().st_size / 1e3, "KB", 500)
+    with chromium() as browser:
+        openings = []
+        for _ in range(ROUNDS):
+            with _opened(browser, exported) as page:
+                openings.append(page.evaluate("playable") / 1e3)
+        yield Row("from opening it to playable", median(openings), "s", 1)
+        with _opened(browser, exported) as page:
+            seeks = page.evaluate(TIME_SEEKS, SEEKS)
+            yield Row(f"slowest of {SEEKS} seeks", max(seeks), "ms", 16, f"median {median(seeks):.1f} ms")
+            page.select_option("#speed", index=9)
+            page.keyboard.press("Home")
+            page.click("#play")
+            page.wait_for_selector("#ending:visible", timeout=120_000)
+            yield Row("its memory after those, and playing through", _page_megabytes(browser), "MB", 100)
+            began = time.perf_counter()
+            page.set_input_files("#files", indented)
+            page.wait_for_selector("#match:not(.with-record)")
+            yield Row(f"opening it as {indented.stat().st_size / 1e6:.0f} MB of JSON", time.perf_counter() - began, "s")
+
+
+def _opened(browser: Browser, path: Path) -> Page:
+    page = browser.new_page(viewport=DESKTOP)
+    page.add_init_script(NOTE_WHEN_PLAYABLE)
+    page.goto(f"{path.as_uri()}#tick=0")
+    page.wait_for_selector("#match:visible")
+    return page
+
+
+def _page_megabytes(browser: Browser) -> float:
+    """What the largest renderer process holds, apart from Chromium's own code."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    statuses = [Path(f"/proc/{each['id']}/status").read_text() for each in processes if each["type"] == "renderer"]
+    return max(sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", status))) for status in statuses) * 1024 / 1e6

@@ -1,0 +1,40 @@
+import pytest
+
+import foray
+from tools.browser import chromium
+
+
+@pytest.fixture(scope="session")
+def match():
+    """Red sweeps in 298 ticks. Blue's three ants are tagged on tick 28, and Red first banks on tick 45."""
+    return foray.play("fuel-probe", "greedy-raider", seed=7)
+
+
+# Not for the session, since Playwright keeps an event loop running that other tests would trip over.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens an address, or some HTML from disk, with no network. The console must stay clean."""
+    complaints, pages = [], []
+
+    def open_page(target, suffix="", *, expected_complaints=0, **options):
+        if isinstance(target, bytes):
+            (tmp_path / "page.html").write_bytes(target)
+            target = (tmp_path / "page.html").as_uri()
+        page = browser.new_page(offline=target.startswith("file:"), **options)
+        pages.append((page, expected_complaints))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.goto(target + suffix)
+        page.wait_for_selector("#match:visible, #welcome:visible, iframe")
+        return page
+
+    yield open_page
+    for page, _ in pages:
+        page.close()
+    assert len(complaints) == sum(expected for _, expected in pages), complaints

@@ -1,0 +1,120 @@
+"""view, export and home, and the pictures that they make."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+from pathlib import Path
+
+import msgspec
+import pytest
+from click.testing import CliRunner
+from PIL import Image, ImageChops, ImageSequence
+from playwright.sync_api import expect
+
+import foray
+from foray.cli import main
+from foray.game.state import start
+from foray.viewer.bundle import PAGE_FOLDER
+from foray.viewer.frames import frame_of, maze_of
+from foray.viewer.pictures import Painter, sprite_sheet
+from tools.sprites.sheet import sheet
+
+
+@pytest.fixture(autouse=True)
+def files(match, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    match.replay.save("replay.json")
+    Path("record.json").write_bytes(msgspec.json.encode(match.record))
+
+
+def run(line, status=0):
+    result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+def test_view_serves_its_page_and_nothing_else(visit):
+    command = [sys.executable, "-m", "foray", "view", "replay.json", "--record", "record.json", "--no-open"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url, port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", server.stdout.readline()).groups()
+            expect(visit(url).locator("#verdict")).to_have_text("Red wins by a sweep")
+            for path, host, status in [("/replay.json", "localhost", 404), ("/", "elsewhere.invalid", 403)]:
+                connection = HTTPConnection("127.0.0.1", int(port))
+                connection.request("GET", path, headers={"Host": host})
+                assert connection.getresponse().status == status
+                connection.close()
+            assert f"cannot listen on port {port}" in run(f"view replay.json --port {port}", 1)
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
+
+
+def test_simulate_leads_to_the_viewer_only_with_a_display(monkeypatch):
+    served = []
+    monkeypatch.setattr("foray.cli.view.serve", lambda document, err: served.append(document))
+    monkeypatch.setattr("foray.cli.view.has_display", lambda: False)
+    line = "simulate --red fuel-probe --blue greedy-raider --seed 7 --view"
+    assert "no display" in run(line)
+    monkeypatch.setattr("foray.cli.view.has_display", lambda: True)
+    run(line)
+    run("export replay.json --record record.json -o match.html")
+    assert served == [Path("match.html").read_bytes()]
+
+
+def test_home_holds_the_engine_and_the_page(visit):
+    folder = Path(run("home").splitlines()[-1]) / "viewer"
+    assert (folder / "playback.wasm").read_bytes().startswith(b"\0asm")
+    expect(visit((folder / "index.html").as_uri()).locator("#welcome")).to_be_visible()
+
+
+def test_a_gif_runs_from_the_first_still_to_the_last():
+    run("export replay.json -o match.gif --ticks 80:92")
+    run("export replay.json -o frame.png --ticks 80:92")
+    assert len(list(Path().glob("frame-*.png"))) == 13
+    with Image.open("match.gif") as gif:
+        frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
+    assert len(frames) == 33
+    for frame, name in [(frames[0], "frame-80.png"), (frames[-1], "frame-92.png")]:
+        with Image.open(name) as still:
+            assert still.size == (1024, 544)
+            assert max(high for _, high in ImageChops.difference(frame, still).getextrema()) <= 8
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        ("-o out.txt", 2, "must end in .html, .gif or .png"),
+        ("-o out.png --tick 299", 1, "there is no tick 299: the replay runs from 0 to 298"),
+        ("-o out.gif --ticks 9:3", 2, "comes before"),
+        ("-o out.gif --ticks many", 2, "FIRST:LAST"),
+        ("-o out.png --scale 99", 1, "limit of 8192 pixels"),
+        ("-o out.html --tick 3", 2, "for pictures"),
+        ("-o out.html --record replay.json", 1, "replay.json: not a match record"),
+        ("-o out.html --record other.json", 1, "the record is of another match"),
+    ],
+)
+def test_export_refuses(options, status, message):
+    Path("other.json").write_bytes(msgspec.json.encode(foray.play("fuel-probe", "greedy-raider", seed=8).record))
+    assert message in run(f"export replay.json {options}", status)
+    assert not list(Path().glob("out*"))
+
+
+def test_a_state_can_be_painted(match):
+    setup = match.replay.setup
+    state = start(setup.layout, setup.rules, setup.simulation)
+    painter = Painter(maze_of(state))
+    before = painter.picture(frame_of(state))
+    state.caches[state.grid.cell((15, 0))] = 1
+    left, top, right, bottom = ImageChops.difference(before, painter.picture(frame_of(state))).getbbox()
+    assert (before.mode, before.size) == ("RGB", (512, 256))
+    assert (left // 16, top // 16) == (right // 16, bottom // 16) == (15, 0)
+
+
+def test_the_sheet_is_what_its_script_draws():
+    image, boxes = sheet()
+    assert image.tobytes() == sprite_sheet().tobytes()
+    assert boxes == json.loads((PAGE_FOLDER / "sprites.json").read_text())
