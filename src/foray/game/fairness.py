@@ -17,8 +17,8 @@ def unfit_for_a_match(layout: Layout) -> str | None:
     grid = Grid(layout.width, layout.height, layout.border_x, layout.walls)
     return (
         _misplaced_fixture(layout, grid)
-        or _out_of_reach(layout, grid, Team.RED, layout.red_nest)
-        or _out_of_reach(layout, grid, Team.BLUE, layout.blue_nest)
+        or out_of_reach(layout, grid, Team.RED, layout.red_nest)
+        or out_of_reach(layout, grid, Team.BLUE, layout.blue_nest)
     )
 
 
@@ -51,7 +51,7 @@ def _misplaced_fixture(layout: Layout, grid: Grid) -> str | None:
     return None
 
 
-def _out_of_reach(layout: Layout, grid: Grid, team: Team, nest: Tile) -> str | None:
+def out_of_reach(layout: Layout, grid: Grid, team: Team, nest: Tile) -> str | None:
     steps = grid.steps_from(grid.cell(nest))
     from_nest = f"cannot be reached from {team.value}_nest at ({nest[0]}, {nest[1]})"
     if all(steps[grid.cell((grid.last_column(team.other), y))] == UNREACHABLE for y in range(grid.height)):

@@ -1,6 +1,6 @@
 """Turns a state into the worlds that controllers see."""
 
-from foray.game.fog import is_seen, readings
+from foray.game.fog import readings
 from foray.game.grid import Grid
 from foray.game.state import Ant, Prize, State
 from foray.game.terms import Role, Team, Tile
@@ -44,9 +44,15 @@ class Observer:
         return world
 
     def _hide_enemies(self, world: World) -> None:
-        state, ants = self.state, self.state.colony(world.team.other).ants
-        world.enemies = [enemy for enemy in world.enemies if is_seen(state, ants[enemy.id])]
-        world.fog = [Unseen(ant.id, readings(state, ant, self.seed)) for ant in ants if not is_seen(state, ant)]
+        seen: list[Enemy] = []
+        unseen: list[Unseen] = []
+        for ant in self.state.colony(world.team.other).ants:
+            distances = readings(self.state, ant, self.seed)
+            if distances is None:
+                seen.append(world.enemies[ant.id])
+            else:
+                unseen.append(Unseen(ant.id, distances))
+        world.enemies, world.fog = seen, unseen
 
     def _list_fixtures(self) -> None:
         state, grid = self.state, self.state.grid

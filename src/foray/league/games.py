@@ -13,6 +13,7 @@ from foray.game.outcome import Result
 from foray.game.replay import Participants
 from foray.game.terms import Tally, Team
 from foray.league.entrants import Entrant
+from foray.match.play import Match
 
 
 class Tiebreak(StrEnum):
@@ -81,6 +82,14 @@ class Game:
     outcome: Outcome
     packed_moves: bytes = field(repr=False)
     """A replay's moves, compressed by zlib."""
+
+    @staticmethod
+    def of(match: Match) -> "Game":
+        record = match.record
+        red, blue = record.fuel.red, record.fuel.blue
+        peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
+        outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
+        return Game(outcome, zlib.compress(match.replay.moves, 1))
 
     def replay(self, setup: Setup, participants: Participants) -> Replay:
         return Replay.of(setup, participants, zlib.decompress(self.packed_moves), self.outcome.result)

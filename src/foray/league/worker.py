@@ -5,7 +5,6 @@ import os
 import pickle
 import signal
 import sys
-import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from queue import SimpleQueue
@@ -14,9 +13,9 @@ from threading import Thread
 from foray.errors import ForayError
 from foray.formats.failure import Failure, Reason
 from foray.formats.limits import Limits
-from foray.game.terms import Tally, Team
+from foray.game.terms import Team
 from foray.league.entrants import Content
-from foray.league.games import Game, Job, Outcome
+from foray.league.games import Game, Job
 from foray.match.controllers import Controller, controller_of
 from foray.match.play import play_match
 from foray.sandbox.guest import Guest, LoadError, Turn
@@ -68,12 +67,7 @@ def _contestant(key: str) -> _Contestant:
 
 
 def _play(job: Job) -> Game:
-    match = play_match(job.setup, _contestant(job.red), _contestant(job.blue), job.limits)
-    record = match.record
-    red, blue = record.fuel.red, record.fuel.blue
-    peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
-    outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
-    return Game(outcome, zlib.compress(match.replay.moves, 1))
+    return Game.of(play_match(job.setup, _contestant(job.red), _contestant(job.blue), job.limits))
 
 
 def _listen(requests: SimpleQueue[tuple[list[Content], Job]]) -> None:

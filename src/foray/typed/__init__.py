@@ -29,6 +29,14 @@ def by_value(cls: type[T]) -> type[T]:
     return cls
 
 
+def prefetch(thing: object) -> None:
+    """Hint that an object's fields will soon be read. It changes nothing but speed, and that only in native code."""
+
+
+def prefetch_items(items: object, index: int = 0) -> None:
+    """As `prefetch`, for the items of a list or bytearray at an index, which may be out of range."""
+
+
 def _signed(number: int) -> int:
     return ((number + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
 

@@ -1,10 +1,17 @@
 """The `foray.typed` module."""
 
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from foray.compiler.library.intrinsics import by_value, unchecked, unsigned_divide, unsigned_shift_right
+from foray.compiler.library.intrinsics import (
+    by_value,
+    prefetch,
+    prefetch_item,
+    unchecked,
+    unsigned_divide,
+    unsigned_shift_right,
+)
 
-__all__ = ["by_value", "unsigned_shift_right"]
+__all__ = ["by_value", "prefetch", "unsigned_shift_right"]
 
 F = TypeVar("F")
 
@@ -15,6 +22,10 @@ LEFT_OUT_IF_NONE = "left out if None"
 
 def export(function: F) -> F:
     return function
+
+
+def prefetch_items(items: Any, index: int = 0) -> None:
+    prefetch_item(items.items, index)
 
 
 @unchecked

@@ -65,7 +65,8 @@ def _run_module(body: Body, name: str, statement: ast.stmt) -> Module:
     module = program.loader.require(name)
     if module.is_library or name in SPECIAL_MODULES:
         return module
-    if "." in name:
+    # Foray's modules import each other by their full names, and their packages may offer what does not compile.
+    if "." in name and not body.scope.module.is_own:
         _run_module(body, name.rpartition(".")[0], statement)
     if program.first_imports.setdefault(module, statement) is statement and module not in body.modules_run:
         body.modules_run.add(module)

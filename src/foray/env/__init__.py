@@ -1,0 +1,22 @@
+"""Foray as a learning environment, on the engine that plays matches. It needs the extra `rl`."""
+
+from foray.env.canvas import Feature, Plane
+from foray.env.comparing import compare
+from foray.env.moves import MOVES
+from foray.env.parallel import ParallelEnv, parallel_env
+from foray.env.policy import PolicyController
+from foray.env.team import TeamEnv, TeamVectorEnv
+from foray.env.vector import VectorEnv
+
+__all__ = [
+    "MOVES",
+    "Feature",
+    "ParallelEnv",
+    "Plane",
+    "PolicyController",
+    "TeamEnv",
+    "TeamVectorEnv",
+    "VectorEnv",
+    "compare",
+    "parallel_env",
+]

@@ -1,0 +1,45 @@
+"""An episode as text or as a picture."""
+
+import numpy as np
+
+from foray.env.arrays import Array
+from foray.env.games import Games
+from foray.errors import ForayError
+from foray.game.log import LETTERS_PER_TICK
+from foray.game.picture import draw_picture
+from foray.game.playback import Playback
+from foray.viewer.frames import frame_of, maze_of
+from foray.viewer.pictures import Painter
+
+RENDER_MODES = ["ansi", "rgb_array"]
+RENDER_FPS = 30
+
+
+class Renderer:
+    """Follows one game on CPython, only when asked, so that stepping pays nothing for it. It sees through fog."""
+
+    def __init__(self, games: Games, index: int, mode: str | None) -> None:
+        if mode is not None and mode not in RENDER_MODES:
+            raise ForayError(f"render_mode must be 'ansi', 'rgb_array' or None, not {mode!r}")
+        self._games, self._index, self._mode = games, index, mode
+        self._seed: int | None = None
+        self._moves = b""
+        self._painter: Painter | None = None
+
+    def render(self) -> str | Array | None:
+        if self._mode is None:
+            return None
+        self._catch_up()
+        state = self._playback.state
+        if self._mode == "ansi":
+            return f"tick {state.tick}, red {state.red.score}, blue {state.blue.score}\n{draw_picture(state)}\n"
+        self._painter = self._painter or Painter(maze_of(state))
+        return np.array(self._painter.picture(frame_of(state)))
+
+    def _catch_up(self) -> None:
+        setup, moves = self._games.setup(self._index), self._games.moves(self._index)
+        if setup.seed != self._seed or not moves.startswith(self._moves):
+            self._playback = Playback(setup.layout, setup.rules, setup.simulation)
+            self._painter = None
+        self._playback.play(memoryview(moves)[self._playback.state.tick * LETTERS_PER_TICK :])
+        self._seed, self._moves = setup.seed, moves

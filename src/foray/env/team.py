@@ -1,0 +1,179 @@
+"""Gymnasium environments in which the caller's team faces any controller."""
+
+import warnings
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike
+
+from foray.env.arrays import Array, Observation, ants_of, checked_actions, team_part
+from foray.env.games import Games
+from foray.env.moves import MOVE_COUNT
+from foray.env.opponent import Opponent
+from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
+from foray.env.settings import Options, Settings
+from foray.env.spaces import observation_space
+from foray.errors import ForayError
+from foray.formats.failure import Failure
+from foray.formats.limits import Limits
+from foray.formats.replay import Replay
+from foray.game.outcome import Result
+from foray.game.replay import Participants
+from foray.game.terms import ANTS_PER_TEAM, Team
+from foray.match.controllers import Player, open_controller
+
+DEFAULT_OPPONENT = "border-soldier"
+METADATA = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+
+
+class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
+    """`opponent` is whatever `foray.play` takes, started afresh for each episode.
+
+    The arrays are the caller's to keep. With `copy=False`, observations are read-only views that each step overwrites.
+    """
+
+    def __init__(
+        self,
+        num_envs: int,
+        opponent: Player = DEFAULT_OPPONENT,
+        *,
+        team: Team | str = Team.RED,
+        seed: int | None = None,
+        limits: Limits | None = None,
+        copy: bool = True,
+        render_mode: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        if team not in list(Team):
+            raise ForayError(f"team must be 'red' or 'blue', not {team!r}")
+        self._team, self._limits, self._copy = Team(team), limits or Limits(), copy
+        if problem := self._limits.problem():
+            raise ForayError(problem)
+        self._games = Games(num_envs, Settings(**options), seed)
+        self._controller = open_controller(opponent)
+        self._opponents: dict[int, Opponent] = {}
+        self._observation = team_part(self._games.arrays.observation(), self._team)
+        self.num_envs = self._games.count
+        self._renderers = [Renderer(self._games, index, render_mode) for index in range(self.num_envs)]
+        self.render_mode = render_mode
+        self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.single_observation_space = observation_space(self._games, (ANTS_PER_TEAM,))
+        self.single_action_space = spaces.MultiDiscrete([MOVE_COUNT] * ANTS_PER_TEAM)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Given a seed, game `i` plays the maze of `seed + i`."""
+        if options and "reset_mask" in options:
+            raise ForayError("reset_mask is not supported: finished games reset themselves")
+        self._games.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        self._opponents.clear()
+        return self._observe(), {}
+
+    def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
+        """Play integers of the shape (num_envs, 3). If the opponent forfeits, that episode ends with a warning."""
+        arrays = self._games.arrays
+        arrays.actions[:, ants_of(self._team)] = checked_actions(actions, (self.num_envs, ANTS_PER_TEAM))
+        for index, is_over in enumerate((arrays.terminated | arrays.truncated).tolist()):
+            if is_over:
+                self._opponents.pop(index, None)
+            else:
+                self._ask_opponent(index)
+        self._games.step()
+        rewards = arrays.rewards[:, ants_of(self._team)][:, 0].copy()
+        return self._observe(), rewards, arrays.terminated.copy(), arrays.truncated.copy(), {}
+
+    def render(self) -> tuple[Any, ...] | None:
+        return None if self.render_mode is None else tuple(renderer.render() for renderer in self._renderers)
+
+    def result(self, index: int) -> Result | None:
+        """How a game ended, from its last step until the next. Otherwise None."""
+        return self._games.result(index)
+
+    def replay(self, index: int, name: str = "policy") -> Replay:
+        """A game's episode so far, with this name for the caller's team. Take a finished one before the next step."""
+        names = (name, self._controller.name) if self._team is Team.RED else (self._controller.name, name)
+        return self._games.replay(index, Participants(*names))
+
+    def close_extras(self, **options: Any) -> None:
+        self._games.close()
+        self._opponents.clear()
+
+    def _ask_opponent(self, index: int) -> None:
+        games, team = self._games, self._team.other
+        if index not in self._opponents:
+            self._opponents[index] = Opponent(self._controller, team, games.seed(index), self._limits)
+        answer = self._opponents[index].answer(games.world(index, team))
+        if isinstance(answer, Failure):
+            games.forfeit(index, team)
+            warnings.warn(f"{self._controller.name} forfeits by {answer.reason}: {answer.detail!r}", stacklevel=3)
+        else:
+            games.arrays.actions[index, ants_of(team)] = np.frombuffer(answer, np.uint8)
+
+    def _observe(self) -> Observation:
+        return {key: array.copy() if self._copy else array for key, array in self._observation.items()}
+
+
+class TeamEnv(gymnasium.Env[Observation, Array]):
+    """One game of a `TeamVectorEnv`, for tools that take a plain Gymnasium environment."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        opponent: Player = DEFAULT_OPPONENT,
+        *,
+        team: Team | str = Team.RED,
+        limits: Limits | None = None,
+        render_mode: str | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        self._vector = TeamVectorEnv(1, opponent, team=team, limits=limits, render_mode=render_mode, **options)
+        self._is_under_way = False
+        self.render_mode = render_mode
+        self.observation_space = self._vector.single_observation_space
+        self.action_space = self._vector.single_action_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Given a seed, it plays the maze that a match with that seed has."""
+        observation, _ = self._vector.reset(seed=seed)
+        super().reset(seed=None if seed is None else int(seed))
+        self._is_under_way = True
+        return _first(observation), {}
+
+    def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """After the last step, the info has the `result`."""
+        if not self._is_under_way:
+            raise ForayError("no episode is under way: call reset()")
+        moves = checked_actions(action, (ANTS_PER_TEAM,))
+        observation, rewards, terminated, truncated, _ = self._vector.step(moves[np.newaxis])
+        self._is_under_way = not (terminated[0] or truncated[0])
+        info = {} if self._is_under_way else {"result": self._vector.result(0)}
+        return _first(observation), rewards.item(), terminated.item(), truncated.item(), info
+
+    def render(self) -> Any:
+        frames = self._vector.render()
+        return frames and frames[0]
+
+    def replay(self, name: str = "policy") -> Replay:
+        """The episode so far, with this name for the caller's team."""
+        return self._vector.replay(0, name)
+
+    def close(self) -> None:
+        self._vector.close()
+
+
+def _first(observation: Observation) -> Observation:
+    return {key: array[0] for key, array in observation.items()}
+
+
+gymnasium.register("Foray-v0", f"{__name__}:TeamEnv", vector_entry_point=f"{__name__}:TeamVectorEnv")
