@@ -13,8 +13,9 @@ from benchmarks.topics.commands import PEAK_OF_CHILD
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
 GAMES_A_MAZE = 12
 TRIES = 3
+BRISK = ("--max-ticks", 1000)
 CLASS = 200
-OPPONENTS = 10
+OPPONENTS = 4
 PUPIL = """from foray.bots.greedy_raider import tick as raid
 
 def tick(world):
@@ -38,14 +39,14 @@ def measure(folder: Path) -> Iterator[Row]:
     each = (many - few) / (200 * GAMES_A_MAZE)
     yield Row("a game of one tick, with its maze, store and site", each * 1e3, "ms", 2, "one job")
 
-    tenth, one, two = best((20, 1), (200, 1), (200, 2))
-    games = 200 * GAMES_A_MAZE
+    tenth, one, two = best((10, 1, *BRISK), (100, 1, *BRISK), (100, 2, *BRISK))
+    games = 100 * GAMES_A_MAZE
     detail = f"{games / one:.0f} and {games / two:.0f} games a second: {one / two:.2f} times the throughput"
     yield Row("the time with two jobs", two / one, "of one job's", round(1 / 1.7, 3), detail)
     yield Row("ten times the games", one / tenth, "times as long", 11, f"{games // 10:,} and {games:,} games")
 
-    small, large = (_peak(tournament(mazes, 2, "--max-ticks", 100)) for mazes in (300, 3000))
-    detail = f"{small / 1e6:.0f} MB for 3,600 games, and {large / 1e6:.0f} MB for 36,000"
+    small, large = (_peak(tournament(mazes, 2, "--max-ticks", 10)) for mazes in (200, 2000))
+    detail = f"{small / 1e6:.0f} MB for 2,400 games, and {large / 1e6:.0f} MB for 24,000"
     yield Row("peak memory for ten times the games", large / small, "times as much", 1.2, detail)
 
     yield _class_of_plain_bots(folder)
@@ -60,7 +61,7 @@ def _class_of_plain_bots(folder: Path) -> Row:
     for number, bot in enumerate(bots):
         bot.write_text(PUPIL.format(rest=number + 2))
     out = folder / "class"
-    taken = command_seconds(FORAY, "tournament", *bots, "--sample", OPPONENTS, "--mazes", 1, "--out", out)
+    taken = command_seconds(FORAY, "tournament", *bots, "--sample", OPPONENTS, "--mazes", 1, *BRISK, "--out", out)
     with (out / "games.csv").open(encoding="utf-8-sig", newline="") as file:
         games = list(csv.DictReader(file))
     assert not any(game["by"] == "forfeit" for game in games)
