@@ -7,7 +7,8 @@ from statistics import median
 
 import foray
 from benchmarks.timing import FORAY, Row, command_seconds, in_starts, seconds
-from foray.artifacts.controllers import REFERENCES, build_controller, reference_source
+from foray.artifacts.controllers import REFERENCES, reference_source
+from foray.match.programs import NamedBot, read_program
 
 LOOK_AHEAD = Path(__file__).parents[2] / "examples" / "look_ahead.py"
 CLASSIC = foray.Rules(symmetric=False)
@@ -43,8 +44,8 @@ def measure(folder: Path) -> Iterator[Row]:
         (folder / name).write_text(text)
         return folder / name
 
-    def built(source: Path, **constants: object) -> Path:
-        (folder / "built.wasm").write_bytes(build_controller(source, constants=constants))
+    def built(source: Path, **constants: str) -> Path:
+        (folder / "built.wasm").write_bytes(read_program(NamedBot(source, constants), compile=True))
         return folder / "built.wasm"
 
     large = saved("large.py", _large_bot())
@@ -61,7 +62,7 @@ def measure(folder: Path) -> Iterator[Row]:
         yield Row(f"{source.name} compiled", compiled / plain, "of its fuel as a .py", 1 / 25, detail)
 
     stepper = saved("stepper.py", STEPPER)
-    step = (_fuel(built(stepper, STEPS=20), "random") - _fuel(built(stepper), "random")) / 20
+    step = (_fuel(built(stepper, STEPS="20"), "random") - _fuel(built(stepper), "random")) / 20
     yield Row("a step of the forward model, compiled", step / 1e3, "thousand fuel", 5)
 
     soldier, clock = reference_source("border-soldier"), foray.Simulation(max_ticks=5000)

@@ -10,6 +10,7 @@ import pytest
 from foray.league.store import open_store
 from tests.league import bots
 from tests.league.bots import REFERENCES, SHORT
+from tools.browser import chromium
 
 SMALL = ("--out", "league", "--mazes", 2, *SHORT)
 
@@ -118,3 +119,19 @@ def test_a_game_past_the_clock_is_left_out_and_the_rest_go_on(run):
     report = json.loads(result.stdout)
     assert (report["matches"], report["unfinished"]) == (2, 2)
     assert "ran past the limit of 2 seconds" in result.stderr
+
+
+def test_every_game_is_one_click_from_the_viewer(run):
+    run("tournament", "fuel-probe", "random", "greedy-raider", *SMALL)
+    run("tournament", "fuel-probe", "random", bots.trapping(), *SMALL)
+    assert sorted(path.stem for path in Path("league/games").iterdir()) == sorted(g["game"] for g in sheet("games.csv"))
+    assert len(list(Path("league/bots").iterdir())) == 3
+    with chromium() as browser:
+        page = browser.new_page(offline=True)
+        page.goto(Path("league/index.html").absolute().as_uri())
+        assert page.locator("#leaderboard a").all_inner_texts() == ["fuel-probe", "random", "trapping"]
+        page.click("#leaderboard >> text=trapping")
+        assert page.locator("#games a").count() == page.locator("pre", has_text="unreachable").count() == 8
+        page.locator("#games a").first.click()
+        page.wait_for_selector("#match:visible")
+        assert "trapping" in page.title()

@@ -1,8 +1,6 @@
 """Wraps a controller's `tick` in the contract's exports, and compiles the whole."""
 
-import ast
 import keyword
-from collections.abc import Mapping
 from pathlib import Path
 
 from foray.artifacts.cache import Artifact
@@ -20,7 +18,6 @@ from foray.compiler import (
     translate,
 )
 from foray.compiler.front.entities import Function
-from foray.compiler.front.modules import plain_assignment
 
 ENTRY = """
 import {bot} as bot
@@ -42,14 +39,13 @@ def tick(text: memoryview) -> bytearray:
 SETUP = "if not is_set_up: is_set_up = True; bot.setup(abi.read(text))"
 
 
-def build_artifact(path: Path, constants: Mapping[str, object], profile: bool) -> Artifact:
+def build_artifact(path: Path, profile: bool) -> Artifact:
     sources: dict[str, Source] = {}
     loader = Loader(path.parent, sources)
     try:
         name = path.stem if _is_importable(path.stem) else "__bot__"
         sources[name] = read_source(path, path.name)
         bot = loader.require(name)
-        _override(bot, constants)
         entry_text = ENTRY.format(bot=name, setup=SETUP if "setup" in bot.definitions else "")
         entry = Module("foray.entry", Source("foray/entry.py", entry_text), loader)
         _check_entry_points(bot)
@@ -64,16 +60,6 @@ def build_artifact(path: Path, constants: Mapping[str, object], profile: bool) -
 def _is_importable(stem: str) -> bool:
     """Whether neighbours can import the bot by its file's name."""
     return stem.isidentifier() and not keyword.iskeyword(stem) and Loader().find(stem) is None
-
-
-def _override(bot: Module, constants: Mapping[str, object]) -> None:
-    for name, value in constants.items():
-        assignments = [node for node in bot.statements if getattr(plain_assignment(node)[0], "id", None) == name]
-        if not assignments or not isinstance(assignments[0], ast.Assign | ast.AnnAssign):
-            raise Refusal(f"{bot.source.name} has no constant `{name}`")
-        assignments[0].value = ast.parse(repr(value), mode="eval").body
-        for node in ast.walk(assignments[0].value):
-            ast.copy_location(node, assignments[0])
 
 
 def _check_entry_points(bot: Module) -> None:

@@ -1,6 +1,5 @@
 """Compiles controllers: the reference ones, and users'."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from foray.artifacts.cache import PACKAGE, Artifact, cached
@@ -18,18 +17,17 @@ def reference_path(name: str) -> Path:
     def build() -> Artifact:
         from foray.artifacts.controller_build import build_artifact
 
-        return build_artifact(reference_source(name), {}, profile=False)
+        return build_artifact(reference_source(name), profile=False)
 
     return cached(f"{name}.wasm", build)
 
 
-def build_controller(path: Path, *, constants: Mapping[str, object] = {}, profile: bool = False) -> bytes:
+def build_controller(path: Path, *, profile: bool = False) -> bytes:
     """Compile a file of typed Python, with its neighbours, to a module. None of it runs.
 
-    `constants` gives module constants other values. With `profile`, the module imports `foray.enter` and
-    `foray.leave`, calls them around each function, and exports the functions' names as `foray_profile_names`.
-    Raises `foray.compiler.BuildError`.
+    With `profile`, the module imports `foray.enter` and `foray.leave`, calls them around each function, and exports
+    the functions' names as `foray_profile_names`. Raises `foray.compiler.BuildError`.
     """
     from foray.artifacts.controller_build import build_artifact
 
-    return build_artifact(path, constants, profile).data
+    return build_artifact(path, profile).data

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -71,12 +72,7 @@ class Replay:
         for key, value in self._header().items():
             yield b'"%b":%b,\n' % (key.encode(), msgspec.json.encode(value))
         yield b'"ticks":['
-        messages = {
-            letters: msgspec.json.encode(action_at(letters, 0).message())
-            for letters in map(bytes, product(b"NSEW.", repeat=ANTS_PER_TEAM))
-        }
-        openings = {letters: b'\n{"red":' + message for letters, message in messages.items()}
-        closings = {letters: b',"blue":' + message + b"}" for letters, message in messages.items()}
+        openings, closings = _halves_of_ticks()
         for index, stretch in enumerate(self.stretches(TICKS_PER_WRITE)):
             if index:
                 yield b","
@@ -106,3 +102,15 @@ class Replay:
         result = self.result
         kills = {} if result.kills is None else {"kills": result.kills}
         return {"winner": result.winner, "score": result.score, **kills, "ended": result.ended, "ticks": result.ticks}
+
+
+@cache
+def _halves_of_ticks() -> tuple[dict[bytes, bytes], dict[bytes, bytes]]:
+    """The text of Red's half of a tick and of Blue's, for the letters of each action."""
+    messages = {
+        letters: msgspec.json.encode(action_at(letters, 0).message())
+        for letters in map(bytes, product(b"NSEW.", repeat=ANTS_PER_TEAM))
+    }
+    openings = {letters: b'\n{"red":' + message for letters, message in messages.items()}
+    closings = {letters: b',"blue":' + message + b"}" for letters, message in messages.items()}
+    return openings, closings

@@ -1,6 +1,7 @@
 """A tournament's static site, which works from a folder as well as from a server."""
 
 import hashlib
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -17,6 +18,7 @@ from foray.game.terms import Team
 from foray.league.games import Tiebreak, half_points
 from foray.league.standings import Standing
 from foray.league.store import Store
+from foray.viewer.bundle import GAMES_FOLDER, VIEWER_FILE, game_link, page, write_game, write_viewer
 
 CROSS_TABLE_BOTS = 60
 FORFEITS_SHOWN = 20
@@ -79,7 +81,16 @@ def write_site(folder: Path, standings: Sequence[Standing], store: Store, tiebre
 
 
 def _write_games(folder: Path, store: Store) -> None:
-    pass
+    """A game's id stands for all that its file holds, so a file that was written for this viewer is kept."""
+    viewer, games = folder / VIEWER_FILE, folder / GAMES_FOLDER
+    games.mkdir(exist_ok=True)
+    if not viewer.is_file() or viewer.read_bytes() != page():
+        _remove_stale(games, lambda file: False)
+        write_viewer(folder)
+    for game in store.games():
+        if not (games / f"{game.id}.js").exists():
+            write_game(folder, game.id, store.replay(game))
+    _remove_stale(games, lambda file: store.lists(file.stem))
 
 
 def _lines(store: Store, name: str, tiebreak: Tiebreak) -> Iterator[_Line]:
@@ -87,7 +98,7 @@ def _lines(store: Store, name: str, tiebreak: Tiebreak) -> Iterator[_Line]:
         team = Team.RED if game.participants.red == name else Team.BLUE
         outcome, verdict, score = game.outcome, game.outcome.judged(tiebreak), game.outcome.result.score
         yield _Line(
-            link=game.id,
+            link=f"../{game_link(game.id)}",
             id=game.id,
             opponent=game.participants.of(team.other),
             team=team,
@@ -109,6 +120,7 @@ def _page_name(name: str) -> str:
 
 def _remove_stale(folder: Path, is_current: Callable[[Path], bool]) -> None:
     """Remove what an earlier run wrote for an entry or a game that this one does not have."""
-    for file in folder.iterdir():
-        if OWN_FILE.fullmatch(file.name) and not is_current(file):
-            file.unlink()
+    with os.scandir(folder) as files:
+        for file in map(Path, files):
+            if OWN_FILE.fullmatch(file.name) and not is_current(file):
+                file.unlink()

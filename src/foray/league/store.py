@@ -110,6 +110,9 @@ class Store:
         """All of them in order, or those of the entry of that name."""
         return self._select("") if of is None else self._select("WHERE f.red = ?1 OR f.blue = ?1", of)
 
+    def lists(self, id: str) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM fixtures WHERE id = ?", [id]).fetchone())
+
     def game(self, id: str) -> StoredGame | None:
         return next(self._select("WHERE id = ?", id), None)
 

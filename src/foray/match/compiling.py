@@ -27,7 +27,7 @@ def _build(sources: Sources) -> Artifact:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, "utf-8")
         try:
-            artifact = build_artifact(Path(folder, sources.main), {}, profile=False)
+            artifact = build_artifact(Path(folder, sources.main), profile=False)
         except BuildError as error:
             raise LoadError(str(error)) from None
         except (RecursionError, MemoryError):

@@ -20,6 +20,7 @@ from foray.viewer.playback import PACKED_VERSION
 
 PAGE_FOLDER = Path(__file__).with_name("page")
 VIEWER_FILE = "viewer.html"
+GAMES_FOLDER = "games"
 GAME_NAME = re.compile(r"[A-Za-z0-9_-]+")
 NOTEBOOK_HEIGHT = 760
 
@@ -71,7 +72,7 @@ def write_viewer(folder: Path) -> None:
 def write_game(folder: Path, name: str, replay: Replay, record: MatchRecord | None = None) -> str:
     """Write `games/NAME.js`, a script because that is all a page on disk may load, and give its `game_link`."""
     link = game_link(name)
-    with writing(folder / "games" / f"{name}.js") as file:
+    with writing(folder / GAMES_FOLDER / f"{name}.js") as file:
         file.write(f'var forayGame = "{packed(replay, record)}";\n'.encode())
     return link
 
