@@ -62,3 +62,9 @@ def test_a_bot_that_does_not_load_is_an_error(run):
     bots.write("empty.wasm", "")
     assert "No such file" in run("compare", "missing.py", "random", status=1).stderr
     assert "empty does not load: not a WebAssembly module" in run("compare", "empty.wasm", "random", status=1).stderr
+
+
+def test_a_maze_that_is_no_contest_is_replaced(run, run_json):
+    walled_in = ("--seed", "0x99549573197EBC11", "--max-ticks", 1)
+    assert "cannot be reached" in run("simulate", "--red", "random", "--blue", "random", *walled_in, status=1).stderr
+    assert run_json("compare", "random", "random", "--games", 2, *walled_in)["games"] == 2

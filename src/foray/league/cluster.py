@@ -1,11 +1,12 @@
 """Playing games on a Dask distributed cluster."""
 
+import logging
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from uuid import uuid4
 
@@ -18,6 +19,7 @@ from foray.sandbox.cpython.runner import adopt_build, own_build, runner_path
 
 try:
     from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+    from distributed.comm.core import CommClosedError
 except ImportError:
     raise ForayError("--scheduler needs Dask: pip install 'foray-arena[cluster]'") from None
 
@@ -68,6 +70,8 @@ def _check_version(worker: str, theirs: object, ours: dict[str, str]) -> None:
 class ClusterPool:
     def __init__(self, contents: Mapping[str, Content], game_seconds: float, address: str) -> None:
         self._address = address
+        # Dask would log a page of tracebacks about a lost scheduler, which gets one message here.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -87,26 +91,37 @@ class ClusterPool:
 
     def capacity(self) -> int:
         if time.monotonic() >= self._recount_at:
-            with suppress(OSError):
+            with self._connection():
                 self._threads = sum(self._client.nthreads().values())
             self._recount_at = time.monotonic() + RECOUNT_SECONDS
         return GAMES_A_THREAD * max(1, self._threads)
 
     def submit(self, job: Job, when_done: Callable[[Callable[[], Game | Unfinished]], None]) -> None:
         # Wrapped up, or Dask would search all through the job for futures.
-        future = self._client.submit(partial(_play, self._outpost, versions(), job), key=f"game-{uuid4().hex}")
+        task = partial(_play, self._outpost, versions(), job)
+        with self._connection():
+            future = self._client.submit(task, key=f"game-{uuid4().hex}")
         self._in_flight.add(future)
         future.add_done_callback(lambda future: when_done(partial(self._result, future)))
 
     def _result(self, future: Future[Game | Unfinished]) -> Game | Unfinished:
         self._in_flight.remove(future)
         try:
-            game: Game | Unfinished = future.result()
+            with self._connection():
+                game: Game | Unfinished = future.result()
         except KilledWorker:
             return Unfinished("every worker that took it died")
-        except CancelledError:
-            raise ForayError(f"the scheduler at {self._address} has gone") from None
         return game
+
+    @contextmanager
+    def _connection(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            # A client that has lost its scheduler fails in many ways.
+            if self._client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+                raise
+            raise ForayError(f"the scheduler at {self._address} has gone") from None
 
     def close(self) -> None:
         with suppress(OSError), self._client:

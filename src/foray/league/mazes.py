@@ -2,13 +2,17 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
+from foray.errors import ForayError
 from foray.formats.maps import Map
 from foray.formats.setup import Setup, new_setup
 from foray.game.layout import Layout
 from foray.game.rules import Rules, Simulation
+
+MAX_REDRAWS = 100
 
 
 @dataclass(frozen=True)
@@ -24,16 +28,24 @@ class Mazes:
         """The maps take turns. A drawn one comes only once, as playing it again would be no new evidence."""
         maps = self.maps
         for index in count(first) if per_recipe is None else range(first, first + per_recipe):
-            for map in maps:
-                seed = _nth_seed(map.seed if self.seed is None else self.seed, index)
-                yield new_setup(map, seed, self.rules, self.simulation)
+            yield from (self._setup(map, index) for map in maps)
             if not (maps := [map for map in maps if not isinstance(map.plan, Layout)]):
                 return
 
     def count(self, per_recipe: int) -> int:
         return sum(1 if isinstance(map.plan, Layout) else per_recipe for map in self.maps)
 
+    def _setup(self, map: Map, index: int) -> Setup:
+        """The first is the seed's own. The other seeds are hashed, so that one tells nothing of the next."""
+        base = map.seed if self.seed is None else self.seed
+        seed = _hashed(f"{base}/{index}") if index else base
+        # Now and then the generator walls a side in. Another maze takes the place of that one.
+        for _ in range(0 if isinstance(map.plan, Layout) else MAX_REDRAWS):
+            with suppress(ForayError):
+                return new_setup(map, seed, self.rules, self.simulation)
+            seed = _hashed(str(seed))
+        return new_setup(map, seed, self.rules, self.simulation)
 
-def _nth_seed(seed: int, index: int) -> int:
-    """The first is the seed itself. The others are hashed, so that one tells nothing of the next."""
-    return int.from_bytes(hashlib.sha256(f"{seed}/{index}".encode()).digest()[:8]) if index else seed
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
