@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
@@ -45,6 +45,8 @@ def measure(folder: Path) -> Iterator[Row]:
     indented.write_bytes(msgspec.json.format(b"".join(match.replay.json_parts())))
     yield Row("exported page, 37,500 ticks and record", exported.stat().st_size / 1e3, "KB", 500)
     with chromium() as browser:
+        with browser.new_page(viewport=DESKTOP) as page:
+            blank = _page_megabytes(browser, min)
         openings = []
         for _ in range(ROUNDS):
             with _opened(browser, exported) as page:
@@ -57,7 +59,9 @@ def measure(folder: Path) -> Iterator[Row]:
             page.keyboard.press("Home")
             page.click("#play")
             page.wait_for_selector("#ending:visible", timeout=120_000)
-            yield Row("its memory after those, and playing through", _page_megabytes(browser), "MB", 100)
+            used = _page_megabytes(browser)
+            detail = f"{used:.0f} MB in its process, of which a blank tab takes {blank:.0f} MB"
+            yield Row("its memory after those, and playing through", used - blank, "MB", 100, detail)
             began = time.perf_counter()
             page.set_input_files("#files", indented)
             page.wait_for_selector("#match:not(.with-record)")
@@ -72,8 +76,9 @@ def _opened(browser: Browser, path: Path) -> Page:
     return page
 
 
-def _page_megabytes(browser: Browser) -> float:
-    """What the largest renderer process holds, apart from Chromium's own code."""
+def _page_megabytes(browser: Browser, pick: Callable[[list[int]], int] = max) -> float:
+    """What one of the renderer processes holds, apart from Chromium's own code."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     statuses = [Path(f"/proc/{each['id']}/status").read_text() for each in processes if each["type"] == "renderer"]
-    return max(sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", status))) for status in statuses) * 1024 / 1e6
+    sizes = [sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", status))) for status in statuses]
+    return pick(sizes) * 1024 / 1e6

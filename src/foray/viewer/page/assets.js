@@ -8,29 +8,41 @@ const MAX_BYTES = 256 * MIB;
 /** @type {Assets} */
 export const assets = JSON.parse(find("#assets").textContent);
 
-/** The bytes of a file, out of their gzip if they are in one. @param {Blob} blob */
+/**
+ * The bytes of a file, out of their gzip if they are in one.
+ * @param {Blob} blob
+ */
 export async function contents(blob) {
-  const [first, second] = new Uint8Array(await blob.slice(0, 2).arrayBuffer());
-  const plain = first === 0x1f && second === 0x8b ? await gunzipped(blob) : blob;
-  if (plain.size > MAX_BYTES) throw new Error(`it holds more than the limit of ${MAX_BYTES / MIB} MiB`);
-  return new Uint8Array(await plain.arrayBuffer());
+  checkSize(blob.size);
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipped(bytes) : bytes;
 }
 
 /** @param {string} base64 */
 export function unpacked(base64) {
   const letters = atob(base64);
-  return contents(new Blob([new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index))]));
+  const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
+  return gunzipped(bytes);
 }
 
-/** Stops early once it is past the limit. @param {Blob} blob */
-async function gunzipped(blob) {
-  const reader = blob.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+async function gunzipped(bytes) {
+  const source = /** @type {ReadableStream<BufferSource>} */ (new Response(bytes).body);
+  const reader = source.pipeThrough(new DecompressionStream("gzip")).getReader();
   const chunks = [];
-  for (let size = 0; size <= MAX_BYTES; ) {
+  let size = 0;
+  for (;;) {
     const { value } = await reader.read().catch(() => Promise.reject(new Error("its gzip data is damaged")));
     if (!value) break;
-    chunks.push(value);
-    size += value.length;
+    chunks.push({ value, offset: size });
+    checkSize((size += value.length));
   }
-  return new Blob(chunks);
+  const whole = new Uint8Array(size);
+  for (const { value, offset } of chunks) whole.set(value, offset);
+  return whole;
+}
+
+/** @param {number} size */
+function checkSize(size) {
+  if (size > MAX_BYTES) throw new Error(`it holds more than the limit of ${MAX_BYTES / MIB} MiB`);
 }

@@ -9,6 +9,8 @@ import { antDetails } from "./words.js";
 
 const REACH = { mouse: 10, touch: 20 };
 const DRAG_CSS_PIXELS = 5;
+/** A larger canvas costs memory and shows no more. */
+const CANVAS_SIDE = 1024;
 const HIGHLIGHT = themed("text");
 
 const canvas = find("#board", HTMLCanvasElement);
@@ -35,7 +37,7 @@ export const board = {
     cssWidth = canvas.clientWidth;
   },
 
-  show(scene, game) {
+  draw(scene, game) {
     places = scene.places;
     if (player.selected !== null) camera.lookAt(places[player.selected]);
     canvas.classList.toggle("zoomed", camera.zoom > 1);
@@ -54,10 +56,12 @@ export function zoom() {
   player.refresh();
 }
 
-/** Pixels are enlarged a whole number of times, and the browser shrinks that to fit, so all come out one size. */
+/** Pixels are enlarged a whole number of times, up to a point, and the browser fits the result to the page. */
 function aimPen() {
   const needed = (Math.max(cssWidth, 1) * devicePixelRatio) / camera.width;
-  const scale = needed < 1 ? needed : Math.ceil(needed - 0.01);
+  const most = Math.max(2, Math.floor(CANVAS_SIDE / Math.max(camera.width, camera.height)));
+  const scale = needed < 1 ? needed : Math.min(Math.ceil(needed), most);
+  canvas.classList.toggle("stretched", scale < needed);
   const [width, height] = [Math.ceil(camera.width * scale), Math.ceil(camera.height * scale)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   pen.imageSmoothingEnabled = scale < 1;

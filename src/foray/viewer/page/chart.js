@@ -12,6 +12,8 @@ const LANES = { red: 72, blue: 88 };
 const FUEL = { top: 104, bottom: 139 };
 /** Rarer kinds are drawn later, so that they show among the rest. @type {EventKind[]} */
 const LAYERS = ["tag", "jelly", "recall", "bank"];
+/** Marks of one kind that are closer than this would run together into a bar. */
+const MARK_SPACING = 7;
 const DASHES = { red: [], blue: [5, 2] };
 
 export class Chart {
@@ -29,7 +31,11 @@ export class Chart {
   /** @param {GameEvent[]} events */
   draw(events) {
     this.#score();
-    for (const team of TEAMS) this.#lane(team, events.filter((event) => event.team === team));
+    for (const team of TEAMS)
+      this.#lane(
+        team,
+        events.filter((event) => event.team === team),
+      );
     if (this.game.record) this.#fuel(this.game.record);
   }
 
@@ -62,8 +68,11 @@ export class Chart {
     this.#rule(y, TEAM_NAMES[team]);
     Object.assign(pen, { textAlign: "center", strokeStyle: themed("card"), lineWidth: 3 });
     for (const kind of LAYERS) {
-      const ticks = events.filter((event) => event.kind === kind).map((event) => event.tick);
-      const columns = new Set(ticks.map((tick) => Math.round(this.#x(tick))));
+      const columns = [];
+      for (const event of events) {
+        const x = this.#x(event.tick);
+        if (event.kind === kind && x >= (columns.at(-1) ?? -Infinity) + MARK_SPACING) columns.push(x);
+      }
       pen.fillStyle = themed(kind);
       for (const x of columns) pen.strokeText(EVENT_KINDS[kind].sign, x, y);
       for (const x of columns) pen.fillText(EVENT_KINDS[kind].sign, x, y);
@@ -72,7 +81,10 @@ export class Chart {
     pen.fillRect(this.width + 2, y - 3, 6, 6);
   }
 
-  /** The most in each column, on a scale of powers, since most ticks burn a sliver of the ceiling. @param {MatchRecord} record */
+  /**
+   * The most in each column, on a scale of powers, since most ticks burn a sliver of the ceiling.
+   * @param {MatchRecord} record
+   */
   #fuel({ fuel, limits }) {
     const ceiling = Math.log(limits.fuel_per_tick + 1);
     const floor = Math.max(0, ceiling - Math.log(1e4));

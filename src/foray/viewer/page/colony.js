@@ -50,7 +50,10 @@ export class Colony {
     this.#printsShown = "";
     this.#part(".fuel").hidden = !record;
     this.#part(".log").hidden = !log?.ticks.length;
-    write(this.#part(".dropped"), log?.bytes_dropped ? `${counted(log.bytes_dropped, "byte")} past the cap not kept` : "");
+    write(
+      this.#part(".dropped"),
+      log?.bytes_dropped ? `${counted(log.bytes_dropped, "byte")} past the cap not kept` : "",
+    );
   }
 
   /** @param {Scene} scene @param {Game} game */
@@ -64,7 +67,10 @@ export class Colony {
     this.#showPrints(frame.tick);
   }
 
-  /** What was printed in answer to this tick, under the last few prints before it. @param {number} tick */
+  /**
+   * What was printed in answer to this tick, under the last few prints before it.
+   * @param {number} tick
+   */
   #showPrints(tick) {
     const count = countBy(this.#prints, tick);
     const shown = `${count} ${this.#prints[count - 1]?.tick === tick}`;

@@ -26,9 +26,15 @@ export function make(tag, className = "", ...children) {
   return element;
 }
 
-/** Leaves equal text alone, which keeps a selection and saves a layout. @param {Node} node @param {string} text */
+/**
+ * Leaves equal text alone, which keeps a selection and saves a layout.
+ * @param {Node} node
+ * @param {string} text
+ */
 export function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  // Changing the text node in place leaves less garbage than replacing it.
+  (text && node.firstChild ? node.firstChild : node).textContent = text;
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -36,7 +42,10 @@ export function penOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 }
 
-/** A custom property of the style sheet. @param {string} name */
+/**
+ * A custom property of the style sheet.
+ * @param {string} name
+ */
 export function themed(name) {
   return getComputedStyle(document.body).getPropertyValue(`--${name}`);
 }

@@ -27,7 +27,8 @@ function drawMark(pen, { kind, tiles, colour, text }) {
   pen.lineJoin = pen.lineCap = "round";
   pen.beginPath();
   if (kind === "tile") {
-    for (const [x, y] of tiles) pen.rect(x * TILE_PIXELS + 0.5, y * TILE_PIXELS + 0.5, TILE_PIXELS - 1, TILE_PIXELS - 1);
+    for (const [x, y] of tiles)
+      pen.rect(x * TILE_PIXELS + 0.5, y * TILE_PIXELS + 0.5, TILE_PIXELS - 1, TILE_PIXELS - 1);
     pen.globalAlpha = 0.3;
     pen.fill();
     pen.stroke();

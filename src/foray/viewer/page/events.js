@@ -38,7 +38,8 @@ export const events = {
     const all = game.summary.timeline.events;
     const kinds = switches.filter(({ box }) => box.checked).map(({ kind }) => kind);
     wanted = all.filter((event) => kinds.includes(event.kind));
-    for (const { kind, caption } of switches) write(caption, grouped(all.filter((event) => event.kind === kind).length));
+    for (const { kind, caption } of switches)
+      write(caption, grouped(all.filter((event) => event.kind === kind).length));
   },
 
   show({ frame }, game) {
@@ -55,7 +56,11 @@ export const events = {
   },
 };
 
-/** After the last event comes the end. @param {number} index @param {Game} game */
+/**
+ * After the last event comes the end.
+ * @param {number} index
+ * @param {Game} game
+ */
 function entry(index, game) {
   if (index >= wanted.length) return { tick: game.lastTick, team: "", kind: "text", words: ["■", "", "The end"] };
   const { tick, team, kind, ant, amount } = wanted[index];

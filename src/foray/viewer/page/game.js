@@ -10,7 +10,10 @@ export class Game {
   record = null;
   #exports;
 
-  /** A replay that does not verify still opens. @param {Uint8Array} text */
+  /**
+   * A replay that does not verify still opens.
+   * @param {Uint8Array} text
+   */
   static async ofReplay(text) {
     return new Game(await WebAssembly.instantiate(await engine), "replay_load", text);
   }
@@ -23,7 +26,11 @@ export class Game {
     return game;
   }
 
-  /** @param {WebAssembly.Instance} instance @param {"replay_load" | "replay_load_packed"} load @param {Uint8Array} text */
+  /**
+   * @param {WebAssembly.Instance} instance
+   * @param {"replay_load" | "replay_load_packed"} load
+   * @param {Uint8Array} text
+   */
   constructor(instance, load, text) {
     const exports = /** @type {WebAssembly.Exports & PlaybackExports} */ (instance.exports);
     this.#exports = exports;

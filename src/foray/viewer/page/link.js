@@ -25,7 +25,10 @@ export function linkedTick() {
   return digits ? Number(digits) : null;
 }
 
-/** A dropped file has no address, and nor has a page inside a notebook. @param {boolean} isLinkable */
+/**
+ * A dropped file has no address, and nor has a page inside a notebook.
+ * @param {boolean} isLinkable
+ */
 export function offerLink(isLinkable) {
   button.hidden = !isLinkable || location.protocol === "about:";
 }

@@ -18,7 +18,11 @@ import { TEAMS } from "./words.js";
 /** Long enough to take in tick 0. */
 const OPENING_HOLD_MS = 900;
 
-/** A game that fails to open leaves the last one in place. @param {Promise<Game | null>} opening @param {boolean} isOwn */
+/**
+ * A game that fails to open leaves the last one in place.
+ * @param {Promise<Game | null>} opening
+ * @param {boolean} isOwn
+ */
 async function open(opening, isOwn) {
   try {
     const game = await opening;
@@ -32,7 +36,7 @@ async function open(opening, isOwn) {
 /** @param {Game} game @param {boolean} isOwn Whether the page's address leads to it. */
 function show(game, isOwn) {
   const { differences } = game.summary.timeline.verification;
-  const drift = `This replay's moves do not give its recorded result. What is shown follows the moves.`;
+  const drift = "This replay's moves do not give its recorded result. What is shown follows the moves.";
   complain(differences.length ? [drift, ...differences].join("\n• ") : "");
   find("#match").hidden = false;
   find("#match").classList.toggle("with-record", game.record !== null);
@@ -71,6 +75,5 @@ for (const canvas of document.querySelectorAll("canvas")) {
 }
 find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDataURL();
 
-// The timeline charts the events that `events` has chosen, so it comes later.
 player.views = [scoreboard, board, events, timeline, controls, link, ...TEAMS.map((team) => new Colony(team))];
 open(ownGame(), true);

@@ -9,13 +9,16 @@ import { TILE_PIXELS } from "./sprites.js";
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 4000];
 /** A tab that was hidden carries on from where it was. */
 const LONGEST_FRAME_MS = 250;
+/** Nobody reads text faster than this, and laying it out is most of the cost of a frame. */
+const TEXT_REST_MS = 100;
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @typedef {object} View
  * @property {(game: Game) => void} [load] Called when a game is opened.
- * @property {(scene: Scene, game: Game) => void} show Called whenever anything may have changed.
+ * @property {(scene: Scene, game: Game) => void} [draw] Called whenever anything may have changed.
+ * @property {(scene: Scene, game: Game) => void} [show] Likewise, but less often while it plays. For text.
  */
 
 class Player {
@@ -30,6 +33,7 @@ class Player {
   /** The index of an ant in a frame. @type {number | null} */
   selected = null;
   #request = 0;
+  #lastShown = { state: "", time: 0 };
 
   get tick() {
     return Math.floor(this.position);
@@ -43,7 +47,10 @@ class Player {
     this.goTo(tick);
   }
 
-  /** Move the clock, which keeps running if it was. @param {number} position */
+  /**
+   * Move the clock, which keeps running if it was.
+   * @param {number} position
+   */
   seek(position) {
     const end = this.game?.lastTick ?? 0;
     this.position = clamp(position, 0, end);
@@ -51,13 +58,19 @@ class Player {
     this.refresh();
   }
 
-  /** Stop on a tick. @param {number} tick */
+  /**
+   * Stop on a tick.
+   * @param {number} tick
+   */
   goTo(tick) {
     this.playing = false;
     this.seek(tick);
   }
 
-  /** Play, from the start if the end is reached. @param {number} holdMs How long to stay on this tick first. */
+  /**
+   * Play, from the start if the end is reached.
+   * @param {number} holdMs How long to stay on this tick first.
+   */
   play(holdMs = 0) {
     let then = performance.now() + holdMs;
     const advance = (/** @type {number} */ now) => {
@@ -78,7 +91,10 @@ class Player {
     else this.play();
   }
 
-  /** Select an ant, or let go of it if it is selected. @param {number | null} index */
+  /**
+   * Select an ant, or let go of it if it is selected.
+   * @param {number | null} index
+   */
   select(index) {
     this.selected = index === this.selected ? null : index;
     this.refresh();
@@ -88,7 +104,15 @@ class Player {
     if (!this.game) return;
     const step = reducedMotion.matches ? 0 : Math.floor((this.position - this.tick) * TILE_PIXELS);
     const scene = this.game.scene(this.tick, step);
-    for (const view of this.views) view.show(scene, this.game);
+    for (const view of this.views) view.draw?.(scene, this.game);
+    const { red, blue } = scene.frame.score;
+    // A new score never waits, and nor does a new tick at a speed that can be read.
+    const readableTick = this.speed * TEXT_REST_MS <= 1000 ? this.tick : null;
+    const shown = { state: `${this.playing} ${red} ${blue} ${readableTick}`, time: performance.now() };
+    if (this.playing && shown.state === this.#lastShown.state && shown.time < this.#lastShown.time + TEXT_REST_MS)
+      return;
+    this.#lastShown = shown;
+    for (const view of this.views) view.show?.(scene, this.game);
   }
 }
 

@@ -5,7 +5,12 @@ import { TEAMS, TEAM_NAMES, counted, grouped } from "./words.js";
 
 /** @import { Game } from "./game.js" */
 
-const GROUNDS = { swept: "by a sweep", time_limit: "at the time limit", efficiency: "on efficiency", forfeit: "by forfeit" };
+const GROUNDS = {
+  swept: "by a sweep",
+  time_limit: "at the time limit",
+  efficiency: "on efficiency",
+  forfeit: "by forfeit",
+};
 const ENDINGS = { swept: "Swept", time_limit: "Time ran out", forfeit: "Forfeited" };
 
 /** @type {import("./player.js").View} */
@@ -42,13 +47,18 @@ export const scoreboard = {
   },
 };
 
-/** The record's verdict if there is one, or else what the moves give. @param {Game} game */
+/**
+ * The record's verdict if there is one, or else what the moves give.
+ * @param {Game} game
+ */
 function outcome({ summary, record, lastTick }) {
   const { result, differences } = summary.timeline.verification;
   if (!result) return { winner: null, headline: "Unfinished", detail: `The log stops at tick ${grouped(lastTick)}.` };
   const verdict = record && differences.length === 0 ? record.verdict : null;
   const { winner, by } = verdict ?? { winner: result.winner, by: result.ended };
-  const detail = [`${ENDINGS[result.ended]} at tick ${grouped(result.ticks)}, ${result.score.red}–${result.score.blue}.`];
+  const detail = [
+    `${ENDINGS[result.ended]} at tick ${grouped(result.ticks)}, ${result.score.red}–${result.score.blue}.`,
+  ];
   if (by === "efficiency" && winner) detail.push(`${TEAM_NAMES[winner]} burned less fuel.`);
   if (!verdict && by === "forfeit") detail.push("The moves cannot show who forfeited, so the winner is as recorded.");
   else if (!verdict && !winner) detail.push("Fuel breaks a tie, and only the match record has it.");

@@ -17,14 +17,20 @@ export async function ownGame() {
   if (name === null) return null;
   if (!/^[\w-]+$/.test(name)) throw new Error(`There is no game called ${name}.`);
   const path = `games/${name}.js`;
-  await new Promise((done) => document.head.append(Object.assign(make("script"), { src: path, onload: done, onerror: done })));
+  await new Promise((done) =>
+    document.head.append(Object.assign(make("script"), { src: path, onload: done, onerror: done })),
+  );
   return blaming(path, async () => {
     if (!globalThis.forayGame) throw new Error("it is missing, or is not a packed game");
     return Game.ofPacked(globalThis.forayGame);
   });
 }
 
-/** A replay, its record, or both. A record alone joins the game that is open. @param {File[]} files @param {Game | null} open */
+/**
+ * A replay, its record, or both. A record alone joins the game that is open.
+ * @param {File[]} files
+ * @param {Game | null} open
+ */
 export async function gameInFiles(files, open) {
   /** @type {{name: string, text: Uint8Array}[][]} */
   const [replays, records] = [[], []];
@@ -33,7 +39,8 @@ export async function gameInFiles(files, open) {
     const isRecord = RECORD_SIGN.test(new TextDecoder().decode(text.subarray(0, RECORD_SIGN_BYTES)));
     (isRecord ? records : replays).push({ name: file.name, text });
   }
-  if (replays.length > 1 || records.length > 1) throw new Error("Open one replay at a time, with at most one match record.");
+  if (replays.length > 1 || records.length > 1)
+    throw new Error("Open one replay at a time, with at most one match record.");
   const [[replay], [record]] = [replays, records];
   const game = replay ? await blaming(replay.name, () => Game.ofReplay(replay.text)) : open;
   if (!game) throw new Error(`${record.name} is a match record. Open it together with its replay.`);
@@ -45,12 +52,14 @@ export async function gameInFiles(files, open) {
 function readRecord(text, { summary, lastTick }) {
   /** @type {MatchRecord} */
   const record = JSON.parse(new TextDecoder().decode(text));
-  if (record.version !== RECORD_VERSION) throw new Error(`only a match record of version ${RECORD_VERSION} can be read`);
+  if (record.version !== RECORD_VERSION)
+    throw new Error(`only a match record of version ${RECORD_VERSION} can be read`);
   const lists = [record.forfeits, ...TEAMS.flatMap((team) => [record.fuel?.[team]?.ticks, record.logs?.[team]?.ticks])];
   if (!lists.every(Array.isArray) || !record.limits || !record.verdict) throw new Error("not a whole match record");
   const score = summary.timeline.verification.result?.score;
   const sameSides = TEAMS.every(
-    (team) => record.participants?.[team] === summary.participants[team] && record.result?.score?.[team] === score?.[team],
+    (team) =>
+      record.participants?.[team] === summary.participants[team] && record.result?.score?.[team] === score?.[team],
   );
   if (!sameSides || record.map !== summary.map || record.seed !== summary.seed || record.result.ticks !== lastTick) {
     throw new Error("the record is of another match");
@@ -58,7 +67,12 @@ function readRecord(text, { summary, lastTick }) {
   return record;
 }
 
-/** Put a file's name before an error's message. @template T @param {string} name @param {() => Promise<T>} work */
+/**
+ * Put a file's name before an error's message.
+ * @template T
+ * @param {string} name
+ * @param {() => Promise<T>} work
+ */
 async function blaming(name, work) {
   try {
     return await work();

@@ -5,8 +5,10 @@ import { penOf } from "./dom.js";
 
 export const TILE_PIXELS = 16;
 
-const sheet = new Image();
-await new Promise((resolve) => Object.assign(sheet, { onload: resolve, src: assets.sheet }));
+const image = new Image();
+await new Promise((resolve) => Object.assign(image, { onload: resolve, src: assets.sheet }));
+// Copying from a bitmap is much faster than from an image element.
+const sheet = await createImageBitmap(image);
 
 /** @param {CanvasRenderingContext2D} pen @param {Stamp[]} stamps */
 export function stamp(pen, stamps) {
@@ -16,12 +18,19 @@ export function stamp(pen, stamps) {
   }
 }
 
-/** Make a canvas an icon of these sprites, one over another. @param {HTMLCanvasElement} canvas @param {string[]} names */
+/**
+ * Make a canvas an icon of these sprites, one over another.
+ * @param {HTMLCanvasElement} canvas
+ * @param {string[]} names
+ */
 export function drawIcon(canvas, names, scale = 2) {
   const side = Math.max(...names.flatMap((name) => assets.boxes[name].slice(2)));
   canvas.width = canvas.height = side;
   canvas.className = "sprite";
   canvas.ariaHidden = "true";
   canvas.style.width = `${side * scale}px`;
-  stamp(penOf(canvas), names.map((name) => [name, side >> 1, side >> 1]));
+  stamp(
+    penOf(canvas),
+    names.map((name) => [name, side >> 1, side >> 1]),
+  );
 }

@@ -17,10 +17,13 @@ export const timeline = {
     slider.max = String(game.lastTick);
   },
 
-  show({ frame }, game) {
+  draw({ frame }, game) {
     if (charted !== wanted) new Chart(canvas, game).draw((charted = wanted));
+    find("#playhead").style.translate = `${(100 * frame.tick) / Math.max(1, game.lastTick)}cqw`;
+  },
+
+  show({ frame }) {
     slider.valueAsNumber = frame.tick;
-    find("#playhead").style.left = `${(100 * frame.tick) / Math.max(1, game.lastTick)}%`;
   },
 };
 

@@ -20,7 +20,10 @@ export function counted(count, noun) {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The whole state of an ant, in lines. @param {Figure} ant */
+/**
+ * The whole state of an ant, in lines.
+ * @param {Figure} ant
+ */
 export function antDetails(ant) {
   const cargo = [counted(ant.carrying, "seed"), ...(ant.carrying_large ? [`${ant.carrying_large} large`] : [])];
   return [
