@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from foray.artifacts.cache import cache_folder
-from foray.artifacts.controllers import REFERENCES, reference_path
+from foray.artifacts.controllers import SHIPPED_BOTS, reference_path
 from foray.files import writing
 from foray.formats.maps import SHIPPED_MAPS
 from foray.formats.schemas import SCHEMA_TYPES, schema_text
@@ -13,7 +13,7 @@ from foray.viewer.bundle import page, playback_path
 
 def home_folder() -> Path:
     """A folder in the cache with references/, maps/, schemas/ and viewer/. Missing or changed files are put back."""
-    files = {f"references/{name}.wasm": reference_path(name).read_bytes() for name in REFERENCES}
+    files = {f"references/{name}.wasm": reference_path(name).read_bytes() for name in SHIPPED_BOTS}
     files |= {f"maps/{path.name}": path.read_bytes() for path in sorted(SHIPPED_MAPS.glob("*.toml"))}
     files |= {f"schemas/{name}.json": schema_text(name) for name in SCHEMA_TYPES}
     files |= {"viewer/playback.wasm": playback_path().read_bytes(), "viewer/index.html": page()}

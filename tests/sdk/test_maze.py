@@ -76,3 +76,37 @@ def test_a_match_has_one_maze_and_remembers_a_bounded_number_of_searches(monkeyp
     assert [Maze.of(world).distance((1, 1), (x, 3)) for x in range(1, 7)] == [2, 3, 4, 5, 6, 7]
     assert Maze.of(world).to_tile((1, 1)) is not first
     assert first.distance((6, 3)) == 7
+
+
+@given(st.sets(tiles), st.sets(tiles, max_size=3), st.sets(tiles, max_size=3), tiles, st.integers(-1, 12))
+def test_within_agrees_with_distance_and_leaves_the_search_sound(walls, goals, avoid, start, steps):
+    board = Board(WIDTH, HEIGHT, WIDTH // 2, tuple(walls))
+    distance = Maze(board).to_nearest(goals, avoid).distance(start)
+    routes = Maze(board).to_nearest(goals, avoid)
+    assert routes.within(start, steps) == (distance <= steps)
+    assert routes.within(start, FAR) == (distance < FAR)
+    assert routes.distance(start) == distance
+
+
+@given(st.sets(tiles, max_size=10), tiles, st.integers(0, 8))
+def test_explore_finds_the_shortest_walks_over_the_tiles_allowed(walls, start, most):
+    maze = Maze(Board(WIDTH, HEIGHT, WIDTH // 2, tuple(walls - {start})))
+    walks = maze.explore(start, lambda tile, steps: steps <= most, lambda walk: False)
+    assert {walk.tile for walk in walks} == {tile for tile in maze.tiles() if maze.distance(start, tile) <= most}
+    assert [walk.steps for walk in walks] == sorted(walk.steps for walk in walks)
+    for tile, steps, move in walks:
+        assert (steps, move) == (maze.distance(start, tile), maze.to_tile(tile).step(start))
+
+
+def test_explore_goes_round_what_is_refused_and_ends_with_the_walk_that_will_do(ring):
+    walks = ring.explore((1, 1), lambda tile, steps: tile != (3, 1), lambda walk: walk.tile == (6, 1))
+    assert walks[-1] == ((6, 1), 9, Dir.S)
+    assert ring.explore((0, 0), lambda tile, steps: True, lambda walk: False) == []
+
+
+def test_the_plain_way_home_is_never_forgotten(ring, monkeypatch):
+    monkeypatch.setattr(maze_module, "MAX_REMEMBERED_CELLS", 1)
+    plain, careful = ring.to_home(Team.RED), ring.to_home(Team.RED, avoid=[(4, 1)])
+    ring.to_tile((1, 1))
+    assert ring.to_home(Team.RED) is plain
+    assert ring.to_home(Team.RED, avoid=[(4, 1)]) is not careful

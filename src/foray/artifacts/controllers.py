@@ -5,6 +5,9 @@ from pathlib import Path
 from foray.artifacts.cache import PACKAGE, Artifact, cached
 
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
+"""The yardsticks, which play as the original's do."""
+SHIPPED_BOTS = (*REFERENCES, "queen")
+"""Every controller that can be played by name."""
 
 
 def reference_source(name: str) -> Path:

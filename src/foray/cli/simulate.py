@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from foray.artifacts.controllers import REFERENCES
+from foray.artifacts.controllers import SHIPPED_BOTS
 from foray.cli.logs import log_lines
 from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
@@ -21,7 +21,7 @@ from foray.match.controllers import open_controller
 from foray.match.play import Match, play_match
 
 
-@click.command("simulate", epilog=f"\b\nThe reference controllers: {', '.join(REFERENCES)}.")
+@click.command("simulate", epilog=f"\b\nThe shipped controllers: {', '.join(SHIPPED_BOTS)}.")
 @click.option(
     "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a reference's name."
 )

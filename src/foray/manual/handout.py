@@ -16,7 +16,8 @@ from foray.game.rules import Rules, Simulation
 CLASSES = (
     *(sdk.World, sdk.Board, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
     *(sdk.Tally, sdk.SeedsRemaining),
-    *(sdk.Action, sdk.Dir, sdk.Team, sdk.Role, sdk.Maze, sdk.Routes, sdk.Model, sdk.Tracker, sdk.Rules, sdk.Random),
+    *(sdk.Action, sdk.Dir, sdk.Team, sdk.Role, sdk.Maze, sdk.Routes, sdk.Walk),
+    *(sdk.Model, sdk.Tracker, sdk.Rules, sdk.Random),
 )
 MADE_BY_AUTHORS = (sdk.Tracker, sdk.Random)
 NOT_FOR_AUTHORS = ("message", "problem", "next_word")

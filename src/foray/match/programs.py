@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from foray.artifacts.controllers import REFERENCES, reference_path, reference_source
+from foray.artifacts.controllers import SHIPPED_BOTS, reference_path, reference_source
 from foray.errors import ForayError
 from foray.files import blaming, read_file
 from foray.sandbox.guest import LoadError
@@ -21,14 +21,14 @@ MAIN_FILES = ("bot.py", "bot.wasm")
 
 @dataclass(frozen=True)
 class NamedBot:
-    """A reference controller's name, or the path of a file, folder or zip; and any values for its constants."""
+    """A shipped controller's name, or the path of a file, folder or zip; and any values for its constants."""
 
     place: str | Path
     constants: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
     def parse(given: str | Path) -> "NamedBot":
-        """A name means the reference controller even if a file has that name too: write `./random` for the file."""
+        """A name means the shipped controller even if a file has that name too: write `./random` for the file."""
         if isinstance(given, Path):
             return NamedBot(given)
         place, constants = given, dict[str, str]()
@@ -36,7 +36,7 @@ class NamedBot:
             from foray.match.constants import split_constants
 
             place, constants = split_constants(given)
-        return NamedBot(place if place in REFERENCES else Path(place), constants)
+        return NamedBot(place if place in SHIPPED_BOTS else Path(place), constants)
 
     @property
     def settings(self) -> str:
@@ -80,7 +80,7 @@ def _read(path: Path, is_hidden: Callable[[Path], bool]) -> Program:
     if path.is_dir():
         return _read(_main_file(path), is_hidden)
     if not path.suffix and len(path.parts) == 1 and not path.exists():
-        raise ForayError(f"{path}: no such file, and the reference controllers are {', '.join(REFERENCES)}")
+        raise ForayError(f"{path}: no such file, and the shipped controllers are {', '.join(SHIPPED_BOTS)}")
     if path.suffix.lower() == ".py":
         from foray.sandbox.cpython.sources import gather
 

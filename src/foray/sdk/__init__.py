@@ -6,7 +6,7 @@ from foray.game.terms import COMPASS, Dir, Role, Tally, Team, Tile
 from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
 from foray.sdk import draw
 from foray.sdk.chance import Random
-from foray.sdk.maze import Maze
+from foray.sdk.maze import Maze, Walk
 from foray.sdk.model import Model, Tracker
 from foray.sdk.routes import FAR, Routes
 
@@ -32,6 +32,7 @@ __all__ = [
     "Tile",
     "Tracker",
     "Unseen",
+    "Walk",
     "World",
     "draw",
 ]

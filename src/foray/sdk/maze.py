@@ -1,7 +1,8 @@
 """The maze as a controller asks about it: where an ant can go, and how far things are."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from foray.game.grid import Grid
 from foray.game.guessing import possible_tiles
@@ -14,6 +15,14 @@ MAX_REMEMBERED_CELLS = 1_000_000
 # What a search takes up beyond its cells, which matters on a small board.
 ROUTES_OVERHEAD_CELLS = 100
 MAX_RECENT_MAZES = 4
+
+
+class Walk(NamedTuple):
+    """A shortest walk that `Maze.explore` found: where it ends, its length and its first move."""
+
+    tile: Tile
+    steps: int
+    move: Dir
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +141,25 @@ class Maze:
             routes = half.to_home[avoided] = self._search(self._home_searched(half), half.border, avoided)
         return routes
 
+    def explore(self, start: Tile, may_enter: Callable[[Tile, int], bool], until: Callable[[Walk], bool]) -> list[Walk]:
+        """The walks from a tile over those that pass `may_enter(tile, steps)`, shortest first, `until` one will do."""
+        if not self.is_floor(start):
+            return []
+        grid = self.grid
+        untried = bytearray(grid.floor)
+        untried[grid.cell(start)] = 0
+        walks = [Walk(start, 0, Dir.STOP)]
+        for index, walk in enumerate(walks):
+            if until(walk):
+                return walks[: index + 1]
+            for side, cell in enumerate(grid.neighbours(grid.cell(walk.tile))):
+                if untried[cell]:
+                    untried[cell] = 0
+                    tile = grid.tile(cell)
+                    if may_enter(tile, walk.steps + 1):
+                        walks.append(Walk(tile, walk.steps + 1, walk.move if walk.steps else COMPASS[side]))
+        return walks
+
     def _half_of(self, team: Team) -> _Half:
         return self._red if team is Team.RED else self._blue
 
@@ -152,8 +180,9 @@ class Maze:
         if self._remembered_cells >= MAX_REMEMBERED_CELLS:
             self._to_tile.clear()
             self._to_nearest.clear()
-            self._red.to_home.clear()
-            self._blue.to_home.clear()
+            for half in (self._red, self._blue):
+                # The plain way home is asked for on every tick, and is dear to find again on a large board.
+                half.to_home = {avoided: routes for avoided, routes in half.to_home.items() if not avoided}
             self._remembered_cells = 0
         self._remembered_cells += len(steps) + 2 * (len(goals) + len(avoid)) + ROUTES_OVERHEAD_CELLS
         return Routes(self.grid, steps.copy(), goals, avoid)

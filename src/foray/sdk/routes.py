@@ -41,6 +41,16 @@ class Routes:
         # An ant may walk off a tile that it would not walk onto.
         return min(FAR, 1 + min(self._search_to(neighbour) for neighbour in self._grid.neighbours(cell)))
 
+    def within(self, start: Tile, steps: int) -> bool:
+        """Whether a goal is at most that many steps away. It searches no further, however large the maze."""
+        if not self._grid.contains(start):
+            return False
+        cell = self._grid.cell(start)
+        if self._steps[cell] == AVOIDED:
+            return any(self._search_to(beside, steps - 1) < min(steps, FAR) for beside in self._grid.neighbours(cell))
+        distance = self._search_to(cell, steps)
+        return distance <= steps and distance < FAR
+
     def step(self, start: Tile) -> Dir:
         """The first of N, S, E, W that leads nearer to a goal. STOP on a goal, and when there is no way."""
         distance = self.distance(start)
@@ -58,10 +68,10 @@ class Routes:
             tiles.append(start)
         return tiles
 
-    def _search_to(self, target: int) -> int:
+    def _search_to(self, target: int, furthest: int = FAR) -> int:
         """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""
         grid, steps = self._grid, self._steps
-        while steps[target] == UNSEEN and self._frontier:
+        while steps[target] == UNSEEN and self._frontier and steps[self._frontier[0]] < furthest:
             further = steps[self._frontier[0]] + 1
             beyond: list[int] = []
             for cell in self._frontier:

@@ -34,6 +34,7 @@ LATE_IMPORTS = """
 FORAY = """
     foray.sdk foray.game.picture
     foray.bots.border_soldier foray.bots.fuel_probe foray.bots.greedy_raider foray.bots.random
+    foray.bots.queen
 """
 HARMLESS = ("fspath", "getpid", "strerror", "_path_normpath", "_path_splitroot_ex")
 
