@@ -39,7 +39,9 @@ def test_the_report_and_its_replays(run_json):
 
 def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
     Path("hollow").mkdir()
+    Path("loop.py").symlink_to("loop.py")
     expected = {
+        "loop.py": ("load", "loop.py: "),
         "missing.py": ("load", "No such file"),
         "hollow": ("load", "holds no bot.py"),
         bots.write("text.wasm"): ("load", "not a WebAssembly module"),
@@ -59,6 +61,12 @@ def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
 def test_a_submission_that_does_not_compile_forfeits(run):
     said = run("validate", bots.write("untyped.py"), "--compile").stdout
     assert "outcome: forfeit" in said and "untyped.py:1" in said
+
+
+def test_a_submission_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
+    monkeypatch.setattr("foray.match.compiling.MAX_BUILD_SECONDS", 0.001)
+    report = run_json("validate", bots.write("slow.py"), "--compile")
+    assert (report["reason"], report["detail"]) == ("load", "slow.py: compiling takes more than 0.001 seconds")
 
 
 def test_a_draw(run_json):

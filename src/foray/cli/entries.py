@@ -13,10 +13,10 @@ roster_option = click.option(
 )
 
 
-def read_entries(bots: Sequence[str], roster: Path | None, compile: bool) -> list[Entrant]:
+def read_entries(bots: Sequence[str], roster: Path | None, compile: bool, jobs: int) -> list[Entrant]:
     entries: list[tuple[str | None, NamedBot]] = [(None, NamedBot.parse(bot)) for bot in bots]
     if roster is not None:
         from foray.league.roster import read_roster
 
         entries += read_roster(roster)
-    return submitted_entrants([bot for _, bot in entries], [name for name, _ in entries], compile)
+    return submitted_entrants([bot for _, bot in entries], [name for name, _ in entries], compile, jobs)

@@ -71,7 +71,7 @@ def command(
     """
     if gauntlet and sample:
         raise click.UsageError("--gauntlet and --sample are two ways to pair; choose one")
-    entrants = read_entries(bots, roster, compile)
+    entrants = read_entries(bots, roster, compile, venue.jobs)
     names = [entrant.name for entrant in entrants]
     if len(entrants) < 2:
         raise click.UsageError("a tournament needs at least two entries")

@@ -61,7 +61,7 @@ def command(
         raise click.UsageError("--seed picks the private mazes, so it needs --mazes")
     if private and any(isinstance(map.plan, Layout) for map in mazes.maps):
         raise click.UsageError("--mazes needs a recipe, as a drawn map has only one maze")
-    submissions = read_entries(bots, roster, compile)
+    submissions = read_entries(bots, roster, compile, venue.jobs)
     if not submissions:
         raise click.UsageError("name a BOT, or give a --roster that does")
     opponents = trusted_entrants([NamedBot.parse(bot) for bot in against or OPPONENTS], compile)

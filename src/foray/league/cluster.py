@@ -71,7 +71,7 @@ class ClusterPool:
     def __init__(self, contents: Mapping[str, Content], game_seconds: float, address: str) -> None:
         self._address = address
         # Dask would log a page of tracebacks about a lost scheduler, which gets one message here.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:

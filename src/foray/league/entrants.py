@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,7 +61,9 @@ def trusted_entrants(bots: Sequence[NamedBot], compile: bool) -> list[Entrant]:
     return list(map(Entrant, _names(bots, [None] * len(bots)), bots, contents))
 
 
-def submitted_entrants(bots: Sequence[NamedBot], names: Sequence[str | None], compile: bool) -> list[Entrant]:
+def submitted_entrants(
+    bots: Sequence[NamedBot], names: Sequence[str | None], compile: bool, jobs: int = 1
+) -> list[Entrant]:
     """Other people's bots, none of which can import another's files. Those that have no name are given one."""
     owned = {path for bot in bots for path in _territory(bot)}
 
@@ -68,7 +71,15 @@ def submitted_entrants(bots: Sequence[NamedBot], names: Sequence[str | None], co
         own = {path for place in _territory(bot) for path in (place, *place.parents)}
         return read_content(bot, compile, lambda file: not owned.isdisjoint({file, *file.parents} - own))
 
-    return list(map(Entrant, _names(bots, names), bots, map(read, bots)))
+    chosen = _names(bots, names)
+    with ThreadPoolExecutor(jobs) as threads:
+        # Only a user's Python is compiled in other processes, where it gains from threads.
+        later = [threads.submit(read, bot) if compile and isinstance(bot.place, Path) else None for bot in bots]
+        try:
+            contents = [future.result() if future else read(bot) for bot, future in zip(bots, later, strict=True)]
+        finally:
+            threads.shutdown(cancel_futures=True)
+    return list(map(Entrant, chosen, bots, contents))
 
 
 def _territory(bot: NamedBot) -> list[Path]:

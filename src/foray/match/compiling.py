@@ -1,11 +1,20 @@
-"""Compiling a bot's gathered sources, once for each content."""
+"""Compiling a bot's gathered sources, once for each content.
+
+It has a process of its own, so that a bot that stalls or crashes the compiler fails alone.
+"""
 
 import hashlib
+import pickle
+import sys
+from io import BytesIO
 from pathlib import Path
 
 from foray.artifacts.cache import PACKAGE, Artifact, cached
+from foray.errors import ForayError
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.guest import LoadError
+
+MAX_BUILD_SECONDS = 300
 
 
 def compile_sources(sources: Sources) -> bytes:
@@ -15,21 +24,43 @@ def compile_sources(sources: Sources) -> bytes:
 
 
 def _build(sources: Sources) -> Artifact:
+    import subprocess
     from tempfile import TemporaryDirectory
-
-    from foray.artifacts.controller_build import build_artifact
-    from foray.compiler import BuildError
+    from tokenize import detect_encoding
 
     # A copy, so that the compiler sees these files and no others.
     with TemporaryDirectory() as folder:
         for name, text in sources.files.items():
             file = Path(folder, name)
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(text, "utf-8")
+            encoding, _ = detect_encoding(BytesIO(text.encode(errors="replace")).readline)
+            file.write_text(text, encoding, "backslashreplace")
+        command = [sys.executable, "-P", "-m", __name__, str(Path(folder, sources.main))]
         try:
-            artifact = build_artifact(Path(folder, sources.main), profile=False)
-        except BuildError as error:
-            raise LoadError(str(error)) from None
-        except (RecursionError, MemoryError):
-            raise LoadError(f"{sources.main}: it is too large, or nests too deeply, to compile") from None
-    return Artifact(artifact.data, [source for source in artifact.sources if source.is_relative_to(PACKAGE)])
+            done = subprocess.run(command, capture_output=True, timeout=MAX_BUILD_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise LoadError(f"{sources.main}: compiling takes more than {MAX_BUILD_SECONDS} seconds") from None
+    if done.returncode:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LoadError(f"{sources.main}: it stops the compiler: {last_words}")
+    built: Artifact | str = pickle.loads(done.stdout)
+    if isinstance(built, str):
+        raise LoadError(built)
+    return built
+
+
+def _main(path: Path) -> None:
+    """Write the artifact, or why there is none, to standard output."""
+    from foray.artifacts.controller_build import build_artifact
+
+    built: Artifact | str
+    try:
+        module, sources = build_artifact(path, profile=False)
+        built = Artifact(module, [source for source in sources if source.is_relative_to(PACKAGE)])
+    except ForayError as error:
+        built = str(error)
+    pickle.dump(built, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]))

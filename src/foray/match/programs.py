@@ -66,6 +66,8 @@ def read_program(
         raise LoadError(str(error)) from None
     except OSError as error:
         raise LoadError(f"{place}: cannot be read: {error.strerror}") from None
+    except RuntimeError:
+        raise LoadError(f"{place}: its links go round in a loop, or its folders nest too deeply") from None
     if bot.constants:
         with blaming(place):
             program = _with_constants(program, bot.constants)
