@@ -1,6 +1,7 @@
-"""Runs one program on CPython, as wasm and natively. A program is a module with `def main() -> None`."""
+"""Runs one program on CPython, as wasm and natively. A program is a module with `main()`, or `main(case: int)`."""
 
 import contextlib
+import ctypes
 import io
 import re
 import sys
@@ -21,8 +22,8 @@ import program
 from foray.typed import export
 
 @export
-def main() -> None:
-    program.main()
+def main({parameter}) -> None:
+    program.main({argument})
 """
 
 
@@ -33,18 +34,20 @@ class Outcome:
     """Such as `IndexError at program.py:3`."""
 
 
-def to_c(text, is_wasm=True):
-    loader = Loader(sources={"program": Source(FILE, text), "entry": Source("entry.py", ENTRY)})
+def to_c(text, is_wasm=True, folder=None, entry=None):
+    takes_case = "def main(case" in text
+    entry = entry or ENTRY.format(parameter="case: int" * takes_case, argument="case" * takes_case)
+    loader = Loader(folder, {"program": Source(FILE, text), "entry": Source("entry.py", entry)})
     return translate(loader.require("entry"), Options(is_wasm=is_wasm), hide_own_modules=True)
 
 
-def on_cpython(text):
+def on_cpython(text, *arguments):
     module = sys.modules["program"] = types.ModuleType("program")
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed):
             exec(compile(text, FILE, "exec", dont_inherit=True), vars(module))
-            module.main()
+            module.main(*arguments)
     except Exception as error:
         line = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE][-1]
         return Outcome(printed.getvalue(), f"{type(error).__name__} at {FILE}:{line}")
@@ -82,18 +85,29 @@ def _place(error):
     return found[0] if found else error
 
 
-def as_wasm(text):
-    return WasmProgram(compile_c(to_c(text), WASM)).run()
+class NativeProgram:
+    def __init__(self, library_bytes):
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            path = Path(folder, f"program.{this_machine()[1]}")
+            path.write_bytes(library_bytes)
+            self.instance = Instance(load_library(path))
+
+    def run(self, *arguments):
+        """What it printed before an error is lost."""
+        try:
+            self.instance.call("export_main", [ctypes.c_int64(number) for number in arguments], gives_bytes=False)
+        except Exception as error:
+            return Outcome(None, _place(f"{type(error).__name__} {error.args[0]}"))
+        return Outcome(self.instance.take_log())
+
+    def exchange(self, name, data):
+        """Call an export that takes a memoryview and returns bytes."""
+        return self.instance.call(f"export_{name}", [data, ctypes.c_int64(len(data))], gives_bytes=True)
 
 
-def natively(text):
-    target, suffix = this_machine()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"program.{suffix}")
-        path.write_bytes(compile_c(to_c(text, is_wasm=False), target))
-        instance = Instance(load_library(path))
-    try:
-        instance.call("export_main", [], gives_bytes=False)
-    except Exception as error:
-        return Outcome(None, _place(f"{type(error).__name__} {error.args[0]}"))
-    return Outcome(instance.take_log())
+def as_wasm(text, **options):
+    return WasmProgram(compile_c(to_c(text, **options), WASM))
+
+
+def natively(text, **options):
+    return NativeProgram(compile_c(to_c(text, is_wasm=False, **options), this_machine()[0]))

@@ -81,6 +81,9 @@ class Move(NamedTuple):
     tile: tuple[int, int]
     cost: int = 1
 
+    def __lt__(self, other: Move) -> bool:
+        return self.cost < other.cost
+
     def doubled(self) -> Move:
         return Move(self.tile, 2 * self.cost)
 
@@ -164,6 +167,7 @@ def records() -> None:
     print(chain)
     move = Move((1, 2))
     (x, y), cost = move
+    print(move < Move((0, 0), 2), move > Move((0, 0), 2), move >= move, Job.name)
     print(move, move.doubled(), move[0], x, y, cost, move == ((1, 2), 1), move._replace(cost=5), len(move), [move])
 
 

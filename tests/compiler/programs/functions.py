@@ -35,6 +35,10 @@ def adder(amount: int) -> Callable[[int], int]:
     return add
 
 
+def signed(is_positive: bool) -> Callable[[int], int]:
+    return (lambda n: n) if is_positive else (lambda n: -n)
+
+
 def counter() -> Callable[[], int]:
     count = 0
 
@@ -69,6 +73,7 @@ def closures() -> None:
     print(twice(adder(3), 1), twice(lambda x: x * x, 3), twice(abs, -2), twice(scaled, 1), tick(), tick(), counter()())
     late: list[Callable[[], int]] = [lambda: n for n in range(3)]
     early = [lambda n=n: n for n in range(3)]
+    print(signed(False)(2), *[1, 2], sep=",")
     print([f() for f in late], [f() for f in early])
     table: dict[str, Callable[[int, int], int]] = {"+": lambda a, b: a + b, "max": max}
     print([function(2, 3) for function in table.values()])

@@ -44,7 +44,7 @@ def dicts() -> None:
         churn.pop(n * 11 % 101, 0)
         if n % 50 == 49 and churn:
             churn.popitem()
-    print(churn)
+    print(churn, list(reversed(churn.values())), list(reversed(copy)))
 
 
 def keys() -> None:

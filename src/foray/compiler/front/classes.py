@@ -31,6 +31,13 @@ SPECIAL_METHODS = {
     *("getitem", "setitem", "delitem", "contains", "neg", "pos", "abs", "invert"),
     *(prefix + name for name in OPERATORS for prefix in ("", "r", "i")),
 }
+# What the compiler takes for granted about these kinds of class.
+FIXED_METHODS = {
+    "NamedTuple": {"eq", "ne", "hash", "bool", "len", "getitem", "contains"},
+    "Enum": {"eq", "ne", "hash"},
+    "IntEnum": SPECIAL_METHODS - {"str", "repr"},
+    "StrEnum": SPECIAL_METHODS - {"str", "repr"},
+}
 
 
 @dataclass(eq=False)
@@ -222,6 +229,11 @@ class Class:
         if (self.is_record or self.is_enum) and "__init__" in self.methods and not self.module.is_library:
             advice = "use a property" if self.is_enum else "use `__post_init__`, or a plain class"
             found.append(Refusal(f"`__init__` does not compile here; {advice}", self.methods["__init__"].location))
+        if self.special_base in FIXED_METHODS and not self.module.is_own:
+            for name, method in self.methods.items():
+                if name in (f"__{stem}__" for stem in FIXED_METHODS[self.special_base]):
+                    message = f"`{name}` does not compile for {self.special_base}; write an ordinary method"
+                    found.append(Refusal(message, method.location))
         return found
 
 

@@ -74,7 +74,9 @@ def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
         return UNKNOWN
     if entity.owner and not entity.owner.is_enum and _is_reassigned(entity):
         return UNKNOWN
-    return fold(entity.value, entity, (*within, entity))
+    if not entity.folded:
+        entity.folded = (fold(entity.value, entity, (*within, entity)),)
+    return entity.folded[0]
 
 
 def _is_reassigned(attribute: Global) -> bool:

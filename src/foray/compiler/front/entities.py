@@ -49,6 +49,8 @@ class Global:
     """Whether `statement` is at the top level, so that code below it always finds the variable set."""
     rebound: bool = False
     """Whether a function declares it `global`."""
+    folded: tuple[object] | None = None
+    """What `value` comes to, once that has been worked out."""
 
     def lookup(self, name: str) -> object:
         return self.owner.lookup(name) if self.owner else self.module.lookup(name)

@@ -124,13 +124,14 @@ class Module:
         base = parents[: len(parents) + 1 - statement.level] if statement.level else []
         return ".".join(part for part in (*base, statement.module) if part)
 
-    def member(self, name: str) -> object:
-        """What `module.name` is, or None."""
+    def member(self, name: str, followed: tuple[Import, ...] = ()) -> object:
+        """What `module.name` is, or None. Imports may lead in a circle, so none is followed twice."""
         if self.name in SPECIAL_MODULES:
             return Special(name)
         entity = self.definitions.get(name)
-        if isinstance(entity, Import) and (entity.module, entity.name) != (self.name, name):
-            return self._follow(entity)
+        if isinstance(entity, Import) and entity not in followed:
+            module = self.loader.find(entity.module)
+            return module.member(entity.name, (*followed, entity)) if module and entity.name else module
         if entity is None or isinstance(entity, Import):
             return self.loader.find(f"{self.public_name}.{name}")
         return entity
@@ -148,10 +149,6 @@ class Module:
         return sorted(
             name for name, entity in self.definitions.items() if name[0] != "_" and not isinstance(entity, Import)
         )
-
-    def _follow(self, link: Import) -> object:
-        module = self.loader.find(link.module)
-        return module.member(link.name) if module and link.name else module
 
     def lookup(self, name: str) -> object:
         if name in self.definitions:

@@ -239,3 +239,20 @@ class Pairs(SetLike, View[K, V]):
 
     def __repr__(self) -> str:
         return listed("dict_items([", self, "])")
+
+
+@unchecked
+@by_value
+@dataclass(eq=False)
+class BackwardsView(Generic[V]):
+    view: V
+
+    def _start(self: Any) -> Cursor:
+        return self.view.source.used, self.view.source.version
+
+    def _step(self: Any, cursor: Cursor) -> Any:
+        (after, version), table = cursor, self.view.source
+        while after > 0 and version == table.version and table.entries[after - 1][0] == REMOVED:
+            after -= 1
+        step = self.view._step((after - 1 if after else table.used, version))
+        return None if step is None else ((after - 1, version), step[1])

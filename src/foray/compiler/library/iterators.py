@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from foray.compiler.library.dicts import BackwardsView, View
 from foray.compiler.library.intrinsics import (
     OMITTED,
     any_order,
@@ -107,13 +108,15 @@ class Range:
 def reversed(sequence: Any) -> Any:
     if is_iterator(sequence) or isinstance(sequence, frozenset):
         refuse("{} cannot be reversed; wrap it in list(...) or sorted(...)", sequence)
-    return iter(Backwards(_indexable(sequence)))
+    return iter(_backwards(sequence))
 
 
-def _indexable(sequence: Any) -> Any:
-    if is_fixed_tuple(sequence) or (has_method(sequence, "__getitem__") and not isinstance(sequence, dict)):
-        return sequence
-    return list(sequence)
+def _backwards(sequence: Any) -> Any:
+    if isinstance(sequence, dict):
+        return BackwardsView(sequence.keys())
+    if isinstance(sequence, View):
+        return BackwardsView(sequence)
+    return Backwards(sequence if is_fixed_tuple(sequence) or has_method(sequence, "__getitem__") else list(sequence))
 
 
 def next(iterator: Iterable[T], default: Default = OMITTED, /) -> T | Default:

@@ -77,6 +77,10 @@ class Printed:
 
 
 class NamedTupleMethods(Printed):
+    def __gt__(self: Any, other: Any) -> bool:
+        """Its own, since the class may define `__lt__` otherwise."""
+        return _precedes(other, self, None) if is_fixed_tuple(other) else other < tuple(self)
+
     @intrinsic
     def _replace(*changes: Any) -> Any: ...
 

@@ -57,7 +57,7 @@ def decoded(data: Any, encoding: Any = None) -> Any:
     while at < end:
         at, point = read_utf8(at, end)
         if not at or point >= limit:
-            raise UnicodeDecodeError("the bytes are not text in that encoding")  # type: ignore[call-arg]
+            raise UnicodeError("the bytes are not text in that encoding")
         text.items[count] = point
         count += 1
     text.used = count
@@ -68,6 +68,6 @@ def encoded(text: Any, encoding: Any = None) -> ByteArray:
     data, limit = ByteArray(), _limit(encoding)
     for index in range(text.used):
         if not is_scalar(text.items[index]) or text.items[index] >= limit:
-            raise UnicodeEncodeError("the encoding lacks a character")  # type: ignore[call-arg]
+            raise UnicodeError("the encoding lacks a character")
         append_utf8(data, text.items[index])
     return data

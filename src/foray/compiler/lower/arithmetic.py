@@ -43,6 +43,8 @@ def binary(body: Body, operator: ast.operator, left: Value, right: Value, in_pla
         if left.type is right.type is BOOL and symbol in BITWISE:
             return body.temporary(BOOL, f"{left.code} {symbol} {right.code}")
         return _integers(body, symbol, stem, conversions.integer(body, left), conversions.integer(body, right))
+    conversions.expect_own_operator(body, left, f"__{stem}__")
+    conversions.expect_own_operator(body, right, f"__r{stem}__")
     if symbol == "%" and is_library(left.type, "Str"):
         raise Refusal("`%` formatting does not compile; write an f-string")
     if not attributes.find_method(left.type, f"__{stem}__") and not attributes.find_method(right.type, f"__r{stem}__"):

@@ -6,7 +6,7 @@ import ast
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN, member_values
-from foray.compiler.joins import underlying
+from foray.compiler.joins import is_function, underlying
 from foray.compiler.lower import attributes, calls, conditions, conversions
 from foray.compiler.lower.body import Body, Value
 from foray.compiler.types import (
@@ -37,6 +37,10 @@ MAX_EXACT_INT = 2**53
 
 
 def compare(body: Body, operator: ast.cmpop, left: Value, right: Value) -> Value:
+    kinds = (required(left.type), required(right.type))
+    is_decided = isinstance(operator, ast.In | ast.NotIn) or all(isinstance(kind, Static) for kind in kinds)
+    if all(map(is_function, kinds)) and not is_decided:
+        raise Refusal("functions cannot be compared; keep a name or an enum beside each, and compare that")
     match operator:
         case ast.NotEq() if attributes.find_method(left.type, "__ne__"):
             return calls.method(body, left, "__ne__", right)
@@ -101,6 +105,7 @@ def _order(body: Body, operator: type, left: Value, right: Value) -> Value:
     symbol, method, reflected = ORDERINGS[operator]
     if left.type in NUMBERS and right.type in NUMBERS:
         return _numbers(symbol, left, right)
+    conversions.expect_own_operator(body, left, method)
     left, right = _as_same_sequence(body, left, right)
     if attributes.find_method(left.type, method):
         return calls.method(body, left, method, right)

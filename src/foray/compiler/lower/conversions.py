@@ -30,8 +30,13 @@ from foray.compiler.types import (
     optional,
 )
 
+# A tuple of fixed length is passed on the stack.
+MAX_TUPLE_ITEMS = 4096
+
 
 def constant(body: Body, value: Any) -> Value:
+    if isinstance(value, tuple) and len(value) > MAX_TUPLE_ITEMS:
+        raise Refusal(f"a tuple may be written with at most {MAX_TUPLE_ITEMS:,} items; write a list")
     kind, code = body.program.statics.constant(value)
     return Value(kind, code, value)
 
@@ -146,6 +151,8 @@ def convert(body: Body, value: Value, target: Type) -> Value:
     if is_enum(source) and underlying(source) != source and not is_enum(target):
         return convert(body, plain(body, value), target)
     if isinstance(source, Tuple):
+        if source.cls and not (isinstance(target, Tuple) and target.cls):
+            _note_lost_methods(body, source, target)
         if isinstance(target, Tuple) and len(source.items) == len(target.items) and target.cls in (None, source.cls):
             items = [
                 convert(body, item, part) for item, part in zip(tuple_items(body, value), target.items, strict=True)
@@ -157,6 +164,9 @@ def convert(body: Body, value: Value, target: Type) -> Value:
     if is_library(source, "VarTuple") and isinstance(target, Tuple) and target.cls is None:
         return convert(body, make_tuple(body, assignments.unpack(body, value, len(target.items))), target)
     if isinstance(target, Signature) and is_function(source):
+        if value.widen and body.routine.refusals:
+            # It may be one of several functions that had no type in common until now.
+            value.widen(target)
         return closures.to_callable(body, value, target)
     if same_shape(source, target):
         if isinstance(source, Closure | Method) and not has_contents(source):
@@ -166,6 +176,21 @@ def convert(body: Body, value: Value, target: Type) -> Value:
             if body.routine.is_stale:
                 return body.placeholder(target)
     raise Refusal(f"this is {source} where {target} is needed{_advice(source, target)}", value.origin)
+
+
+def _note_lost_methods(body: Body, source: Tuple, target: Type) -> None:
+    for name in source.cls.methods if source.cls else ():
+        body.program.lost_methods[target, name].accept(source)
+
+
+def expect_own_operator(body: Body, value: Value, method: str) -> None:
+    """Refuse an operator on a plain tuple that may have been a NamedTuple which defines it otherwise."""
+    if isinstance(value.type, Tuple) or is_library(value.type, "VarTuple"):
+        original = body.program.lost_methods[value.type, method].read(body.routine)
+        if original is not NEVER:
+            raise Refusal(
+                f"this {value.type} may be a {original}, which has `{method}`; annotate it as that throughout"
+            )
 
 
 def _to_optional(body: Body, value: Value, target: Maybe) -> Value:

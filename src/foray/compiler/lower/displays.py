@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from foray.compiler.errors import Refusal
+from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.front.modules import built_in_type
 from foray.compiler.lower import calls, conversions, expressions, iteration, variables
 from foray.compiler.lower.body import Body, Stream, Value, static
@@ -15,6 +18,7 @@ Display = ast.Tuple | ast.List | ast.Set | ast.Dict | ast.ListComp | ast.SetComp
 Part = Value | Stream
 """One item, or the items of a `*iterable` or a comprehension."""
 
+MIN_TABLE_ITEMS = 9
 ADDERS = {"list": "append", "set": "add", "dict": "__setitem__"}
 CONVERSIONS = {ord("s"): "printing.to_str", ord("r"): "printing.to_repr"}
 
@@ -94,7 +98,7 @@ def _fill(body: Body, name: str, parts: list[Part]) -> Value:
         fitted = [variables.fit_or_report(body, *pair) for pair in zip(columns(item), slots, strict=True)]
         calls.method(body, result, ADDERS[name], *fitted)
 
-    for part in parts:
+    for part in _with_tables(body, parts):
         if isinstance(part, Value):
             add(part)
             continue
@@ -103,6 +107,21 @@ def _fill(body: Body, name: str, parts: list[Part]) -> Value:
         add(iteration.pull(body, part if name == "set" else iteration.in_order(body, part), f"goto {done};"))
         body.emit(f"goto {again}; {done}:;")
     return replace(result, widen=widen)
+
+
+def _with_tables(body: Body, parts: list[Part]) -> Iterator[Part]:
+    """A long run of constants becomes a loop over a table, which the C compiler gets through far sooner."""
+    for kind, group in groupby(
+        parts, lambda part: isinstance(part, Value) and part.constant is not UNKNOWN and part.type
+    ):
+        run = list(group)
+        constants = tuple(part.constant for part in run if kind and isinstance(part, Value))
+        if len(constants) < MIN_TABLE_ITEMS or conversions.constant(body, constants[0]).type != kind:
+            yield from run
+            continue
+        for start in range(0, len(constants), conversions.MAX_TUPLE_ITEMS):
+            table = conversions.constant(body, constants[start : start + conversions.MAX_TUPLE_ITEMS])
+            yield iteration.iterate(body, table)
 
 
 def _expected_size(parts: list[Part]) -> int:

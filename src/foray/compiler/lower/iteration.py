@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.constants import members
+from foray.compiler.front.constants import UNKNOWN, members
 from foray.compiler.front.names import Comprehension
 from foray.compiler.lower import (
     assignments,
@@ -89,7 +89,8 @@ def iterate(body: Body, value: Value) -> Stream:
 
 def _over_tuple(body: Body, items: Value) -> Stream:
     size = len(items.type.parts())
-    items = body.temporary(items.type, items.code, items.widen)
+    if items.constant is UNKNOWN:
+        items = body.temporary(items.type, items.code, items.widen)
     position = body.temporary(INT, "0").code
     with writing(body) as stream:
         body.emit(f"if ({position} == {size}) goto {stream.done};")

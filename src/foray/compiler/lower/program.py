@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
@@ -74,6 +75,8 @@ class Program:
         """The expressions of which only the truth matters, as in `any(a and b for ...)`."""
         self.only_shown: set[ast.expr] = set()
         """Those of which only the text matters, as in `print(name or 0)`."""
+        self.lost_methods: dict[tuple[Type, str], Slot] = defaultdict(Slot)
+        """For a plain tuple's type and a method's name: the NamedTuple with that method which is converted to it."""
         self.generated: dict[Hashable, object] = {}
         self._fields: dict[tuple[Instance, str], Slot] = {}
 

@@ -10,9 +10,9 @@
 #define LITERAL(text) {U"" text, sizeof text - 1}
 
 static const Text MEMORY_ERROR = LITERAL("MemoryError"), OUT_OF_MEMORY = LITERAL("out of memory");
-static const Text RECURSION_ERROR = LITERAL("RecursionError"), TOO_DEEP = LITERAL("more than 1000 calls deep");
+static const Text RECURSION_ERROR = LITERAL("RecursionError"), TOO_DEEP = LITERAL("the calls go too deep");
 
-#define DESCEND(site) if (UNLIKELY(++runtime->depth > MAX_DEPTH)) FAIL(&RECURSION_ERROR, &TOO_DEEP, site)
+#define DESCEND(site) if (UNLIKELY(++runtime->depth > MAX_DEPTH || is_stack_low())) FAIL(&RECURSION_ERROR, &TOO_DEEP, site)
 #define ASCEND() runtime->depth--
 
 static NO_INLINE __attribute__((cold)) void note_error(Runtime *runtime, const void *exception, const void *message,

@@ -61,6 +61,13 @@ extern Runtime *const runtime;
 __asm__(".globaltype __stack_pointer, i32");
 #define RESET_STACK() __asm__ volatile("i32.const %0\nglobal.set __stack_pointer" ::"i"(STACK_BYTES))
 
+// The stack lies first in memory and grows down. Large frames could use it up before the limit on depth is reached.
+static ALWAYS_INLINE bool is_stack_low(void) {
+    uint32_t pointer;
+    __asm__ volatile("global.get __stack_pointer\nlocal.set %0" : "=r"(pointer));
+    return pointer < STACK_BYTES / 8;
+}
+
 static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *from, size_t size) {
     __builtin_memmove(to, from, size);
 }
@@ -80,6 +87,8 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 
 #define DEFINE_GLOBALS static size_t size_of_globals(void) { return sizeof(Globals); }
 #define GLOBALS (*(Globals *)runtime)
+
+static ALWAYS_INLINE bool is_stack_low(void) { return false; }
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)

@@ -1,0 +1,72 @@
+"""Garbage is reclaimed between calls, and nothing that is still in use is."""
+
+from tests.compiler.harness import as_wasm, natively, on_cpython
+
+CHURN = """
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+@dataclass
+class Node:
+    name: str
+    links: list["Node"] = field(default_factory=list)
+    partner: "Node | None" = None
+
+recent: deque[tuple[int, Node | None]] = deque(maxlen=40)
+groups: dict[str, set[tuple[int, ...]]] = defaultdict(set)
+buffers: list[bytearray] = [bytearray() for _ in range(7)]
+callbacks: dict[int, Callable[[], str]] = {}
+keys = []
+
+def keep(key: Any) -> None:
+    keys[:] = [*keys[-3:], key]
+
+def step(tick: int) -> None:
+    ring = [Node(f"{tick}.{n}") for n in range(tick % 9 + 1)]
+    for index, node in enumerate(ring):
+        node.partner = ring[index - 1]
+        node.links = ring[:index]
+    recent.append((tick, ring[-1] if tick % 5 else None))
+    groups[str(tick % 13)].add(tuple(range(tick % 31)))
+    groups.pop(str((tick + 5) % 13), None)
+    buffers[tick % 7] = bytearray([tick % 256]) * (tick * tick % 20_011)
+    label = "x" * (tick % 300)
+    callbacks[tick % 11] = lambda: label[:3] + ring[0].partner.name
+    keep(key=lambda: ring[0].name)
+
+def report() -> None:
+    print([(tick, node and [link.partner.name for link in node.links]) for tick, node in recent])
+    print(sorted((name, sorted(map(sum, groups[name]))) for name in groups), [sum(data) for data in buffers])
+    print([callbacks[n]() for n in range(11)], [key() for key in keys])
+
+def main(case: int) -> None:
+    if case >= 0:
+        step(case)
+    else:
+        report()
+"""
+TICKS = 37_500
+
+
+def all_at_once(ticks):
+    """What is live at the end was all made in the last few hundred ticks."""
+    return f"{CHURN}\ndef main():\n    for tick in range({ticks - 500}, {ticks}): step(tick)\n    report()"
+
+
+def test_the_native_heap_keeps_what_is_live():
+    native = natively(CHURN)
+    for tick in range(3000):
+        native.run(tick)
+    assert native.run(-1) == on_cpython(all_at_once(3000))
+
+
+def test_many_calls_run_in_flat_memory_and_keep_what_is_live():
+    wasm, sizes = as_wasm(CHURN), []
+    for tick in range(TICKS):
+        wasm.call("main", tick)
+        if tick in (TICKS // 10, TICKS - 1):
+            sizes.append(wasm.exports["memory"].data_len(wasm.store))
+    assert wasm.run(-1) == on_cpython(all_at_once(TICKS))
+    assert sizes[1] <= 1.25 * sizes[0] < 4 << 20
