@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from foray.game.log import LETTERS_PER_TICK, pack_ticks
 from foray.game.replay import REPLAY_VERSION, Participants, ReplayFile, unknown_version
 from foray.game.rules import Rules, Simulation
+from foray.game.seeds import parse_seed
+from foray.game.terms import Team
 from foray.typed import I32, export
 from foray.typed.foreign import address_of
 from foray.typed.json import Raw, decode, encode
 from foray.viewer.frames import Frame
 from foray.viewer.reel import Reel, Timeline
 from foray.viewer.scene import Stamp, backdrop, places, scene
+from foray.viewer.sight import Sight, as_seen
 
 PACKED_VERSION = 1
 BOM = b"\xef\xbb\xbf"
@@ -52,7 +55,9 @@ class Summary:
 class Scene:
     frame: Frame
     stamps: list[Stamp]
-    places: list[tuple[int, int]]
+    places: list[tuple[int, int] | None]
+    """Where each of the frame's ants is drawn, if it is."""
+    sight: Sight | None
 
 
 class Showing:
@@ -62,6 +67,7 @@ class Showing:
         rules = file.rules.rules()
         self.reel = Reel(file.layout(), rules, file.simulation, memoryview(moves), file.result)
         self.maze = self.reel.maze()
+        self.seed = parse_seed(file.seed) or 0
         self.summary = Summary(file.map, file.seed, file.participants, rules, file.simulation, self.reel.timeline())
         self.frame = self.reel.frame(0)
         self.following = self.reel.frame(1)
@@ -161,7 +167,23 @@ def replay_scene(tick: I32, step: I32) -> int:
         return 0
     _showing.seek(tick)
     frame, following = _showing.frame, _showing.following
-    return _answer(encode(Scene(frame, scene(_showing.maze, frame, following, step), places(frame, following, step))))
+    drawn: list[tuple[int, int] | None] = [*places(frame, following, step)]
+    return _answer(encode(Scene(frame, scene(_showing.maze, frame, following, step), drawn, None)))
+
+
+@export
+def replay_team_scene(tick: I32, step: I32, is_blue: bool) -> int:
+    """As `replay_scene`, drawing only the ants that one team would see under fog."""
+    if _showing is None:
+        return 0
+    _showing.seek(tick)
+    reel, team = _showing.reel, Team.BLUE if is_blue else Team.RED
+    sight = reel.sight(_showing.frame.tick, team, _showing.seed)
+    frame = as_seen(_showing.frame, team, sight)
+    following = as_seen(_showing.following, team, reel.sight(_showing.following.tick, team, _showing.seed))
+    pixels = places(frame, following, step)
+    drawn = [pixels.pop(0) if hidden is None else None for hidden in sight.readings]
+    return _answer(encode(Scene(_showing.frame, scene(_showing.maze, frame, following, step), drawn, sight)))
 
 
 def _answer(text: bytes) -> int:

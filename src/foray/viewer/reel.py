@@ -12,6 +12,7 @@ from foray.game.rules import Rules, Simulation
 from foray.game.terms import ANTS_PER_TEAM, Dir, Tally, Team
 from foray.game.tick import play_tick
 from foray.viewer.frames import Figure, Frame, Maze, frame_of, maze_of
+from foray.viewer.sight import Sight, sight_of
 
 MOST_CHECKPOINTS = 256
 EVENT_SHOWN_TICKS = 6
@@ -73,6 +74,11 @@ class Reel:
             figure.facing = self._facing(figure, tick)
             figure.order = self._order(figure, tick) if tick < self.last_tick else None
         return frame
+
+    def sight(self, tick: int, team: Team, seed: int) -> Sight:
+        """What a team senses under fog, at a tick that there is."""
+        self._wind(tick)
+        return sight_of(self.state, team, seed)
 
     def _wind(self, tick: int) -> None:
         checkpoint = self.checkpoints[tick // self.spacing]

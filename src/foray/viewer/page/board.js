@@ -3,6 +3,7 @@
 import { Camera } from "./camera.js";
 import { find, make, penOf, themed, write } from "./dom.js";
 import { drawMarks } from "./drawings.js";
+import { drawFog } from "./fog.js";
 import { player } from "./player.js";
 import { TILE_PIXELS, stamp } from "./sprites.js";
 import { antDetails } from "./words.js";
@@ -19,7 +20,7 @@ const tip = find("#tip");
 const backdrop = make("canvas");
 let camera = new Camera(1, 1);
 let cssWidth = 0;
-/** @type {Point[]} */
+/** @type {Scene["places"]} */
 let places = [];
 /** Where the mouse is, as fractions of the canvas. @type {Point | null} */
 let pointer = null;
@@ -39,14 +40,16 @@ export const board = {
 
   draw(scene, game) {
     places = scene.places;
-    if (player.selected !== null) camera.lookAt(places[player.selected]);
+    const followed = placeOf(player.selected);
+    if (followed) camera.lookAt(followed);
     canvas.classList.toggle("zoomed", camera.zoom > 1);
     aimPen();
     pen.drawImage(backdrop, 0, 0);
+    if (scene.sight) drawFog(pen, scene.sight, game.maze);
     stamp(pen, scene.stamps);
-    if (game.record) drawMarks(pen, game.record, scene.frame.tick);
+    if (game.record) drawMarks(pen, game.record, scene.frame.tick, player.side);
     const hovered = pointer && antNear(pointer, REACH.mouse);
-    for (const index of [player.selected, hovered]) if (index !== null) drawRing(places[index]);
+    for (const place of [followed, placeOf(hovered)]) if (place) drawRing(place);
     showTip(scene.frame, hovered ?? player.selected);
   },
 };
@@ -66,6 +69,11 @@ function aimPen() {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   pen.imageSmoothingEnabled = scale < 1;
   pen.setTransform(scale, 0, 0, scale, -camera.left * scale, -camera.top * scale);
+}
+
+/** Null too for an ant that fog hides. @param {number | null} index */
+function placeOf(index) {
+  return index === null ? null : places[index];
 }
 
 /** @param {Point} centre */
@@ -104,7 +112,7 @@ function onBoard([x, y]) {
 /** @param {Point} fractions @param {number} reach */
 function antNear(fractions, reach) {
   const [x, y] = onBoard(fractions);
-  const distances = places.map((place) => Math.hypot(place[0] - x, place[1] - y));
+  const distances = places.map((place) => (place ? Math.hypot(place[0] - x, place[1] - y) : Infinity));
   const least = Math.min(...distances);
   return least <= reach ? distances.indexOf(least) : null;
 }

@@ -57,8 +57,10 @@ export class Colony {
   }
 
   /** @param {Scene} scene @param {Game} game */
-  show({ frame }, { record }) {
-    frame.agents.forEach((ant, index) => ant.team === this.#team && this.#rows[ant.id].show(ant, index));
+  show({ frame, sight }, { record }) {
+    frame.agents.forEach((ant, index) => {
+      if (ant.team === this.#team) this.#rows[ant.id].show(ant, index, sight?.readings[index]);
+    });
     if (!record) return;
     const { ticks, peak, total } = record.fuel[this.#team];
     const now = frame.tick in ticks ? grouped(ticks[frame.tick]) : "–";
@@ -104,8 +106,25 @@ class AntRow {
   #where = make("span", "where");
   button = make("button", "", this.#icon, this.#who, this.#state, this.#where);
 
-  /** @param {Figure} ant @param {number} index */
-  show(ant, index) {
+  /** @param {Figure} ant @param {number} index @param {number[] | null} [readings] Given if fog hides the ant. */
+  show(ant, index, readings) {
+    this.#icon.style.visibility = readings ? "hidden" : "";
+    if (readings) this.#showHidden(ant.id, readings);
+    else this.#showSeen(ant);
+    this.button.ariaPressed = String(index === player.selected);
+    this.button.onclick = () => player.select(index);
+  }
+
+  /** @param {number} id @param {number[]} readings */
+  #showHidden(id, readings) {
+    write(this.#who, `${id} unseen`);
+    write(this.#state, "");
+    write(this.#where, `about ${readings.join(", ")} away`);
+    this.button.ariaLabel = null;
+  }
+
+  /** @param {Figure} ant */
+  #showSeen(ant) {
     const sprite = `${ant.role}-${ant.team}-N-0`;
     if (sprite !== this.#sprite) drawIcon(this.#icon, [(this.#sprite = sprite)], 1);
     const state = [ant.load && `load ${ant.load}`, ant.immune_ticks && `immune ${ant.immune_ticks}`];
@@ -113,7 +132,5 @@ class AntRow {
     write(this.#state, state.filter(Boolean).join(" · "));
     write(this.#where, `(${ant.x}, ${ant.y})`);
     this.button.ariaLabel = antDetails(ant);
-    this.button.ariaPressed = String(index === player.selected);
-    this.button.onclick = () => player.select(index);
   }
 }

@@ -3,6 +3,7 @@
 import { zoom } from "./board.js";
 import { find, write } from "./dom.js";
 import { nextEvent, previousEvent } from "./events.js";
+import { nextSide } from "./fog.js";
 import { copyLink } from "./link.js";
 import { clamp } from "./numbers.js";
 import { SPEEDS, player } from "./player.js";
@@ -71,6 +72,7 @@ const KEYS = {
   ...Object.fromEntries([..."123456"].map((digit, index) => [digit, () => player.select(index)])),
   escape: () => player.select(null),
   z: zoom,
+  v: nextSide,
   l: copyLink,
   o: chooseFiles,
   "?": () => guide.showModal(),

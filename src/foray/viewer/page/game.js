@@ -54,8 +54,14 @@ export class Game {
     return this.#read(this.#exports.replay_backdrop());
   }
 
-  /** @param {number} tick @param {number} step Sixteenths of the way to the next tick. @returns {Scene} */
-  scene(tick, step) {
+  /**
+   * @param {number} tick
+   * @param {number} step Sixteenths of the way to the next tick.
+   * @param {Team | null} side The team whose view under fog to give.
+   * @returns {Scene}
+   */
+  scene(tick, step, side) {
+    if (side) return this.#read(this.#exports.replay_team_scene(tick, step, Number(side === "blue")));
     return this.#read(this.#exports.replay_scene(tick, step));
   }
 

@@ -5,6 +5,7 @@ import { Colony } from "./colony.js";
 import { controls } from "./controls.js";
 import { find } from "./dom.js";
 import { events } from "./events.js";
+import { fog } from "./fog.js";
 import { link, linkedTick, offerLink } from "./link.js";
 import { player, reducedMotion } from "./player.js";
 import { scoreboard } from "./scoreboard.js";
@@ -75,5 +76,5 @@ for (const canvas of document.querySelectorAll("canvas")) {
 }
 find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDataURL();
 
-player.views = [scoreboard, board, events, timeline, controls, link, ...TEAMS.map((team) => new Colony(team))];
+player.views = [scoreboard, board, events, timeline, controls, fog, link, ...TEAMS.map((team) => new Colony(team))];
 open(ownGame(), true);

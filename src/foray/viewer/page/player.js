@@ -32,6 +32,8 @@ class Player {
   speed = 8;
   /** The index of an ant in a frame. @type {number | null} */
   selected = null;
+  /** The team whose view under fog is shown. @type {Team | null} */
+  side = null;
   #request = 0;
   #lastShown = { state: "", time: 0 };
 
@@ -42,7 +44,7 @@ class Player {
   /** @param {Game} game @param {number} tick */
   open(game, tick) {
     this.game = game;
-    this.selected = null;
+    this.selected = this.side = null;
     for (const view of this.views) view.load?.(game);
     this.goTo(tick);
   }
@@ -103,7 +105,7 @@ class Player {
   refresh() {
     if (!this.game) return;
     const step = reducedMotion.matches ? 0 : Math.floor((this.position - this.tick) * TILE_PIXELS);
-    const scene = this.game.scene(this.tick, step);
+    const scene = this.game.scene(this.tick, step, this.side);
     for (const view of this.views) view.draw?.(scene, this.game);
     const { red, blue } = scene.frame.score;
     // A new score never waits, and nor does a new tick at a speed that can be read.

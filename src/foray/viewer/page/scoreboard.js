@@ -18,7 +18,7 @@ export const scoreboard = {
   load(game) {
     const { map, seed, participants, rules, timeline } = game.summary;
     document.title = `${participants.red} v ${participants.blue} · Foray`;
-    write(find("#setting"), `${map} · seed ${seed}${rules.symmetric ? "" : " · classic rules"}`);
+    write(find("#setting"), `${map} · seed ${seed}${rules.symmetric ? "" : " · classic rules"}${rules.fog ? " · fog" : ""}`);
     for (const team of TEAMS) {
       const name = find(`#${team}-name`);
       name.textContent = name.title = participants[team];

@@ -44,7 +44,13 @@ interface Frame {
 interface Scene {
   frame: Frame;
   stamps: Stamp[];
-  places: Point[];
+  places: (Point | null)[];
+  sight: Sight | null;
+}
+
+interface Sight {
+  tiles: Point[];
+  readings: (number[] | null)[];
 }
 
 interface GameEvent {
@@ -59,7 +65,7 @@ interface Summary {
   map: string;
   seed: string;
   participants: Both<string>;
-  rules: { symmetric: boolean };
+  rules: { symmetric: boolean; fog: boolean };
   timeline: {
     ticks: number;
     events: GameEvent[];
@@ -104,6 +110,7 @@ interface PlaybackExports {
   replay_summary(): bigint;
   replay_backdrop(): bigint;
   replay_scene(tick: number, step: number): bigint;
+  replay_team_scene(tick: number, step: number, isBlue: number): bigint;
 }
 
 /** What the page is given inline. `engine` and `game` are gzip in base64. */
