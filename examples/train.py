@@ -14,31 +14,44 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from foray.env import Feature, Plane, PolicyController, VectorEnv, compare
 
-GAMES, EPISODE_TICKS, ROLLOUT = 128, 1500, 16
-RADIUS, HIDDEN = 4, 128
-DISCOUNT, TRACE, ENTROPY_BONUS, LEARNING_RATE = 0.98, 0.9, 0.03, 0.002
+GAMES, EPISODE_TICKS, ROLLOUT = 128, 500, 16
+RADIUS, SCENT_STEPS, HIDDEN = 2, 48, 64
+SIDE = 2 * RADIUS + 1
+CENTRE = SIDE**2 // 2
+BESIDE = [CENTRE - SIDE, CENTRE + SIDE, CENTRE + 1, CENTRE - 1]
+DISCOUNT, TRACE, ENTROPY_BONUS, LEARNING_RATE = 0.98, 0.9, 0.01, 0.003
 
 random = np.random.default_rng(0)
 
 
-def inputs_of(planes, features):
-    """A row for each ant: the tiles around it, the way to the nearest seed, and its own condition."""
-    games, _, height, width = planes.shape
-    x, y, load = (features[..., feature] for feature in (Feature.X, Feature.Y, Feature.LOAD))
-    targets = (planes[:, Plane.SEEDS] | planes[:, Plane.LARGE_SEEDS]) > planes[:, Plane.HOME] * 255
-    layers = np.stack([planes[:, Plane.WALLS] == 0, targets, planes[:, Plane.ENEMIES] > 0], axis=-1)
-    padded = np.pad(layers, ((0, 0), (RADIUS, RADIUS), (RADIUS, RADIUS), (0, 0)))
-    windows = sliding_window_view(padded, (2 * RADIUS + 1,) * 2, axis=(1, 2))
-    around = windows[np.arange(games)[:, None], y, x].reshape(games, 3, -1)
+def scent(sources, floor):
+    """Strongest on the sources, and one weaker for each step of the walk from them. The floor needs a rim of wall."""
+    width, reached, strength = floor.shape[-1], sources.flatten(), np.zeros(floor.size, np.int8)
+    inner, is_open = reached[width:-width], floor.ravel()[width:-width]
+    for _ in range(SCENT_STEPS):
+        strength += reached.view(np.int8)
+        beside = reached[width - 1 : -width - 1] | reached[width + 1 : 1 - width]
+        inner |= (beside | reached[: -2 * width] | reached[2 * width :]) & is_open
+    return strength.reshape(floor.shape)
 
-    rows, columns = (np.arange(size, dtype=np.int16) for size in (height, width))
-    distances = abs(rows - y[..., None])[..., None] + abs(columns - x[..., None])[..., None, :]
-    distances += ~targets[:, None] * np.int16(1000)
-    seed_y, seed_x = np.divmod(distances.reshape(games, 3, -1).argmin(-1), width)
-    any_left = targets.any(axis=(1, 2))[:, None]
-    dx, dy = (seed_x - x) * any_left, (seed_y - y) * any_left
-    own = [np.sign(dx), np.sign(dy), dx / 8, dy / 8, 4 * x / width - 2, 2 * y / height - 1, load > 0, load / 3]
-    return np.concatenate([around, np.stack(own, -1)], -1, dtype=np.float32).reshape(3 * games, -1)
+
+def inputs_of(planes, features):
+    """A row for each ant: its load, and nearby floor, enemies, and the scents of home and of the seeds to take."""
+    x, y, load = (features[..., feature] for feature in (Feature.X, Feature.Y, Feature.LOAD))
+    layers = [planes[:, Plane.WALLS] == 0, planes[:, Plane.HOME], planes[:, Plane.ENEMIES]]
+    layers.append(planes[:, Plane.SEEDS] | planes[:, Plane.LARGE_SEEDS])
+    floor, home, enemies, seeds = np.pad(np.array(layers, bool), ((0, 0), (0, 0), (RADIUS, RADIUS), (RADIUS, RADIUS)))
+
+    def around(layer):
+        windows = sliding_window_view(layer, (SIDE, SIDE), axis=(1, 2))
+        return windows[np.arange(len(planes))[:, None], y, x].reshape(load.size, -1)
+
+    columns = [around(floor), around(enemies), load.reshape(-1, 1) > np.arange(6)]
+    for sources in (seeds & ~home, home & floor):
+        nearby = around(scent(sources, floor))
+        here = nearby[:, [CENTRE]]
+        columns += [nearby[:, BESIDE] > here, here > SCENT_STEPS - np.array([3, 8, SCENT_STEPS])]
+    return np.hstack(columns, dtype=np.float32)
 
 
 def pick(weights):
@@ -67,7 +80,7 @@ class Network:
         """One step of Adam up the gradient of the policy's return and entropy, less the value's squared error."""
         surprise = -np.log(chances + 1e-9)
         entropy = chances * (surprise - (chances * surprise).sum(-1, keepdims=True))
-        policy = (np.eye(5, dtype=np.float32)[moves] - chances) * (advantages / (advantages.std() + 0.01))[:, None]
+        policy = (np.eye(5, dtype=np.float32)[moves] - chances) * (advantages / (advantages.std() + 0.05))[:, None]
         at_outputs = np.column_stack([policy + ENTROPY_BONUS * entropy, advantages]) / len(moves)
         at_hidden = at_outputs @ self.weights[2].T * (hidden > 0)
         gradients = inputs.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_outputs, at_outputs.sum(0)
@@ -82,10 +95,10 @@ class Network:
 
 
 def own_rewards(before, after):
-    """The team's reward cannot say which ant earned it, so each gets half for picking up and half for banking."""
+    """The team's reward cannot say which ant earned it, so each is paid for its own: a fifth on picking up."""
     change = np.float32(after[..., Feature.LOAD] - before[..., Feature.LOAD])
     walked = abs(after[..., Feature.X] - before[..., Feature.X]) <= 1
-    return np.where(walked, abs(change), change).ravel() / 2
+    return np.where(walked & (change < 0), -0.8 * change, 0.2 * change).ravel()
 
 
 def train(updates):
@@ -118,7 +131,7 @@ def train(updates):
         batch = [np.concatenate(column) for column in list(zip(*steps, strict=True))[:4]]
         network.learn(*batch, np.concatenate(advantages), LEARNING_RATE * (1.05 - update / updates))
 
-        if len(wins) >= 2 * GAMES:
+        if len(wins) >= GAMES:
             curve.append((time.perf_counter() - began, np.mean(wins)))
             print(f"{curve[-1][0]:4.0f} s: won {curve[-1][1]:.0%} of {len(wins)} games", flush=True)
             wins = []
@@ -145,8 +158,8 @@ def plot(curve):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--updates", type=int, default=4000)
-    parser.add_argument("--games", type=int, default=100, help="matches against random at the end")
+    parser.add_argument("--updates", type=int, default=1500)
+    parser.add_argument("--games", type=int, default=200, help="matches against random at the end")
     parser.add_argument("--out", type=Path, default=Path("training"))
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
