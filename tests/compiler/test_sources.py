@@ -68,6 +68,7 @@ def test_neighbours_packages_and_circular_imports(tmp_path):
         ("import broken", r"broken.py:2:.* not Python"),
         ("from loop_a import missing", r"program.py:1:.* has no `missing`"),
         ("import latin", "latin.py: this is not UTF-8"),
+        ("import deep", "nests too deeply"),
         ("import huge", "huge.py: .* at most 1,048,576 bytes"),
     ],
 )
@@ -75,6 +76,7 @@ def test_a_bad_import_is_refused(tmp_path, text, message):
     loops = {"loop_a.py": "from loop_b import missing", "loop_b.py": "from loop_a import missing"}
     write(tmp_path, NEIGHBOURS | loops | {"broken.py": "\nx = (", "huge.py": "#" * 2**20 + "\n"})
     (tmp_path / "latin.py").write_bytes("name = 'é'".encode("latin-1"))
+    (tmp_path / "deep.py").write_text("x = " + "-" * 100_000 + "1")
     with pytest.raises(BuildError, match=message):
         to_c(f"{text}\ndef main() -> None: pass", folder=tmp_path)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ class Tuple(Type):
     def with_parts(self, parts: tuple[Type, ...]) -> Type:
         return Tuple(parts, self.cls)
 
-    @property
+    @cached_property
     def is_uniform(self) -> bool:
         return len(set(self.items)) == 1
 

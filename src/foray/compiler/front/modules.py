@@ -63,6 +63,8 @@ class Module:
             line, offset = getattr(error, "lineno", None) or 1, getattr(error, "offset", None) or 1
             place = ast.Pass(lineno=line, col_offset=offset - 1, end_lineno=line, end_col_offset=offset)
             raise Refusal(f"this is not Python: {getattr(error, 'msg', error)}", self.at(place)) from None
+        except (RecursionError, MemoryError):
+            raise Refusal(f"{source.name} nests too deeply to compile; split its longest expression") from None
 
     def at(self, node: ast.AST) -> Location:
         return Location(self.source, node)
