@@ -123,6 +123,9 @@ def unify(pattern: Type, kind: Type, bindings: dict[str, Type]) -> None:
     elif is_library(pattern, "VarTuple") and isinstance(kind, Tuple):
         for item in kind.items:
             unify(pattern.parts()[0], item, bindings)
+    elif isinstance(pattern, Tuple) and is_library(kind, "VarTuple"):
+        for item in pattern.items:
+            unify(item, kind.parts()[0], bindings)
     elif same_shape(pattern, Tuple(kind.items) if isinstance(kind, Tuple) else kind):
         for inner_pattern, part in zip(pattern.parts(), kind.parts(), strict=True):
             unify(inner_pattern, part, bindings)

@@ -109,6 +109,8 @@ class Tuple(Type):
         return len(set(self.items)) == 1
 
     def __str__(self) -> str:
+        if NEVER in self.items:
+            return f"a tuple of {len(self.items)}"
         return self.cls.name if self.cls else f"tuple[{', '.join(map(str, self.items)) or '()'}]"
 
 

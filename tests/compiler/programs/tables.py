@@ -35,6 +35,7 @@ def dicts() -> None:
     print(
         sorted(ages.items() & {("b", 7)}), {"b"} < ages.keys(), set(ages) == ages.keys(), ages.items() == copy.items()
     )
+    print(dict(tuple(pair.split("=")) for pair in ["a=1", "b=2"]))
     view = copy.keys()
     copy.clear()
     print(copy, list(view), bool(copy), {value: key for key, value in ages.items()})

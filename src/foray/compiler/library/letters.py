@@ -66,8 +66,9 @@ def _with_case_swapped(text: Any, where: Any) -> str:
     return result
 
 
-def _is_stripped(code: int, chars: Any) -> bool:
-    return _is_space(code) if chars is None else chars._find(code, 0, len(chars)) >= 0
+def _is_stripped(text: Any, index: int, chars: Any) -> bool:
+    code = text.items[index]
+    return _is_space(code) if chars is None else text._alike(chars)._find(code, 0, len(chars)) >= 0
 
 
 def _padding(fill: str, count: int) -> str:
@@ -145,13 +146,13 @@ class Lettered:
 
     def lstrip(self: Any, chars: Any = None, /) -> str:
         start = 0
-        while start < self.used and _is_stripped(self.items[start], chars):
+        while start < self.used and _is_stripped(self, start, chars):
             start += 1
         return self._part(start, self.used - start)
 
     def rstrip(self: Any, chars: Any = None, /) -> str:
         end = self.used
-        while end > 0 and _is_stripped(self.items[end - 1], chars):
+        while end > 0 and _is_stripped(self, end - 1, chars):
             end -= 1
         return self._part(0, end)
 

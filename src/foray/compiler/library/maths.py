@@ -101,7 +101,7 @@ def hypot(x: Any, y: Any, /) -> float:
     return _wide.hypotenuse(max(one, other), min(one, other)) if one > 0 and other > 0 else one + other
 
 
-def dist(p: Any, q: Any, /) -> float:
+def dist(p: Iterable[Any], q: Iterable[Any], /) -> float:
     (x, y), (other_x, other_y) = p, q
     return hypot(_floats.to_float(x) - other_x, _floats.to_float(y) - other_y)
 

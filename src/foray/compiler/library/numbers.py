@@ -1,5 +1,6 @@
 """The operators, methods and built-ins of int and bool that C has no match for."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from foray.compiler.library.floats import nearest_whole, rounded_float, to_int
@@ -164,7 +165,7 @@ class Bits:
         return bytes(data)
 
     @staticmethod
-    def from_bytes(bytes: Any, byteorder: str = "big", *, signed: bool = False) -> int:
+    def from_bytes(bytes: Iterable[int], byteorder: str = "big", *, signed: bool = False) -> int:
         data = bytearray(bytes)
         if _is_little(byteorder):
             data.reverse()

@@ -213,6 +213,8 @@ def _advice(source: Type, target: Type) -> str:
         return f"; write {target}(...) around it"
     if any(is_function(part) for part in source.walk()):
         return "; annotate the place that takes both, with a type such as `Callable[[int], int]` for the function"
+    if isinstance(target, Tuple) and target.cls is None and is_library(source, "List"):
+        return "; write tuple(...) around it"
     if target is BOOL:
         return "; write bool(...) around it, or compare it"
     if source is NONE:
