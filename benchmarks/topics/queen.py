@@ -8,7 +8,7 @@ from benchmarks.timing import Row
 from foray.artifacts.controllers import REFERENCES
 from foray.match.controllers import open_controller
 
-# It was tuned on the seeds 5000 to 5099. Keep these for measuring.
+# It was tuned on seeds from 5000 up. Keep these for measuring.
 SEEDS = range(1, 101)
 
 

@@ -13,16 +13,17 @@ from foray.bots.skirmish import checked
 from foray.sdk import Action, Agent, Dir, Enemy, Maze, Random, Role, Routes, Tile, Walk, World
 
 # Guarding
-MOST_GUARDS = 2
+MOST_GUARDS = 2  # A second ant guards only while there is a second intruder.
 HANDY_STEPS = 8  # Any free ant this near to a laden intruder joins the chase.
 TURN_BACK_COST = 4  # What calling off a raid costs, beyond the walk.
+WALK_BACK_WEIGHT = 3  # How many times over that walk counts, if no intruder makes it urgent.
 WAIT_OUT_TICKS = 8  # An enemy with more immunity than this is left alone.
 RECALL_COLUMNS = 4  # A large seed that has drifted this near to the border is worth standing on.
 CHASE_STEPS = 40  # Within this, a guard plans afresh on every tick,
 REPLAN_TICKS = 12  # and beyond it only this often, as one search of a large board takes a fifth of a tick's fuel.
 
 # Raiding
-FULL_LOAD = 6
+FULL_LOAD = 6  # The most that a raider chooses to carry.
 LIGHT_DETOUR = 10  # How far out of its way a raider goes for a seed that will not slow it,
 HEAVY_DETOUR = 3  # and for one that will.
 LARGE_SEED_PULL = 4  # How much further it goes for a large seed than for an ordinary one.
@@ -41,6 +42,7 @@ dice = Random(0x51EE)
 last_score = 0
 last_scored_at = 0
 long_walks: dict[int, Routes] = {}
+"""By its id, the way that a guard follows while its goal is far off."""
 
 
 def tick(world: World) -> Action:
@@ -63,6 +65,7 @@ def tick(world: World) -> Action:
 
 
 def is_restless(world: World) -> bool:
+    """Note the score, and say whether it has stood still for too long."""
     global last_score, last_scored_at
     if world.score.of(world.team) != last_score:
         last_score, last_scored_at = world.score.of(world.team), world.tick
@@ -99,7 +102,7 @@ class Defence:
             return steps
         # A raider may be near an enemy that is still at home, but has to walk back to be of any use.
         walk_back = self.maze.to_home(self.world.team).distance(ant.tile) if enemy.role is Role.SOLDIER else 0
-        return steps + TURN_BACK_COST + 3 * walk_back
+        return steps + TURN_BACK_COST + WALK_BACK_WEIGHT * walk_back
 
     def move(self, ant: Agent, mark: Enemy) -> Dir:
         goal = self.ambush(ant, mark) if mark.role is Role.RAIDER else self.post(ant, mark)
@@ -156,7 +159,7 @@ class Raids:
         """The goals of the raiders that have chosen so far."""
 
     def move(self, ant: Agent) -> Dir:
-        """The first of these that there is a safe walk for."""
+        """Walk up to the border. From there on, take the first aim that there is a safe walk for."""
         if self.danger.depth(ant.tile) <= -PORCH:
             return self.to_seeds.step(ant.tile)
         is_daring = self.is_restless and ant.load == 0

@@ -29,7 +29,7 @@ FUNCTIONS_SHOWN = 15
 @click.argument("bot")
 @click.option("--against", default="border-soldier", show_default=True, metavar="BOT", help="The opponent.")
 @click.option("--as", "side", type=click.Choice([team.value for team in Team]), default="red", help="[default: red]")
-@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="FILE", help="The map.")
+@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
 @click.option("--seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]")
 @match_options
 def command(

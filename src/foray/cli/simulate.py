@@ -26,7 +26,7 @@ from foray.match.play import Match, play_match
     "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a reference's name."
 )
 @click.option("--blue", required=True, metavar="BOT", help="Blue's controller.")
-@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="FILE", help="The map.")
+@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
 @click.option(
     "--seed",
     metavar="N",
