@@ -20,3 +20,12 @@ def engine(request, monkeypatch):
     for module in ("foray.match.play", "foray.match.review", "foray.formats.replay_reader"):
         monkeypatch.setattr(f"{module}.compiled", choose)
     return choose
+
+
+# Not for the session, since Playwright keeps an event loop running that other tests would trip over.
+@pytest.fixture(scope="module")
+def browser():
+    from tools.browser import chromium
+
+    with chromium() as launched:
+        yield launched

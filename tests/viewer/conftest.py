@@ -1,20 +1,12 @@
 import pytest
 
 import foray
-from tools.browser import chromium
 
 
 @pytest.fixture(scope="session")
 def match():
     """Red sweeps in 298 ticks. Blue's three ants are tagged on tick 28, and Red first banks on tick 45."""
     return foray.play("fuel-probe", "greedy-raider", seed=7)
-
-
-# Not for the session, since Playwright keeps an event loop running that other tests would trip over.
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture

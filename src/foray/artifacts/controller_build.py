@@ -43,8 +43,7 @@ def build_artifact(path: Path, profile: bool) -> Artifact:
     sources: dict[str, Source] = {}
     loader = Loader(path.parent, sources)
     try:
-        name = path.stem if _is_importable(path.stem) else "__bot__"
-        sources[name] = read_source(path, path.name)
+        name = add_user_file(path, sources)
         bot = loader.require(name)
         entry_text = ENTRY.format(bot=name, setup=SETUP if "setup" in bot.definitions else "")
         entry = Module("foray.entry", Source("foray/entry.py", entry_text), loader)
@@ -55,6 +54,13 @@ def build_artifact(path: Path, profile: bool) -> Artifact:
     except BuildError as error:
         raise BuildError([_blamed(refusal, bot, entry) for refusal in error.refusals]) from None
     return Artifact(compile_c(text, WASM), [path, *loader.files_read, *compiler_sources()])
+
+
+def add_user_file(path: Path, sources: dict[str, Source]) -> str:
+    """Put a user's main file among a loader's sources, and return the name to import it by."""
+    name = path.stem if _is_importable(path.stem) else "__bot__"
+    sources[name] = read_source(path, path.name)
+    return name
 
 
 def _is_importable(stem: str) -> bool:

@@ -26,6 +26,7 @@ COMMANDS = {
     "tournament": "Rate many controllers, and write a site of the results.",
     "game": "Take a game out of a tournament.",
     "map": "Make, show and check maps.",
+    "arcade": "Build, check and referee rules blobs for the Xaya Arcade.",
     "schema": "Print the JSON Schema of a format.",
     "home": "Print the folder of reference controllers, maps and schemas.",
 }

@@ -14,11 +14,12 @@ from foray.cli.summary import say
 from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.formats.map_writer import save_layout
-from foray.formats.maps import DEFAULT_MAP, DEFAULT_SEED, Map, load_map, seed_text, shipped_maps
+from foray.formats.maps import DEFAULT_MAP, Map, load_map, seed_text, shipped_maps
 from foray.game.fairness import asymmetry, unfit_for_a_match
 from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.picture import MAP_LEGEND, draw_layout
+from foray.game.seeds import DEFAULT_SEED
 from foray.game.terms import Team
 
 seed_option = click.option(

@@ -20,11 +20,16 @@ def command(folder: Path) -> None:
 
     No file is overwritten.
     """
-    for name in STARTER_FILES:
-        if (folder / name).exists() or (folder / name).is_symlink():
-            raise ForayError(f"{folder / name}: it exists already")
-    for name in STARTER_FILES:
-        with writing(folder / name) as file:
-            file.write((files("foray.manual") / "starter" / name).read_bytes())
+    write_starter("foray.manual", STARTER_FILES, folder)
     bot = printable(shlex.quote(str(folder / "bot.py")))
     click.echo(f"Wrote {', '.join(STARTER_FILES)}. Play a match with:\n\n  foray simulate --red {bot} --blue random")
+
+
+def write_starter(package: str, names: tuple[str, ...], folder: Path) -> None:
+    """Copy files from a package's starter folder, unless any of them exists already."""
+    for name in names:
+        if (folder / name).exists() or (folder / name).is_symlink():
+            raise ForayError(f"{folder / name}: it exists already")
+    for name in names:
+        with writing(folder / name) as file:
+            file.write((files(package) / "starter" / name).read_bytes())

@@ -9,12 +9,11 @@ from foray.errors import ForayError
 from foray.files import blaming
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
-from foray.game.seeds import SEED_FORM, parse_seed
+from foray.game.seeds import DEFAULT_SEED, SEED_FORM, parse_seed
 from foray.typed import wrapping_add
 
 SHIPPED_MAPS = Path(__file__).with_name("shipped")
 DEFAULT_MAP = "mirror-32x16"
-DEFAULT_SEED = 0xC0FFEE
 
 _RECIPE_KEYS = {"id", *(field.name for field in fields(MazeParameters))}
 _DRAWN_KEYS = {field.name for field in fields(Layout)}

@@ -2,6 +2,8 @@
 
 from foray.typed import wrapping_shift_left
 
+DEFAULT_SEED = 0xC0FFEE
+"""The seed of the canonical maze."""
 DIGITS = "0123456789abcdef"
 LOW_BITS = 0xFFFFFFFF
 SEED_FORM = "a decimal or 0x hex number that fits 64 unsigned bits"

@@ -21,7 +21,7 @@ def play_tick(state: State, red: Action, blue: Action) -> None:
     _jelly(state)
     _large_seeds(state)
     _wear_off_immunity(state)
-    _check_end(state)
+    check_end(state)
 
 
 def _move(state: State, red: Action, blue: Action) -> None:
@@ -219,7 +219,8 @@ def _wear_off_immunity(state: State) -> None:
             ant.immune_ticks -= 1
 
 
-def _check_end(state: State) -> None:
+def check_end(state: State) -> None:
+    """Give the state its result if the game is over."""
     red_swept = 0 < state.blue.worth <= state.red.score
     blue_swept = 0 < state.red.worth <= state.blue.score
     if red_swept and blue_swept and state.rules.symmetric:

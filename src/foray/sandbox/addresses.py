@@ -10,6 +10,8 @@ from wasmtime import _ffi
 
 from foray.sandbox.calls import Api, Handles
 
+_TrapPointer = ctypes.POINTER(_ffi.wasm_trap_t)
+
 
 def handles_of(
     store: wasmtime.Store,
@@ -27,6 +29,23 @@ def handles_of(
         entry=ctypes.addressof(entry._func),
         log=0 if log is None else ctypes.addressof(log._func),
     )
+
+
+def call_on_i32s(store: wasmtime.Store, function: wasmtime.Func, arguments: tuple[int, ...], results: int) -> int:
+    """Call a function of i32s that has no result or one. It is checked like `function(store, ...)`, and far quicker."""
+    # Zeroed values are i32s. The result takes the last place.
+    values = (_ffi.wasmtime_val_t * (len(arguments) + 1))()
+    for index, argument in enumerate(arguments):
+        values[index].of.i32 = argument
+    result, trap = values[len(arguments)], _TrapPointer()
+    error = _ffi.wasmtime_func_call(
+        store._context(), function._func, values, len(arguments), result, results, ctypes.byref(trap)
+    )
+    if error:
+        raise wasmtime.WasmtimeError._from_ptr(error)
+    if trap:
+        raise wasmtime.Trap._from_ptr(trap)
+    return int(result.of.i32)
 
 
 def type_name(value_type: wasmtime.ValType) -> str:

@@ -12,6 +12,7 @@ MAX_TABLE_ELEMENTS = 100_000
 
 SETTINGS = {
     "consume_fuel": True,
+    "wasm_bulk_memory": True,
     # The same results on every machine.
     "cranelift_nan_canonicalization": True,
     "wasm_relaxed_simd_deterministic": True,
@@ -26,10 +27,15 @@ SETTINGS = {
 }
 
 
+def engine(without: tuple[str, ...] = ()) -> wasmtime.Engine:
+    """The one engine with these settings. `without` names further features to turn off."""
+    return _engine(without)
+
+
 @cache
-def engine() -> wasmtime.Engine:
+def _engine(without: tuple[str, ...]) -> wasmtime.Engine:
     config = wasmtime.Config()
-    for name, value in SETTINGS.items():
+    for name, value in (SETTINGS | dict.fromkeys(without, False)).items():
         # Through the class, because a Config takes a misspelt attribute in silence.
         getattr(wasmtime.Config, name).fset(config, value)
     return wasmtime.Engine(config)

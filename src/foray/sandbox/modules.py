@@ -22,35 +22,35 @@ WASM_MAGIC = b"\0asm"
 CHECKSUM_BYTES = 4
 
 
-def compile_module(wasm: bytes) -> wasmtime.Module:
-    """The module in a wasm binary."""
+def compile_module(wasm: bytes, without: tuple[str, ...] = ()) -> wasmtime.Module:
+    """The module in a wasm binary, for the engine that is `without` those features."""
     if not wasm.startswith(WASM_MAGIC):
         raise LoadError("not a WebAssembly module" if wasm else "not a WebAssembly module: it is empty")
-    key = hashlib.sha256(repr(SETTINGS).encode() + wasm).hexdigest()
+    key = hashlib.sha256(repr((SETTINGS, without)).encode() + wasm).hexdigest()
     entry = cache_folder() / "modules" / key
     # wasmtime refuses code from another version or processor, but would run damaged code.
     with suppress(OSError, wasmtime.WasmtimeError):
         stored = entry.read_bytes()
         code = stored[CHECKSUM_BYTES:]
         if stored[:CHECKSUM_BYTES] == _checksum(code):
-            return wasmtime.Module.deserialize(engine(), code)
-    code = _precompile(wasm)
+            return wasmtime.Module.deserialize(engine(without), code)
+    code = _precompile(wasm, without)
     with suppress(OSError):
         with replacing(entry) as file:
             file.write(_checksum(code) + code)
         _drop_oldest(entry.parent)
-    return wasmtime.Module.deserialize(engine(), code)
+    return wasmtime.Module.deserialize(engine(without), code)
 
 
 def _checksum(code: bytes) -> bytes:
     return crc32(code).to_bytes(CHECKSUM_BYTES)
 
 
-def _precompile(wasm: bytes) -> bytes:
+def _precompile(wasm: bytes, without: tuple[str, ...]) -> bytes:
     import subprocess
 
     # -P keeps the working folder, which may hold anybody's Python files, off the import path.
-    command = [sys.executable, "-P", "-m", "foray.sandbox.precompile"]
+    command = [sys.executable, "-P", "-m", "foray.sandbox.precompile", *without]
     # Each of wasmtime's threads takes memory, so their number must not depend on the machine.
     environment = {**os.environ, "RAYON_NUM_THREADS": "4"}
     try:

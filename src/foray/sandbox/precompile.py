@@ -1,6 +1,7 @@
 """A program that turns the wasm on its standard input into machine code on its standard output.
 
 Fuel does not meter compiling, and a small module can need a great deal of it, so it has a process of its own.
+Its arguments name features to turn off.
 """
 
 import sys
@@ -22,7 +23,7 @@ def main() -> None:
         with suppress(ValueError):  # The limit is lower already.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_COMPILER_MEMORY, MAX_COMPILER_MEMORY))
     try:
-        sys.stdout.buffer.write(wasmtime.Module(engine(), sys.stdin.buffer.read()).serialize())
+        sys.stdout.buffer.write(wasmtime.Module(engine(tuple(sys.argv[1:])), sys.stdin.buffer.read()).serialize())
     except wasmtime.WasmtimeError as error:
         sys.exit(root_cause(str(error)))
 

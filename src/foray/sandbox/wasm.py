@@ -46,7 +46,7 @@ class WasmGuest:
         self.loading_fuel = limits.fuel_per_tick - self._store.get_fuel()
 
         memory, alloc, entry = exports["memory"], exports["alloc"], exports[limits.entry]
-        log = exports["foray_log"] if _signature(types.get("foray_log")) == LOG_TYPE else None
+        log = exports["foray_log"] if signature(types.get("foray_log")) == LOG_TYPE else None
         assert isinstance(memory, wasmtime.Memory) and isinstance(log, wasmtime.Func | None)
         assert isinstance(alloc, wasmtime.Func) and isinstance(entry, wasmtime.Func)
         _check_memory(memory.data_len(self._store), limits)
@@ -73,7 +73,7 @@ def _check_contract(module: wasmtime.Module, types: dict[str, object], limits: L
     if "_initialize" in types:
         required.append(("_initialize", INITIALIZE_TYPE))
     for name, expected in required:
-        found = _signature(types.get(name))
+        found = signature(types.get(name))
         if found is None:
             raise LoadError(f"it does not export a function named `{name}`")
         if found != expected:
@@ -85,7 +85,8 @@ def _check_memory(size: int, limits: Limits) -> None:
         raise LoadError(f"it starts with {size} bytes of memory, past the cap of {limits.max_memory_bytes}")
 
 
-def _signature(export: object) -> str | None:
+def signature(export: object) -> str | None:
+    """The type of an export as text, if it is a function."""
     if not isinstance(export, wasmtime.FuncType):
         return None
     return f"({', '.join(map(type_name, export.params))}) -> ({', '.join(map(type_name, export.results))})"

@@ -1,0 +1,1 @@
+"""The Xaya Arcade: judging, refereeing, checking and building rules blobs."""

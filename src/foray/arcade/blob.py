@@ -1,0 +1,89 @@
+"""A blob under the Arcade's pinned configuration, and what can be told of it without running it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import wasmtime
+
+from foray.files import MIB, blaming, read_file
+from foray.sandbox.guest import LoadError
+from foray.sandbox.modules import compile_module
+from foray.sandbox.wasm import signature
+
+FEATURES_OFF = ("wasm_simd", "wasm_relaxed_simd", "wasm_reference_types", "wasm_function_references", "wasm_tail_call")
+"""What the Arcade turns off, besides what the controllers' sandbox does."""
+
+# The number of each function's parameters and of its results. All are i32.
+CONSENSUS = {
+    "_initialize": (0, 0),
+    "arcade_alloc": (1, 1),
+    "arcade_free": (2, 0),
+    "arcade_parse_state": (3, 1),
+    "arcade_release": (1, 0),
+    "arcade_is_valid": (1, 1),
+    "arcade_whose_turn": (1, 1),
+    "arcade_turn_count": (1, 1),
+    "arcade_is_finished": (1, 1),
+    "arcade_winner": (1, 1),
+    "arcade_apply_move": (5, 1),
+    "arcade_initial_state": (5, 1),
+    "arcade_resolve_timeout": (4, 1),
+}
+OPTIONAL = {"arcade_share_weights": (3, 1), "arcade_ejected_mask": (1, 1)}
+FUNCTIONS = CONSENSUS | OPTIONAL
+
+
+@dataclass(frozen=True, slots=True)
+class ArcadeLimits:
+    """What a blob may use. The defaults are the contract's."""
+
+    fuel: int = 66_300_000
+    """For each call."""
+    memory_bytes: int = 64 * MIB
+    output_bytes: int = 8192
+    weights_bytes: int = 1024
+    blob_bytes: int = 8 * MIB
+    table_elements: int = 100_000
+
+
+class Blob:
+    """Any bytes at all, compiled if they can be. `problems` lists why the gate refuses them at sight."""
+
+    def __init__(self, wasm: bytes, limits: ArcadeLimits | None = None) -> None:
+        self.wasm = wasm
+        self.limits = limits or ArcadeLimits()
+        self.module: wasmtime.Module | None = None
+        self.exports: dict[str, object] = {}
+        self.problems = self._inspect()
+        self.misfits = {name: misfit for name in FUNCTIONS if (misfit := self._misfit(name))}
+        """Why a function of the ABI cannot be called, for each that cannot."""
+
+    def _inspect(self) -> list[str]:
+        if len(self.wasm) > self.limits.blob_bytes:
+            return [f"it has {len(self.wasm):,} bytes, past the limit of {self.limits.blob_bytes:,}"]
+        try:
+            self.module = compile_module(self.wasm, FEATURES_OFF)
+        except LoadError as error:
+            return [str(error)]
+        self.exports = {export.name: export.type for export in self.module.exports}
+        problems = [f"it imports {entry.module}.{entry.name}" for entry in self.module.imports]
+        if not isinstance(self.exports.get("memory"), wasmtime.MemoryType):
+            problems.append("it exports no memory named `memory`")
+        missing = [name for name in CONSENSUS if signature(self.exports.get(name)) is None]
+        return problems + [self._misfit(name) or "" for name in missing]
+
+    def _misfit(self, name: str) -> str | None:
+        if name not in self.exports:
+            return f"it does not export `{name}`"
+        found = signature(self.exports[name])
+        if found is None:
+            return f"its export `{name}` is not a function"
+        expected = " -> ".join(f"({', '.join(['i32'] * count)})" for count in FUNCTIONS[name])
+        return None if found == expected else f"`{name}` has the type {found}, and must have {expected}"
+
+
+def load_blob(path: str | Path, limits: ArcadeLimits | None = None) -> Blob:
+    """The blob in a file. One that is somewhat too large is read all the same, so that the gate can say so."""
+    limits = limits or ArcadeLimits()
+    with blaming(path):
+        return Blob(read_file(Path(path), 8 * limits.blob_bytes), limits)

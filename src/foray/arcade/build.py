@@ -1,0 +1,71 @@
+"""Compiles a rules class, with the kit's exports around it, to a blob."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from foray.artifacts.cache import PACKAGE, Artifact, cached
+from foray.artifacts.controller_build import add_user_file
+from foray.artifacts.programs import compiler_sources
+from foray.compiler import WASM, BuildError, Loader, Module, Options, Refusal, Source, compile_c, translate
+from foray.compiler.front.classes import Class
+
+CHANNEL_GAME = "foray.arcade.channel.game"
+CHOSEN = "foray.arcade.kit.chosen"
+EXPORTS = "foray.arcade.kit.exports"
+METHODS = (
+    *("start", "read", "write", "is_valid", "whose_turn", "turn_count", "is_finished"),
+    *("winner", "weights", "ejected_mask", "play", "time_out"),
+)
+
+
+def foray_blob() -> bytes:
+    """Foray's own blob, built on first use."""
+    return cached("rules.wasm", lambda: _build(None)).read_bytes()
+
+
+def build_blob(path: Path | None = None) -> bytes:
+    """Compile the class `Game` of a file, or else Foray's, with no cache. None of it runs. Raises BuildError."""
+    return _build(path).data
+
+
+def build_blob_apart(path: Path | None = None) -> bytes:
+    """As `build_blob`, in a new process, so that nothing is shared with an earlier build."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(build_blob, path).result()
+
+
+def _build(path: Path | None) -> Artifact:
+    sources: dict[str, Source] = {}
+    loader = Loader(path and path.parent, sources)
+    try:
+        name = CHANNEL_GAME if path is None else add_user_file(path, sources)
+        game = _rules_class(loader.require(name))
+        sources[CHOSEN] = Source("foray/arcade/kit/chosen.py", f"from {name} import Game")
+        text = translate(loader.require(EXPORTS), Options(is_wasm=True, has_log=False))
+    except Refusal as refusal:
+        raise BuildError([refusal]) from None
+    except BuildError as error:
+        raise BuildError([_blamed(refusal, game) for refusal in error.refusals]) from None
+    return Artifact(compile_c(text, WASM), [PACKAGE / "arcade" / "build.py", *loader.files_read, *compiler_sources()])
+
+
+def _rules_class(module: Module) -> Class:
+    game = module.member("Game")
+    if not isinstance(game, Class):
+        raise Refusal(f"{module.source.name}: a rules file needs `class Game`; `foray arcade new` writes one")
+    if missing := [name for name in METHODS if name not in game.own.methods]:
+        raise Refusal(
+            f"`Game` lacks these methods of foray.arcade.kit.Rules: {', '.join(missing)}", game.module.at(game.node)
+        )
+    return game
+
+
+def _blamed(refusal: Refusal, game: Class) -> Refusal:
+    """A refusal within the kit means that the class is not as the protocol has it."""
+    if refusal.location is None or not refusal.location.source.name.startswith("foray/arcade/kit/"):
+        return refusal
+    line = "".join(refusal.location.split_line()).strip()
+    return Refusal(
+        f"`Game` does not follow foray.arcade.kit.Rules. In `{line}`: {refusal.message}", game.module.at(game.node)
+    )

@@ -1,0 +1,59 @@
+"""What the checker can find, with what each would do in production and how to mend it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from importlib.resources import files
+from tomllib import loads
+
+from foray.arcade.instance import CallFailed, Cause
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    STRICT = "strict"
+    """An error under --strict, and otherwise a warning."""
+    WARNING = "warning"
+
+
+CATALOGUE = loads((files(__package__) / "findings.toml").read_text("utf-8"))
+
+_CODE_OF_CAUSE = {
+    Cause.GATE: "gate",
+    Cause.TRAP: "trap",
+    Cause.FUEL: "out-of-fuel",
+    Cause.MEMORY: "alloc",
+    Cause.ANSWER: "bad-answer",
+    Cause.WEIGHTS: "weights",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    code: str
+    severity: Severity
+    detail: str
+    production: str
+    mend: str
+    seats: int | None = None
+    steps: list[str] | None = None
+    """The lines of a moves file that lead there."""
+
+
+@dataclass
+class Findings:
+    """The first finding of each kind, since one mistake shows in many states."""
+
+    strict: bool = False
+    by_code: dict[str, Finding] = field(default_factory=dict)
+
+    def add(self, code: str, detail: str, seats: int | None = None, steps: list[str] | None = None) -> None:
+        entry = CATALOGUE[code]
+        severity = Severity(entry["severity"])
+        if severity is Severity.STRICT:
+            severity = Severity.ERROR if self.strict else Severity.WARNING
+        self.by_code.setdefault(code, Finding(code, severity, detail, entry["production"], entry["mend"], seats, steps))
+
+
+def code_of(failure: CallFailed | None) -> str | None:
+    """The finding that a failed call amounts to, if any. A wrong signature has been reported at sight."""
+    return None if failure is None else _CODE_OF_CAUSE.get(failure.cause)

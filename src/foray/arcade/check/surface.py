@@ -1,0 +1,77 @@
+"""The checks that need no game to be played: the gate, the exports, the sections and the sidecar."""
+
+import hashlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from io import BytesIO
+
+from foray.arcade.blob import CONSENSUS, FUNCTIONS, OPTIONAL, Blob
+from foray.arcade.check.findings import Findings
+from foray.arcade.registration import gate
+
+HEADER_BYTES = 8
+CUSTOM_SECTION = b"\0"
+DEBUG_SECTIONS = (".debug", "sourceMappingURL", "external_debug_info")
+
+
+@dataclass(frozen=True, slots=True)
+class Tiers:
+    """A blob's exports by tier, and those in none."""
+
+    consensus: list[str]
+    optional: list[str]
+    helpers: list[str]
+    extra: list[str]
+
+
+def check_gate(blob: Blob, findings: Findings) -> bool:
+    reasons = gate(blob)
+    if reasons:
+        is_alloc = not blob.problems and reasons[0].startswith("`arcade_alloc") and "arcade_alloc" not in blob.misfits
+        findings.add("alloc-zero" if is_alloc else "gate", "; ".join(reasons))
+    return not reasons
+
+
+def check_exports(blob: Blob, helpers: Collection[str], findings: Findings) -> Tiers:
+    others = [name for name in blob.exports if name not in FUNCTIONS and name != "memory"]
+    tiers = Tiers(
+        consensus=[name for name in blob.exports if name in CONSENSUS or name == "memory"],
+        optional=[name for name in blob.exports if name in OPTIONAL],
+        helpers=[name for name in others if name in helpers],
+        extra=[name for name in others if name not in helpers],
+    )
+    if tiers.extra:
+        findings.add("extra-export", f"it also exports {', '.join(tiers.extra):.500}")
+    if wrong := [why for name, why in blob.misfits.items() if name in blob.exports and why not in blob.problems]:
+        findings.add("signature", "; ".join(wrong))
+    return tiers
+
+
+def check_sections(blob: Blob, findings: Findings) -> None:
+    if blob.module is not None:
+        names = [name for name in _custom_sections(blob.wasm) if name.startswith(DEBUG_SECTIONS)]
+        if names:
+            findings.add("debug-section", f"it holds {', '.join(names):.500}")
+
+
+def check_sidecar(blob: Blob, sidecar: str, findings: Findings) -> None:
+    """The sidecar holds the hash alone, or a line of `sha256sum`."""
+    digest = hashlib.sha256(blob.wasm).hexdigest()
+    if digest not in sidecar.lower().split():
+        findings.add("sidecar", f"the .sha256 file says {sidecar.strip()!r:.100}, and the blob's hash is {digest}")
+
+
+def _custom_sections(wasm: bytes) -> Iterator[str]:
+    """The names of the custom sections of a valid module."""
+    stream = BytesIO(wasm)
+    stream.seek(HEADER_BYTES)
+    while kind := stream.read(1):
+        end = _leb128(stream) + stream.tell()
+        if kind == CUSTOM_SECTION:
+            yield stream.read(_leb128(stream)).decode()
+        stream.seek(end)
+
+
+def _leb128(stream: BytesIO) -> int:
+    byte = stream.read(1)[0]
+    return byte if byte < 0x80 else byte - 0x80 + (_leb128(stream) << 7)

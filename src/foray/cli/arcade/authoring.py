@@ -1,0 +1,65 @@
+"""foray arcade new, and foray arcade build"""
+
+import hashlib
+import shlex
+from pathlib import Path
+
+import click
+
+from foray.artifacts.cache import checksum_path
+from foray.cli.new import write_starter
+from foray.cli.terminal import printable
+from foray.errors import ForayError
+from foray.files import writing
+
+STARTER_FILES = ("game.py", "test_game.py", "moves.txt", "README.md")
+
+
+@click.command("new")
+@click.argument("folder", metavar="NAME", type=Path)
+def new(folder: Path) -> None:
+    """Write a starter game in the folder NAME: rules, a test, moves and a README.
+
+    No file is overwritten.
+    """
+    write_starter("foray.arcade", STARTER_FILES, folder)
+    game, blob = (printable(shlex.quote(str(folder / name))) for name in ("game.py", "rules.wasm"))
+    click.echo(f"Wrote {', '.join(STARTER_FILES)}. Build and check the blob with:\n")
+    click.echo(f"  foray arcade build {game} -o {blob}\n  foray arcade check {blob}")
+
+
+@click.command("build")
+@click.argument("source", metavar="[GAME.py]", type=Path, required=False)
+@click.option("-o", "--out", type=Path, default="rules.wasm", show_default=True, metavar="BLOB", help="The blob.")
+@click.option("--rebuild", is_flag=True, help="Build again from nothing, and fail unless the hash is the same.")
+def build(source: Path | None, out: Path, rebuild: bool) -> None:
+    """Compile the class Game of a file in typed Python to a blob, with its .sha256 file.
+
+    With no GAME.py, build Foray's own channel game. None of the source is run.
+    """
+    from foray.arcade.build import build_blob, build_blob_apart, foray_blob
+
+    if out.suffix.lower() == ".py":
+        raise click.BadParameter(f"{out} would overwrite source code", param_hint="--out")
+    if source is not None and source.suffix.lower() != ".py":
+        raise click.BadParameter(f"{source} is not a .py file", param_hint="GAME.py")
+    wasm = foray_blob() if source is None else build_blob(source)
+    if rebuild and (again := build_blob_apart(source)) != wasm:
+        raise ForayError(f"the build gives the hash {_digest(wasm)}, and a clean one gives {_digest(again)}")
+    write_blob(out, wasm)
+    if rebuild:
+        click.echo("A clean build gives the same hash.")
+
+
+def write_blob(path: Path, wasm: bytes) -> None:
+    """Write a blob, and its sidecar unless it goes to a device or a pipe."""
+    with writing(path) as file:
+        file.write(wasm)
+    if path.is_file():
+        with writing(checksum_path(path)) as file:
+            file.write(f"{_digest(wasm)}\n".encode())
+        click.echo(f"{printable(str(path))}: {len(wasm):,} bytes, sha256 {_digest(wasm)}")
+
+
+def _digest(wasm: bytes) -> str:
+    return hashlib.sha256(wasm).hexdigest()

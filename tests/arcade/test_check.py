@@ -1,0 +1,151 @@
+import hashlib
+
+import pytest
+
+from foray.arcade.blob import Blob
+from foray.arcade.check.findings import CATALOGUE
+from foray.arcade.check.report import check_blob
+from foray.arcade.judge import Judge
+from foray.arcade.referee import SeatRange
+from foray.arcade.run import Channel
+from foray.arcade.script import read_script
+from tests.arcade.blobs import EXAMPLES, harvest, race, tally, tally_with
+
+ONES = [b"\x01"] * 12
+
+# Each fault of race.c, the seats that it is checked for, and exactly what is found.
+ERRORS = [
+    ("alloc_zero", 2, "alloc-zero"),
+    ("alloc_small", 2, "alloc"),
+    ("no_one_seat", 2, "seat-count"),
+    ("no_four_seats", 4, "seat-count"),
+    ("one_seat_turn", 2, "one-seat"),
+    ("one_seat_invalid", 2, "one-seat"),
+    ("refuses_own", 2, "own-state"),
+    ("no_echo", 2, "participant-echo"),
+    ("takes_truncated", 2, "truncated modes-differ"),
+    ("takes_trailing", 2, "trailing-bytes"),
+    ("traps_when_short", 2, "trap"),
+    ("traps_on_move", 2, "trap"),
+    ("unchecked_handle", 2, "bad-handle"),
+    ("trapping_handle", 2, "bad-handle"),
+    ("stub_free", 2, "free"),
+    ("frees_only_large", 2, "free"),
+    ("stub_release", 2, "release"),
+    ("release_keeps_memory", 2, "release"),
+    ("leaks_on_reject", 2, "leak"),
+    ("remembers", 2, "modes-differ"),
+    ("one_state", 2, "modes-differ"),
+    ("borrows_input", 2, "modes-differ"),
+    ("count_stands", 2, "turn-count"),
+    ("outgrows_buffer", 2, "bad-answer"),
+    ("turn_when_finished", 2, "finished-turn"),
+    ("winner_from_one", 2, "winner timeout-draw"),
+    ("weights_sum", 2, "weights timeout-draw"),
+    ("weights_length", 2, "weights"),
+    ("bare_draw", 2, "timeout-draw"),
+    ("bare_draw", 3, "timeout-stalls"),
+    ("timeout_changes_nothing", 3, "timeout-stalls"),
+    ("rejects_late_timeout", 3, "timeout-rejected"),
+    ("timeout_resets_count", 3, "timeout-turn-count"),
+    ("wedge_after_timeout", 3, "wedge"),
+    ("wedge_after_two", 4, "wedge"),
+    ("turn_to_ejected", 3, "ejected-turn"),
+    ("drops_mask", 3, "mask-dropped"),
+    ("endless", 2, "out-of-fuel seat-count"),
+    ("nearly_all_fuel", 2, "fuel-margin"),
+]
+WARNINGS = [
+    ("much_fuel", 2, "fuel-headroom"),
+    ("needs_seed", 2, "empty-cfg"),
+    ("traps_when_forged", 2, "forged-trap"),
+    ("no_outcome", 2, "no-outcome"),
+    ("only_skips", 2, "timeout-unfinished"),
+    ("ejects_by_move", 2, "mask-invented"),
+    ("any_seat", 2, "out-of-turn"),
+]
+FOUND_BELOW = "gate signature extra-export debug-section sidecar no-mask moves-unused"
+
+
+def codes(report):
+    return {finding.code for finding in report.findings}
+
+
+@pytest.mark.parametrize(("fault", "seats", "expected"), ERRORS + WARNINGS)
+def test_each_fault_is_found_with_no_moves_given(fault, seats, expected):
+    report = check_blob(race(fault), SeatRange(seats, seats))
+    assert codes(report) == set(expected.split())
+    assert report.sound == ((fault, seats, expected) in WARNINGS)
+
+
+def test_every_finding_has_a_faulty_blob():
+    assert set(" ".join([FOUND_BELOW, *(case[2] for case in ERRORS + WARNINGS)]).split()) == set(CATALOGUE)
+
+
+@pytest.mark.parametrize(
+    ("make", "seats"),
+    [
+        (race, (2, 4)),
+        (lambda: race("level_timeout"), (2, 4)),
+        (lambda: race("only_skips"), (3, 3)),
+        (lambda: race("ring"), (2, 2)),
+        (tally, (2, 2)),
+    ],
+)
+def test_sound_blobs_in_c_and_wat_have_no_findings(make, seats):
+    report = check_blob(make(), SeatRange(*seats), script=ONES[:4], strict=True)
+    assert report.findings == []
+    assert all(each.steps_accepted == 4 and each.finished for each in report.coverage)
+
+
+def test_the_example_is_sound():
+    report = check_blob(harvest(), SeatRange(2, 4), script=read_script(EXAMPLES / "harvest.moves"), strict=True)
+    assert report.findings == []
+    assert [each.steps_accepted for each in report.coverage] == [5, 13, 13]
+
+
+def test_the_steps_of_a_finding_lead_to_it():
+    [finding] = check_blob(race("wedge_after_two"), SeatRange(4, 4), script=ONES).findings
+    channel = Channel.open(Judge(race("wedge_after_two")), finding.seats)
+    for step in finding.steps:
+        channel.take(None if step == "timeout" else bytes.fromhex(step))
+    assert not channel.position.has_turn
+    assert not channel.position.is_finished
+
+
+def test_a_game_that_goes_on_without_a_mask_gets_a_warning():
+    blob = Blob(race("only_skips").wasm.replace(b"arcade_ejected_mask", b"a_helper_of_our_own"))
+    report = check_blob(blob, SeatRange(3, 3), helpers=["a_helper_of_our_own"], strict=True)
+    assert (codes(report), report.sound) == ({"no-mask"}, True)
+
+
+def test_moves_that_are_never_accepted_get_a_warning():
+    assert codes(check_blob(tally(), script=[b"\x01", b"\x02"])) == {"moves-unused"}
+
+
+def test_extra_exports_fail_only_when_strict():
+    blob = tally_with('(func (export "helper"))')
+    assert (codes(check_blob(blob)), check_blob(blob).sound) == ({"extra-export"}, True)
+    assert not check_blob(blob, strict=True).sound
+    assert check_blob(blob, strict=True, helpers=["helper"]).exports.helpers == ["helper"]
+
+
+def test_a_wrong_signature_passes_the_gate_and_fails_the_check():
+    report = check_blob(tally('"arcade_free") (param i32 i32)', '"arcade_free") (param i32)'))
+    assert (report.passes_gate, report.sound, codes(report)) == (True, False, {"signature"})
+
+
+def test_what_the_gate_refuses_is_not_run():
+    report = check_blob(tally_with('(import "env" "now" (func))'))
+    assert (codes(report), report.coverage) == ({"gate"}, [])
+
+
+def test_debug_sections_fail_and_others_do_not():
+    assert codes(check_blob(Blob(tally().wasm + b"\0\x0c\x0b.debug_info"))) == {"debug-section"}
+    assert check_blob(Blob(tally().wasm + b"\0\x0a\x09producers")).sound
+
+
+def test_the_sidecar_must_hold_the_hash():
+    digest = hashlib.sha256(tally().wasm).hexdigest()
+    assert check_blob(tally(), sidecar=f"{digest.upper()}  rules.wasm\r\n").sound
+    assert codes(check_blob(tally(), sidecar="0" * 64)) == {"sidecar"}
