@@ -145,7 +145,7 @@ int EXPORT(arcade_share_weights)(int handle, unsigned short *out, int cap) {
 
 int EXPORT(arcade_initial_state)(int seats, u8 *cfg, unsigned size, u8 *out, int cap) {
     if (seats < 1 + HAS(no_one_seat) || seats > 4 - HAS(no_four_seats) || (HAS(needs_seed) && size < 4)) return -1;
-    burn(HAS(endless) ? -1 : HAS(nearly_all_fuel) ? 5300000 : HAS(much_fuel) ? 3200000 : 0);
+    burn(HAS(endless) ? -1 : HAS(nearly_all_fuel) ? 5700000 : HAS(much_fuel) ? 3200000 : 0);
     return put((Game){seats, .padding = {HAS(remembers) ? games_started++ : 0}}, out, cap);
 }
 

@@ -87,7 +87,7 @@ def test_a_match_ends_as_simulate_ends_it(red, blue, seed, ticks, shares):
 def test_a_silent_seat_loses(team, shares):
     match = play_channel("random", "random", cfg(1, 20), Silence(team, 5))
     assert (match.settlement.shares, match.replay.ticks, match.replay.result.winner) == (shares, 5, team.other)
-    assert foray.verify(match.replay).recorded == match.replay.result
+    assert foray.verify(match.replay).ok
 
 
 def test_a_silence_after_the_end_changes_nothing():

@@ -26,7 +26,7 @@ ERRORS = [
     ("takes_truncated", 2, "truncated modes-differ"),
     ("takes_trailing", 2, "trailing-bytes"),
     ("traps_when_short", 2, "trap"),
-    ("traps_on_move", 2, "trap"),
+    ("traps_on_move", 2, "trap leak"),  # Each trap loses a frame of the stack.
     ("unchecked_handle", 2, "bad-handle"),
     ("trapping_handle", 2, "bad-handle"),
     ("stub_free", 2, "free"),

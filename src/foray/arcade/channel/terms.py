@@ -13,7 +13,7 @@ from foray.game.state import State, start
 DEFAULT_TICK_CAP = 3000
 TICK_CAP_BYTES = 4
 LAST_SEED = 0xFFFFFFFF
-SEEDS_TRIED = 4
+SEEDS_TRIED = 3
 """Each costs fuel. After this many sealed mazes in a row, the channel gets the canonical one."""
 
 

@@ -1,0 +1,63 @@
+"""Foray's rules blob: its size, its dearest call, and the time that checking it takes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import FORAY, Row, command_seconds
+from foray.arcade.blob import Blob
+from foray.arcade.build import foray_blob
+from foray.arcade.channel.game import RED_SEAT, SALT_BYTES, Game, commitment
+from foray.arcade.judge import Judge
+from foray.arcade.kit import encode
+from foray.arcade.play import play_channel
+from foray.arcade.referee import channel_cfg
+from foray.arcade.script import write_script
+from foray.game.grid import UNREACHABLE
+
+SEALED_SEED = 6610
+SEEDS = [*range(200), SEALED_SEED]
+STOP = b"..."
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    blob, path, moves = Blob(foray_blob()), folder / "rules.wasm", folder / "moves.txt"
+    yield Row("size of Foray's blob", len(blob.wasm) / 1000, "KB", 100)
+
+    judge, salt = Judge(blob), bytes(SALT_BYTES)
+    for seed in SEEDS:
+        judge.initial_state(2, channel_cfg(seed))
+        with judge.parse(2, heaviest_state(seed, salt)) as parsed:
+            assert parsed.apply_move(STOP + salt).value and parsed.resolve_timeout(RED_SEAT).value
+    name, fuel = max(judge.meter.peaks.items(), key=lambda peak: peak[1])
+    detail = f"{fuel:,} fuel in {name}; the heaviest move takes {judge.meter.peaks['arcade_apply_move']:,}"
+    yield Row("its worst call", 100 * fuel / blob.limits.fuel, "% of the cap", 10, detail)
+
+    path.write_bytes(blob.wasm)
+    steps = play_channel("greedy-raider", "random").steps
+    write_script(moves, steps)
+    for work, options in (("check it", ()), (f"check it with a match of {len(steps):,} moves", ("--moves", moves))):
+        runs = [command_seconds(FORAY, "arcade", "check", path, "--strict", *options) for _ in range(3)]
+        yield Row(work, min(runs), "s", 10)
+
+
+def heaviest_state(seed: int, salt: bytes) -> bytes:
+    """A state whose reveal does all that a tick can do.
+
+    On each half a raider with every ordinary seed is tagged in the farthest corner, and scatters them. The large seeds
+    all drift, and a soldier stands on one, so each needs its walks of the maze.
+    """
+    game = Game.start(2, channel_cfg(seed))
+    assert game is not None
+    state, grid = game.state, game.state.grid
+    state.tick = state.simulation.max_ticks - 2
+    for owner, raiders in ((state.red, state.blue), (state.blue, state.red)):
+        steps = grid.steps_from(raiders.nest)
+        half = [cell for cell, far in enumerate(steps) if far != UNREACHABLE and grid.half(cell) is owner.team]
+        raiders.ants[0].cell = owner.ants[1].cell = max(half, key=steps.__getitem__)
+        raiders.ants[0].carrying = sum(state.caches[cell] for cell in half)
+        owner.ants[2].cell = next(prize.cell for prize in state.prizes if prize.half is owner.team)
+    state.caches = bytearray(len(state.caches))
+    for prize in state.prizes:
+        prize.drift_clock = state.rules.large_seed_drift_ticks - 1
+    assert game.play(commitment(RED_SEAT, state.tick, STOP, salt)) and game.play(STOP)
+    return encode(game)
