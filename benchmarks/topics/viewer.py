@@ -51,7 +51,7 @@ def measure(folder: Path) -> Iterator[Row]:
         for _ in range(ROUNDS):
             with _opened(browser, exported) as page:
                 openings.append(page.evaluate("playable") / 1e3)
-        yield Row("from opening it to playable", min(openings), "s", 1, f"median {median(openings):.2f} s")
+        yield Row("from opening it to playable", median(openings), "s", 1)
         with _opened(browser, exported) as page:
             detail = f"over a blank tab's {blank:.0f} MB"
             yield Row("its memory when open", _page_megabytes(browser) - blank, "MB", 100, detail)
@@ -61,7 +61,7 @@ def measure(folder: Path) -> Iterator[Row]:
             page.keyboard.press("Home")
             page.click("#play")
             page.wait_for_selector("#ending:visible", timeout=120_000)
-            yield Row("its memory after those, and playing through", _page_megabytes(browser) - blank, "MB")
+            yield Row("its memory after those, and playing through", _page_megabytes(browser) - blank, "MB", 100)
             page.request_gc()
             page.wait_for_timeout(1000)
             yield Row("that, once Chromium has collected its garbage", _page_megabytes(browser) - blank, "MB", 100)
