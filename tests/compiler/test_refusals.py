@@ -36,6 +36,7 @@ IN_A_FUNCTION = [
     ("raise Plain()", "raise ValueError"),
     ("raise ValueError(1, 2)", "one message"),
     ("error = ValueError('x')", "write `raise ValueError"),
+    ("print(zip(xs, xs))", "wrap it in list"),
     ("print(1j)", "use an int, a float"),
     ("print(2**64)", "wrapping helpers"),
     ("print(missing)", "`missing` is not defined"),

@@ -30,6 +30,7 @@ def dicts() -> None:
     print(ages | {"q": 1}, {**ages, "b": 0}, copy == ages, list(reversed(ages)), list(reversed(ages.items())))
     print(dict(zip("ab", [1, 2], strict=True)), dict(ages), dict.fromkeys("ab", 0), dict.fromkeys([1]), dict(a=1, b=2))
     print(("b", 7) in ages.items(), 7 in ages.values(), len(ages.keys()), max(ages, key=ages.get))
+    print(min(ages, key=ages.__getitem__), list(filter(ages.__contains__, "abz")))
     print(sorted(ages.keys() & {"b", "n"}), sorted(ages.keys() | {"n"}), sorted(ages.keys() - copy.keys()))
     print(sorted({"b", "n"} - ages.keys()), ages.keys() == copy.keys(), ages.keys() >= {"b"}, {1: 2} == {1: 2.0})
     print(

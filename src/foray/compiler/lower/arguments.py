@@ -28,6 +28,8 @@ def match(
         positional += assignments.unpack(body, given.spread, len(left))
     values = {parameter.name: value for parameter, value in zip(places, positional, strict=False)}
     heading = f"{name}({', '.join(parameter.name for parameter in parameters)})"
+    if name == "print" and (iterator := next((item for item in positional if item.stream), None)):
+        raise Refusal("printing an iterator shows only its address; wrap it in list(...)", iterator.origin)
     if star:
         values[star] = conversions.make_tuple(body, [_kept(body, item) for item in positional[len(places) :]])
     elif len(positional) > len(places):

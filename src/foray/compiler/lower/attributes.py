@@ -18,6 +18,8 @@ from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.variables import Storage
 from foray.compiler.types import BOOL, FLOAT, INT, Instance, Method, Static, Tuple, Type
 
+USABLE_AS_KEYS = ("__getitem__", "__contains__")
+"""The special methods of built-in types that programs pass as `key=`."""
 NUMBER_METHODS: dict[object, str] = {
     BOOL: "numbers.BoolMethods",
     INT: "numbers.IntMethods",
@@ -60,7 +62,8 @@ def load(body: Body, owner: Value, name: str) -> Value:
     kind = owner.type
     subject = kind.entity if isinstance(kind, Static) else kind
     cls = class_of(subject)
-    if cls and name.startswith("_") and cls.module.is_library and not body.scope.module.is_library:
+    is_private = name.startswith("_") and name not in USABLE_AS_KEYS
+    if cls and is_private and cls.module.is_library and not body.scope.module.is_library:
         raise _missing(subject, name)
     if (
         cls

@@ -9,7 +9,7 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.joins import join, underlying
 from foray.compiler.lower import attributes, calls, comparisons, conversions, expressions, variables
-from foray.compiler.lower.body import Body, Value, none, nothing
+from foray.compiler.lower.body import Body, Value, none
 from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.scope import Label, Path
 from foray.compiler.types import BOOL, NEVER, NONE, NUMBERS, Lazy, Maybe, Tuple, Type
@@ -173,8 +173,7 @@ def and_or(body: Body, node: ast.BoolOp) -> Value:
         value = _as_used(body, node, value)
         if not body.is_dead and join(result.slot.type, value.type) is None and not result.slot.fixed:
             advice = "give each part the same type, or write bool(...) around the whole"
-            body.report(Refusal(f"this gives {result.slot.type} or {value.type}; {advice}"))
-            value = nothing()
+            raise Refusal(f"this gives {result.slot.type} or {value.type}; {advice}")
         result.add(value)
         body.place(onward)
         if body.is_dead:
