@@ -33,11 +33,15 @@ def measure(folder: Path) -> Iterator[Row]:
     yield Row("its worst call", 100 * fuel / blob.limits.fuel, "% of the cap", 10, detail)
 
     path.write_bytes(blob.wasm)
-    steps = play_channel("greedy-raider", "random").steps
-    write_script(moves, steps)
-    for work, options in (("check it", ()), (f"check it with a match of {len(steps):,} moves", ("--moves", moves))):
-        runs = [command_seconds(FORAY, "arcade", "check", path, "--strict", *options) for _ in range(3)]
-        yield Row(work, min(runs), "s", 10)
+    yield Row("check it", check_seconds(path), "s", 10)
+    for red, blue, target in (("greedy-raider", "random", 10), ("border-soldier", "border-soldier", None)):
+        steps = play_channel(red, blue).steps
+        write_script(moves, steps)
+        yield Row(f"check it with a match of {len(steps):,} moves", check_seconds(path, "--moves", moves), "s", target)
+
+
+def check_seconds(*arguments: object) -> float:
+    return min(command_seconds(FORAY, "arcade", "check", "--strict", *arguments) for _ in range(3))
 
 
 def heaviest_state(seed: int, salt: bytes) -> bytes:

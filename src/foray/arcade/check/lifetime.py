@@ -32,7 +32,7 @@ def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) 
             return parsed.failure and str(parsed.failure)
 
     def play(judge: Judge) -> object:
-        answers = [judge.initial_state(seats, cfg), judge.initial_state(0, cfg)]
+        answers = [judge.initial_state(seats, cfg)]
         for count, data in ((seats, state[:-1]), (seats, state + b"\0"), (seats - 1, state)):
             with judge.parse(count, data):
                 pass

@@ -7,8 +7,8 @@ from typing import TypeVar
 from foray.arcade.blob import Blob
 from foray.arcade.check import obligations
 from foray.arcade.check.findings import Findings, code_of
-from foray.arcade.judge import Answer, Judge, Mode
-from foray.arcade.position import Position, read_position
+from foray.arcade.judge import Answer, Judge, Mode, Parsed
+from foray.arcade.position import Position, position_of, read_position
 from foray.arcade.script import Step, step_text
 
 T = TypeVar("T")
@@ -40,6 +40,7 @@ class Session:
         self.browser = Judge(blob, Mode.BROWSER)
         self.nodes: dict[tuple[int, bytes], Node] = {}
         self._outcomes: dict[tuple[Node, Step], Node | None] = {}
+        self._last_read: dict[tuple[int, bytes], Parsed] = {}
 
     def note(self, code: str, detail: str, node: Node, *further: Step) -> None:
         if code not in self.findings.by_code:
@@ -67,14 +68,20 @@ class Session:
         return self._outcomes[node, step]
 
     def attempt(self, node: Node, step: Step, late_seat: int) -> Answer[bytes | None]:
+        key = node.position.seats, node.position.state
+
         def ask(judge: Judge) -> Answer[bytes | None]:
-            with judge.parse(node.position.seats, node.position.state) as parsed:
+            # Like the chain, make one transition on the handle that answered the queries. It saves an instance.
+            queried = self._last_read.pop(key, None) if judge is self.chain else None
+            with queried or judge.parse(*key) as parsed:
                 return parsed.resolve_timeout(late_seat) if step is None else parsed.apply_move(step)
 
         return self._transition(ask, node, step)
 
     def read(self, seats: int, state: bytes, node: Node, *further: Step) -> Position:
-        on_chain, in_browser = (read_position(judge, seats, state) for judge in (self.chain, self.browser))
+        parsed = self.chain.parse(seats, state)
+        self._last_read = {(seats, state): parsed}
+        on_chain, in_browser = position_of(parsed, state), read_position(self.browser, seats, state)
         if on_chain != in_browser and not on_chain.failures:
             self.note("modes-differ", difference(on_chain, in_browser), node, *further)
         return on_chain

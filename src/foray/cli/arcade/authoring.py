@@ -15,7 +15,7 @@ from foray.files import writing
 STARTER_FILES = ("game.py", "test_game.py", "moves.txt", "README.md")
 
 
-@click.command("new")
+@click.command("new", short_help="Write a starter game.")
 @click.argument("folder", metavar="NAME", type=Path)
 def new(folder: Path) -> None:
     """Write a starter game in the folder NAME: rules, a test, moves and a README.
@@ -28,7 +28,7 @@ def new(folder: Path) -> None:
     click.echo(f"  foray arcade build {game} -o {blob}\n  foray arcade check {blob}")
 
 
-@click.command("build")
+@click.command("build", short_help="Compile a game in typed Python, or Foray, to a blob.")
 @click.argument("source", metavar="[GAME.py]", type=Path, required=False)
 @click.option("-o", "--out", type=Path, default="rules.wasm", show_default=True, metavar="BLOB", help="The blob.")
 @click.option("--rebuild", is_flag=True, help="Build again from nothing, and fail unless the hash is the same.")

@@ -32,7 +32,7 @@ def _parse_seats(context: click.Context, option: click.Parameter, text: str) -> 
         raise click.BadParameter(str(error)) from None
 
 
-@click.command("check")
+@click.command("check", short_help="Test a blob against every obligation.")
 @blob_argument
 @click.option("--seats", default="2", show_default=True, metavar="N[-M]", callback=_parse_seats, help="As registered.")
 @cfg_option

@@ -21,10 +21,10 @@ from foray.game.seeds import DEFAULT_SEED
 from foray.game.terms import Team
 
 
-@click.command("run")
+@click.command("run", short_help="Play a file of moves through a blob and the referee.")
 @blob_argument
 @click.option("--moves", type=Path, required=True, metavar="FILE", help="One move in hex a line, or `timeout`.")
-@click.option("--seats", type=click.IntRange(MIN_SEATS, MAX_SEATS), default=MIN_SEATS, metavar="N", help="The seats.")
+@click.option("--seats", type=click.IntRange(MIN_SEATS, MAX_SEATS), default=MIN_SEATS, show_default=True, metavar="N")
 @cfg_option
 @click.option("--mode", type=click.Choice([mode.value for mode in Mode]), default="chain", show_default=True)
 @click.option(
@@ -66,7 +66,7 @@ def run(
         _say_settlement(channel.settlement, [f"seat {seat}" for seat in range(seats)])
 
 
-@click.command("play")
+@click.command("play", short_help="Play two controllers through Foray's blob.")
 @click.option("--red", required=True, metavar="BOT", help="Seat 0: a .wasm or .py file, or a reference's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Seat 1.")
 @click.option("--seed", metavar="N", callback=parse_seed_option, help="The channel's seed, which picks the maze.")

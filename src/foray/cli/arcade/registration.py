@@ -13,7 +13,7 @@ from foray.cli.arcade.options import blob_argument, limit_options
 from foray.files import MIB, blaming
 
 
-@click.command("pack")
+@click.command("pack", short_help="Print a blob's registration.")
 @blob_argument
 @limit_options
 def pack_command(path: Path, limits: ArcadeLimits) -> None:
@@ -23,7 +23,7 @@ def pack_command(path: Path, limits: ArcadeLimits) -> None:
         click.echo(msgspec.json.encode(pack(blob)))
 
 
-@click.command("unpack")
+@click.command("unpack", short_help="Check a registration, and write out its blob.")
 @click.argument("path", metavar="FILE", type=Path)
 @click.option("-o", "--out", type=Path, required=True, metavar="BLOB", help="The blob to write.")
 @limit_options
