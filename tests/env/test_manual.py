@@ -1,10 +1,10 @@
 import re
-import subprocess
-import sys
+import runpy
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
+import foray
+from foray.env import PolicyController
 
 ROOT = Path(__file__).parents[2]
 
@@ -17,9 +17,10 @@ def test_the_manuals_samples_run(tmp_path, monkeypatch):
     assert names["comparison"].games == 4
 
 
-def test_the_training_example_runs(tmp_path):
-    command = [sys.executable, ROOT / "examples" / "train.py", "--updates", "3", "--games", "2", "--out", tmp_path]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert re.search(r"\d won, \d lost", run.stdout)
-    assert ElementTree.parse(tmp_path / "curve.svg").find("{*}polyline") is not None
-    assert all(np.isfinite(weights).all() for weights in np.load(tmp_path / "policy.npz").values())
+def test_the_training_example_runs():
+    example = runpy.run_path(str(ROOT / "examples" / "train.py"))
+    network, curve = example["train"](updates=32)
+    line = ElementTree.fromstring(example["plot"](curve)).find("{*}polyline")
+    assert len(line.get("points").split()) == len(curve) == 1
+    match = foray.play(PolicyController(network.play), "random", simulation=foray.Simulation(max_ticks=20))
+    assert any(red != foray.Action() for red, _ in match.replay.actions())
