@@ -53,7 +53,8 @@ def measure(folder: Path) -> Iterator[Row]:
         yield Row(work, step / floor_seconds, "floors", detail=f"a floor is {floor_seconds * 1e6:.2f} µs")
     if (os.cpu_count() or 1) > 1:
         two, one = interleaved(vector(threads=2), vector())
-        yield Row("on two threads", two / one, "of one's time", 1 / 1.6, f"{1 / two:,.0f} steps a second")
+        detail = f"{1 / two:,.0f} steps a second; it needs two idle cores"
+        yield Row("on two threads", two / one, "of one's time", 1 / 1.6, detail)
 
     single = parallel_env()
     dicts = [dict(zip(single.possible_agents, row, strict=True)) for row in _random_actions(3 * STEPS, 6)]

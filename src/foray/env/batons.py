@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from foray.typed.foreign import call_foreign
 
-# A tenth of a millisecond or so. Then the thread sleeps.
-SPINS = 25_000
+# About 50 microseconds, and then the thread sleeps. Longer would be dear when the threads have to share a core.
+SPINS = 2_000
 
 
 @dataclass(frozen=True, slots=True)

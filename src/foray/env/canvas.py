@@ -6,7 +6,7 @@ from enum import IntEnum
 from foray.game.fog import Readings, readings
 from foray.game.state import Ant, State
 from foray.game.terms import ANTS_PER_TEAM, Team
-from foray.typed import by_value, wrapping_shift_left
+from foray.typed import by_value, prefetch_items, wrapping_shift_left
 from foray.typed.foreign import store_word, view_at
 
 
@@ -122,6 +122,13 @@ class Canvas:
                 self._draw_colony(state, team, (sensed[0] == IN_SIGHT, sensed[1] == IN_SIGHT, sensed[2] == IN_SIGHT))
             else:
                 self._draw_colony(state, team, (True, True, True))
+
+    def warm(self) -> None:
+        """Fetch the tiles that the next update will redraw into the processor's cache."""
+        planes = self._planes()
+        for as_ally, as_enemy in self.ant_marks:
+            prefetch_items(planes, as_ally)
+            prefetch_items(planes, as_enemy)
 
     def write_readings(self, team: Team, enemies: tuple[Readings, Readings, Readings]) -> None:
         """Give a team's ants their readings of each enemy."""

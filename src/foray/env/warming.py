@@ -33,6 +33,7 @@ def warm(games: list[Episodes], current: int) -> None:
     prefetch_items(state.jelly)
 
     state = games[current + 1].state
+    games[current + 1].canvas.warm()
     for prize in state.prizes:
         prefetch(prize)
     for node in state.jelly:

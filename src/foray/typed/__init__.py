@@ -34,7 +34,7 @@ def prefetch(thing: object) -> None:
 
 
 def prefetch_items(items: object, index: int = 0) -> None:
-    """As `prefetch`, for the items of a list or bytearray at an index, which may be out of range."""
+    """As `prefetch`, for the items of a list or buffer at an index, which may be out of range."""
 
 
 def _signed(number: int) -> int:
