@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 import foray
+from foray.artifacts.controllers import SHIPPED_BOTS
 from foray.bots import border_soldier, fuel_probe
 from foray.formats.schemas import schema_text
 from foray.game.fog import apart, readings
@@ -95,6 +96,11 @@ def test_a_match_shows_only_what_is_near(engine):
         sightings += len(near)
     assert sightings
     jsonschema.validate(json.loads(shown[0]), json.loads(schema_text("world")))
+
+
+@pytest.mark.parametrize("name", SHIPPED_BOTS)
+def test_a_shipped_controller_copes(name):
+    assert not foray.play(name, "border-soldier", rules=FOG, simulation=SHORT).record.forfeits
 
 
 def test_the_seed_decides_the_noise():
