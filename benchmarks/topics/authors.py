@@ -48,7 +48,7 @@ def measure(folder: Path) -> Iterator[Row]:
         (folder / "built.wasm").write_bytes(read_program(NamedBot(source, constants), compile=True))
         return folder / "built.wasm"
 
-    large = saved("large.py", _large_bot())
+    large = saved("large.py", large_bot(500))
     taken = median(command_seconds(FORAY, "build", large) for _ in range(3))
     yield Row(f"build a bot of {len(large.read_text().splitlines())} lines", taken, "s", 3, "with the forward model")
 
@@ -81,10 +81,10 @@ def _fuel(bot: Path, opponent: str) -> float:
     return record.fuel.red.total / record.result.ticks
 
 
-def _large_bot() -> str:
+def large_bot(lines: int) -> str:
     """The look-ahead example, with its functions repeated under other names, all of them reached."""
     head, _, functions = LOOK_AHEAD.read_text().partition("tracker = Tracker()\n")
-    copies = range(500 // len(functions.splitlines()) + 1)
+    copies = range(lines // len(functions.splitlines()) + 1)
     bodies = [re.sub(r"\b(tick|choose|outlook|only)\(", rf"\1_{copy}(", functions) for copy in copies]
     turns = [f"    if world.tick % {len(copies)} == {copy}:\n        return tick_{copy}(world)\n" for copy in copies]
     entry = ["\n\ndef tick(world: World) -> Action:\n", *turns, "    return Action()\n"]

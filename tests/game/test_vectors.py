@@ -11,6 +11,7 @@ from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
 from foray.game.seeds import parse_seed
 from foray.match.review import world_lines
+from tests.compiler.harness import natively
 from tests.recorded import MATCHES, PUBLISHED, needs_published, replay_json, ticks_json, vector
 
 
@@ -39,6 +40,25 @@ def test_generated_boards():
     for board in vector("boards.json"):
         layout = generate(MazeParameters(**board["board_params"]), parse_seed(board["seed"]))
         assert layout == msgspec.convert(board["map"], Layout), board["seed"]
+
+
+GENERATOR = """
+from foray.game.generator import MazeParameters, generate
+from foray.typed import export
+from foray.typed.json import decode, encode
+
+@export
+def dig(request: memoryview) -> bytes:
+    parameters, seed = decode(request, tuple[MazeParameters, int])
+    return encode(generate(parameters, seed))
+"""
+
+
+def test_generated_boards_natively():
+    program = natively("", entry=GENERATOR)
+    for board in vector("boards.json"):
+        dug = program.exchange("dig", msgspec.json.encode([board["board_params"], parse_seed(board["seed"])]))
+        assert dug == msgspec.json.encode(msgspec.convert(board["map"], Layout)), board["seed"]
 
 
 @needs_published

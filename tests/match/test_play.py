@@ -34,7 +34,7 @@ def rest(world):
 
 
 @pytest.mark.parametrize("pair", vector("baseline-results.json"), ids=lambda pair: f"{pair['red']}-{pair['blue']}")
-def test_reference_results(pair):
+def test_reference_results(pair, engine):
     match = foray.play(pair["red"], pair["blue"], seed=pair["seed"], rules=foray.Rules(symmetric=False))
     assert msgspec.to_builtins(match.record.result) == pair["result"]
     assert foray.verify(match.replay).ok

@@ -14,7 +14,6 @@ from foray.viewer.bundle import page
 from foray.viewer.film import Film
 
 Span = tuple[int, int | None]
-DEFAULT_SCALE = 2
 
 
 def _parse_span(context: click.Context, parameter: click.Parameter, text: str | None) -> Span | None:
@@ -42,7 +41,7 @@ def _parse_span(context: click.Context, parameter: click.Parameter, text: str | 
     callback=_parse_span,
     help="The ticks to draw; either end may be left out.  [default: all for a GIF, the last for a PNG]",
 )
-@click.option("--scale", type=click.IntRange(min=1), metavar="N", help="Draw 16 x N pixels a tile.  [default: 2]")
+@click.option("--scale", type=click.IntRange(min=1), metavar="N", help="Draw 16 x N pixels a tile.  [default: 2, or 1 past 64 tiles]")
 def command(path: Path, out: Path, record_path: Path | None, span: Span | None, scale: int | None) -> None:
     """Write a replay as one page that works offline, as an animation, or as pictures.
 
@@ -67,7 +66,7 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
             raise click.UsageError("--record is for a page, not for pictures")
         replay = load_replay(path)
         with blaming(path):
-            film = Film(replay, scale or DEFAULT_SCALE)
+            film = Film(replay, scale)
             ticks = film.ticks(*(span or (0 if kind == ".gif" else film.last_tick, None)))
         if kind == ".gif":
             _write_animation(film, ticks, out)

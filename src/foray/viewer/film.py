@@ -20,6 +20,7 @@ STRIP_HEIGHT = 16
 LETTER_WIDTH = 6
 INK, WHITE, RED, BLUE = "#120d14", "#fff8ec", "#ff5a47", "#45b5ff"
 MAX_SIDE_PIXELS = 8192
+MAX_DOUBLED_SIDE_TILES = 64
 FRAME_MS = 40
 LAST_FRAME_MS = 1500
 LEAST_STEPS_PER_FRAME = 6
@@ -29,9 +30,11 @@ MOST_FRAMES = 1500
 class Film:
     """The pictures of one replay, at `scale` times 16 pixels a tile."""
 
-    def __init__(self, replay: Replay, scale: int) -> None:
+    def __init__(self, replay: Replay, scale: int | None = None) -> None:
         setup = replay.setup
-        if max(setup.layout.width, setup.layout.height) * TILE_PIXELS * scale > MAX_SIDE_PIXELS:
+        side = max(setup.layout.width, setup.layout.height)
+        scale = scale or (2 if side <= MAX_DOUBLED_SIDE_TILES else 1)
+        if side * TILE_PIXELS * scale > MAX_SIDE_PIXELS:
             raise ForayError(f"at scale {scale} this board is more than the limit of {MAX_SIDE_PIXELS} pixels a side")
         reel = compiled(Reel)(setup.layout, setup.rules, setup.simulation, memoryview(replay.moves), replay.result)
         timeline = reel.timeline()
