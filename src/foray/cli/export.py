@@ -41,7 +41,12 @@ def _parse_span(context: click.Context, parameter: click.Parameter, text: str | 
     callback=_parse_span,
     help="The ticks to draw; either end may be left out.  [default: all for a GIF, the last for a PNG]",
 )
-@click.option("--scale", type=click.IntRange(min=1), metavar="N", help="Draw 16 x N pixels a tile.  [default: 2, or 1 past 64 tiles]")
+@click.option(
+    "--scale",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Draw 16 x N pixels a tile.  [default: 2, or 1 past 64 tiles]",
+)
 def command(path: Path, out: Path, record_path: Path | None, span: Span | None, scale: int | None) -> None:
     """Write a replay as one page that works offline, as an animation, or as pictures.
 
