@@ -1,5 +1,6 @@
 """Drives the stages: from a main module to the text of a C file."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +28,7 @@ def translate(main: Module, options: Options, *, hide_own_modules: bool = False)
     refusals: list[Refusal] = []
     program = Program(main.loader, functions.lower, hide_own_modules)
     program.first_imports[main] = None
-    with _deep_recursion(), _collecting(refusals):
+    with _room_to_work(), _collecting(refusals):
         top_level = program.top_level(main)
         program.refresh(top_level)
         exported = [entity for entity in main.definitions.values() if isinstance(entity, Function)]
@@ -69,10 +70,14 @@ def _collecting(refusals: list[Refusal]) -> Iterator[None]:
 
 
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
-    before = sys.getrecursionlimit()
+def _room_to_work() -> Iterator[None]:
+    """Deep recursion, and no collecting: nearly all that is made here lives to the end."""
+    before, was_collecting = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(before, RECURSION_LIMIT))
+    gc.disable()
     try:
         yield
     finally:
         sys.setrecursionlimit(before)
+        if was_collecting:
+            gc.enable()

@@ -2,6 +2,11 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain
+
+# Several questions are asked of each statement, one after another.
+REMEMBERED_STATEMENTS = 1024
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 InnerFunction = ast.FunctionDef | ast.Lambda
@@ -9,14 +14,19 @@ InnerFunction = ast.FunctionDef | ast.Lambda
 
 def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """The nodes of one scope, in source order, with inner functions and classes but nothing inside them."""
-    pending = list(roots)[::-1]
+    return chain.from_iterable(map(_own_nodes_of, roots))
+
+
+@lru_cache(maxsize=REMEMBERED_STATEMENTS)
+def _own_nodes_of(root: ast.AST) -> list[ast.AST]:
+    found, pending = [], [root]
     while pending:
-        node = pending.pop()
-        yield node
+        found.append(node := pending.pop())
         if isinstance(node, ast.comprehension):
             pending.extend([*node.ifs[::-1], node.iter])
-        elif not isinstance(node, InnerFunction | ast.ClassDef):
+        elif not isinstance(node, (ast.Name, ast.Constant, ast.FunctionDef, ast.Lambda, ast.ClassDef)):
             pending.extend(list(ast.iter_child_nodes(node))[::-1])
+    return found
 
 
 def bound_names(roots: Iterable[ast.AST]) -> dict[str, ast.AST]:
@@ -42,13 +52,10 @@ def local_names(node: InnerFunction | Comprehension) -> set[str]:
 def shared_names(node: InnerFunction | Comprehension) -> set[str]:
     """The locals that need a fixed home: inner functions use them, or a comprehension binds them with `:=`."""
     roots = list(ast.iter_child_nodes(node)) if isinstance(node, Comprehension) else _body(node)
-    walrus = {
-        inner.target.id
-        for child in own_nodes(roots)
-        if isinstance(child, Comprehension)
-        for inner in own_nodes([child])
-        if isinstance(inner, ast.NamedExpr)
-    }
+    scopes = [child for child in own_nodes(roots) if isinstance(child, (Comprehension, InnerFunction))]
+    if not scopes:
+        return set()
+    walrus = {inner.target.id for inner in own_nodes(scopes) if isinstance(inner, ast.NamedExpr)}
     return (_free_names(roots, inside_function=False) | walrus) & local_names(node)
 
 

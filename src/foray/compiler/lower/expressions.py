@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import replace
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN, fold
@@ -36,7 +35,7 @@ def evaluate(body: Body, node: ast.expr) -> Value:
     outer, body.node = body.node, node
     try:
         value = _lower(body, node)
-        return replace(value, origin=body.location)
+        return Value(value.type, value.code, value.constant, value.widen, value.stream, body.location)
     except Unreachable:
         return nothing()
     except Refusal as refusal:
