@@ -55,7 +55,7 @@ def test_a_bad_replay_is_refused(changes, message, engine):
         parsed(**changes)
 
 
-@pytest.mark.parametrize("content", [b"", b'{"version": 1', b"\0asm", b"[]", gzip.compress(b"{}" * 99)[:-9]])
+@pytest.mark.parametrize("content", [b"", b'{"version": 1', b"\0asm", b"[]", gzip.compress(b"{}" * 99, mtime=0)[:-9]])
 def test_a_foreign_or_truncated_file_is_named(tmp_path, content):
     (tmp_path / "odd.json").write_bytes(content)
     with pytest.raises(foray.ForayError, match=r"odd\.json: (not a replay|its gzip data is damaged)"):
