@@ -39,11 +39,13 @@ def measure(folder: Path) -> Iterator[Row]:
     each = (many - few) / (200 * GAMES_A_MAZE)
     yield Row("a game of one tick, with its maze, store and site", each * 1e3, "ms", 2, "one job")
 
-    tenth, one, two = best((10, 1, *BRISK), (100, 1, *BRISK), (100, 2, *BRISK))
-    games = 100 * GAMES_A_MAZE
+    one, two = best((40, 1), (40, 2))
+    games = 40 * GAMES_A_MAZE
     detail = f"{games / one:.0f} and {games / two:.0f} games a second: {one / two:.2f} times the throughput"
     yield Row("the time with two jobs", two / one, "of one job's", round(1 / 1.7, 3), detail)
-    yield Row("ten times the games", one / tenth, "times as long", 11, f"{games // 10:,} and {games:,} games")
+
+    tenth, whole = best((10, 1, *BRISK), (100, 1, *BRISK))
+    yield Row("ten times the games", whole / tenth, "times as long", 11, "120 and 1,200 games")
 
     small, large = (_peak(tournament(mazes, 2, "--max-ticks", 10)) for mazes in (200, 2000))
     detail = f"{small / 1e6:.0f} MB for 2,400 games, and {large / 1e6:.0f} MB for 24,000"
