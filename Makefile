@@ -5,8 +5,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 .PHONY: demo test lint bench browser
 
 demo: .venv/installed
-	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --view
+	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
 	$(BIN)/foray verify replay.json
+	$(BIN)/foray export replay.json --record build/record.json --out build/match.html --open
 
 test: browser
 	$(BIN)/pytest --numprocesses 2

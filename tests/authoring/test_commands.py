@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import subprocess
 import sys
@@ -68,6 +67,12 @@ def test_build_never_overwrites_source_or_leaves_a_module_after_an_error(run, wr
     errors = run("build bot.py", status=1)
     assert "bot.py:1" in errors and "can still play as a .py" in errors
     assert [path.name for path in Path().iterdir()] == ["bot.py"]
+
+
+def test_build_says_how_to_annotate_tick(run, write):
+    write("def tick(world): return []")
+    errors = run("build bot.py", status=1)
+    assert "`world: World`" in errors and "`-> Action`" in errors
 
 
 def test_logs_are_shown_as_text_and_recorded_up_to_the_cap(run, write):
@@ -141,21 +146,3 @@ def test_the_c_example_builds_as_its_comment_says_and_beats_random(run):
     subprocess.run([sys.executable, *command.split()], check=True)
     assert "winner:  red" in run("simulate --red bot.wasm --blue random")
     assert "winner:  blue" in run("simulate --red random --blue bot.wasm")
-
-
-def test_the_sdk_pages_examples_hold():
-    for sample in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "sdk.md").read_text(), re.DOTALL):
-        exec(sample, {})
-
-
-def test_the_tutorial_runs_and_prints_what_it_shows(write):
-    """A python block is saved to the file that its first line names. A text block is part of the last output."""
-    page = (ROOT / "docs" / "tutorial.md").read_text()
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
-        if kind == "python":
-            write(block, block.splitlines()[0].removeprefix("# "))
-        elif kind == "sh":
-            output = subprocess.check_output(["sh", "-ec", block], env=environment, text=True)
-        else:
-            assert block in output

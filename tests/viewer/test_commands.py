@@ -65,6 +65,16 @@ def test_simulate_leads_to_the_viewer_only_with_a_display(monkeypatch):
     assert served == [Path("match.html").read_bytes()]
 
 
+def test_export_opens_its_page_only_with_a_display(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("foray.cli.export.has_display", lambda: False)
+    run("export replay.json -o unseen.html --open")
+    monkeypatch.setattr("foray.cli.export.has_display", lambda: True)
+    run("export replay.json -o seen.html --open")
+    assert opened == [Path("seen.html").absolute().as_uri()]
+
+
 def test_home_holds_the_engine_and_the_page(visit):
     folder = Path(run("home").splitlines()[-1]) / "viewer"
     assert (folder / "playback.wasm").read_bytes().startswith(b"\0asm")

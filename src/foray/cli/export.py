@@ -1,12 +1,13 @@
 """foray export"""
 
 import re
+import webbrowser
 from pathlib import Path
 
 import click
 
 from foray.cli.summary import say
-from foray.cli.view import record_option
+from foray.cli.view import has_display, record_option
 from foray.files import blaming, writing
 from foray.formats.record_reader import load_record
 from foray.formats.replay_reader import load_replay
@@ -47,7 +48,8 @@ def _parse_span(context: click.Context, parameter: click.Parameter, text: str | 
     metavar="N",
     help="Draw 16 x N pixels a tile.  [default: 2, or 1 past 64 tiles]",
 )
-def command(path: Path, out: Path, record_path: Path | None, span: Span | None, scale: int | None) -> None:
+@click.option("--open", "show", is_flag=True, help="Then open the page in the browser, if there is a display.")
+def command(path: Path, out: Path, record_path: Path | None, span: Span | None, scale: int | None, show: bool) -> None:
     """Write a replay as one page that works offline, as an animation, or as pictures.
 
     A range of ticks as PNG gives a numbered file for each.
@@ -66,9 +68,11 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
         with writing(out) as file:
             file.write(document)
         say("page", str(out))
+        if show and has_display():
+            webbrowser.open(out.absolute().as_uri())
     elif kind in (".gif", ".png"):
-        if record_path is not None:
-            raise click.UsageError("--record is for a page, not for pictures")
+        if record_path is not None or show:
+            raise click.UsageError("--record and --open are for a page, not for pictures")
         replay = load_replay(path)
         with blaming(path):
             film = Film(replay, scale)

@@ -33,8 +33,8 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             "--map",
             "maps",
             multiple=True,
-            metavar="FILE",
-            help=f"A map, any number of times.  [default: {DEFAULT_MAP}]",
+            metavar="MAP",
+            help=f"A file or a name, any number of times.  [default: {DEFAULT_MAP}]",
         )
         @click.option("--seed", metavar="N", callback=parse_seed_option, help=seed_help)
         @click.option(

@@ -23,7 +23,7 @@ from foray.match.play import Match, play_match
 
 @click.command("simulate", epilog=f"\b\nThe shipped controllers: {', '.join(SHIPPED_BOTS)}.")
 @click.option(
-    "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a reference's name."
+    "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a shipped one's name."
 )
 @click.option("--blue", required=True, metavar="BOT", help="Blue's controller.")
 @click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")

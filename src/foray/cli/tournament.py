@@ -61,7 +61,7 @@ def command(
 ) -> None:
     """Rate controllers: each pairing plays both sides of each maze.
 
-    A BOT is a reference's name, a .wasm or .py file, or a folder or zip that holds bot.py. Running again plays only
+    A BOT is a shipped bot's name, a .wasm or .py file, or a folder or zip that holds bot.py. Running again plays only
     the games that DIR lacks, so it resumes, and a new or changed bot plays only its own.
 
     \b

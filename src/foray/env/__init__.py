@@ -1,5 +1,10 @@
 """Foray as a learning environment, on the engine that plays matches. It needs the extra `rl`."""
 
+from importlib.util import find_spec
+
+if not (find_spec("gymnasium") and find_spec("pettingzoo")):
+    raise ModuleNotFoundError("foray.env needs Gymnasium and PettingZoo: pip install 'foray-arena[rl]'")
+
 from foray.env.canvas import Feature, Plane
 from foray.env.comparing import compare
 from foray.env.moves import MOVES

@@ -67,7 +67,7 @@ def run(
 
 
 @click.command("play", short_help="Play two controllers through Foray's blob.")
-@click.option("--red", required=True, metavar="BOT", help="Seat 0: a .wasm or .py file, or a reference's name.")
+@click.option("--red", required=True, metavar="BOT", help="Seat 0: a .wasm or .py file, or a shipped one's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Seat 1.")
 @click.option("--seed", metavar="N", callback=parse_seed_option, help="The channel's seed, which picks the maze.")
 @click.option(

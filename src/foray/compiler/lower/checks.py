@@ -7,6 +7,9 @@ from foray.compiler.front.entities import Function
 from foray.compiler.front.names import own_nodes
 
 DECORATORS = ("property", "staticmethod", "classmethod", "export", "final", "override")
+# The first annotations that a controller's author meets. For other names, `int` serves as the example.
+USUAL_PARAMETERS = {"world": "World", "maze": "Maze", "ant": "Agent"}
+USUAL_RESULTS = {"tick": "Action"}
 
 
 def function_refusals(function: Function) -> list[Refusal]:
@@ -28,12 +31,14 @@ def function_refusals(function: Function) -> list[Refusal]:
         if name not in DECORATORS
     ]
     has_receiver = function.owner is not None and "staticmethod" not in function.decorators
-    found += [
-        Refusal(f"`{parameter.name}` needs an annotation, as in `{parameter.name}: int`", module.at(parameter.node))
-        for parameter in function.parameters[has_receiver:]
-        if parameter.annotation is None and not parameter.variadic
-    ]
+    for parameter in function.parameters[has_receiver:]:
+        if parameter.annotation is None and not parameter.variadic:
+            example = f"{parameter.name}: {USUAL_PARAMETERS.get(parameter.name, 'int')}"
+            found.append(
+                Refusal(f"`{parameter.name}` needs an annotation, as in `{example}`", module.at(parameter.node))
+            )
     returned = (inner.value for inner in own_nodes(node.body) if isinstance(inner, ast.Return))
     if node.returns is None and any(value is not None for value in returned):
-        found.append(Refusal(f"`{node.name}` needs its result annotated, as in `-> int`", function.location))
+        example = f"-> {USUAL_RESULTS.get(node.name, 'int')}"
+        found.append(Refusal(f"`{node.name}` needs its result annotated, as in `{example}`", function.location))
     return found

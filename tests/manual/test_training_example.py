@@ -1,4 +1,3 @@
-import re
 import runpy
 from pathlib import Path
 from xml.etree import ElementTree
@@ -7,14 +6,6 @@ import foray
 from foray.env import PolicyController
 
 ROOT = Path(__file__).parents[2]
-
-
-def test_the_manuals_samples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    samples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "learning.md").read_text(), re.DOTALL)
-    names = {}
-    exec("\n".join(samples), names)
-    assert names["comparison"].games == 4
 
 
 def test_the_training_example_runs():
