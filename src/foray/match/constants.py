@@ -1,9 +1,9 @@
 """Giving a bot's module constants other values, as in `bot.py:DEPTH=3,GREED=0.5`."""
 
 import ast
+import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from foray.errors import ForayError
 
@@ -14,7 +14,8 @@ FIRST_SETTING = re.compile(r":\w+=")
 def split_constants(text: str) -> tuple[str, dict[str, str]]:
     """The bot that a text names, and the text of each value. A file that has the whole name is taken as it is."""
     first = FIRST_SETTING.search(text)
-    if first is None or Path(text).exists():
+    # Path.exists would raise if the values made it too long for a file's name.
+    if first is None or os.path.exists(text):  # noqa: PTH110
         return text, {}
     parts = SETTING.split(text[first.start() :])
     return text[: first.start()], dict(zip(parts[1::2], parts[2::2], strict=True))
