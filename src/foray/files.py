@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
@@ -14,11 +14,13 @@ MIB = 1 << 20
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` once the block ends well. Parent folders are made."""
+    """Open a file that takes the place and the mode of `path` once the block ends well. Parent folders are made."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):  # There is no old file, or the file system has no modes.
+                draft.chmod(path.stat().st_mode)
             yield file
         draft.replace(path)
     finally:

@@ -3,6 +3,8 @@
 import gc
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -53,21 +55,33 @@ class _LazyGroup(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _one_message():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
-        try:
-            with warnings.catch_warnings():
-                warnings.showwarning = _show_warning
-                return super().invoke(ctx)
-        except ForayError as error:
-            # In this package `map` may be the command's module, and not the built-in.
-            raise click.ClickException("\n".join(printable(line) for line in str(error).split("\n"))) from None
-        except BrokenPipeError:
-            raise  # Click ends quietly on this one.
-        except OSError as error:
-            raise click.ClickException(printable(str(error))) from None
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            sys.exit(INTERRUPTED)
+        with _one_message(), warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _one_message() -> Iterator[None]:
+    """End without a traceback on anything that is not a fault of Foray's own."""
+    try:
+        yield
+    except ForayError as error:
+        # In this package `map` may be the command's module, and not the built-in.
+        raise click.ClickException("\n".join(printable(line) for line in str(error).split("\n"))) from None
+    except BrokenPipeError:
+        raise  # Click ends quietly on this one.
+    except OSError as error:
+        raise click.ClickException(printable(str(error))) from None
+    except MemoryError:
+        raise click.ClickException("out of memory") from None
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        sys.exit(INTERRUPTED)
 
 
 def _show_warning(message: Warning | str, *where: object, **more: object) -> None:

@@ -1,5 +1,6 @@
 """foray simulate"""
 
+from os.path import realpath
 from pathlib import Path
 
 import click
@@ -67,6 +68,8 @@ def command(
     Example:
       foray simulate --red bot.wasm --blue border-soldier --seed 7 --out replay.json
     """
+    if out and record_path and realpath(out) == realpath(record_path) and not out.is_char_device():
+        raise click.UsageError("--out and --record name the same file")
     setup = new_setup(map_name, seed, rules, simulation)
     first, second = (open_controller(bot, compile=compile) for bot in (red, blue))
     with progress_bar("Playing", simulation.max_ticks) as progress:

@@ -43,9 +43,9 @@ def _build(sources: Sources) -> Artifact:
     if done.returncode:
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise LoadError(f"{sources.main}: it stops the compiler: {last_words}")
-    built: Artifact | str = pickle.loads(done.stdout)
-    if isinstance(built, str):
-        raise LoadError(built)
+    built: Artifact | LoadError | OSError = pickle.loads(done.stdout)
+    if isinstance(built, Exception):
+        raise built
     return built
 
 
@@ -53,12 +53,14 @@ def _main(path: Path) -> None:
     """Write the artifact, or why there is none, to standard output."""
     from foray.artifacts.controller_build import build_artifact
 
-    built: Artifact | str
+    built: Artifact | LoadError | OSError
     try:
         module, sources = build_artifact(path, profile=False)
         built = Artifact(module, [source for source in sources if source.is_relative_to(PACKAGE)])
     except ForayError as error:
-        built = str(error)
+        built = LoadError(str(error))
+    except OSError as error:
+        built = error  # The machine's fault, for which no bot must forfeit.
     pickle.dump(built, sys.stdout.buffer)
 
 

@@ -1,5 +1,6 @@
 """From the name of a bot to its content: a wasm module, or the sources that the sandboxed CPython runs."""
 
+import errno
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -65,6 +66,8 @@ def read_program(
     except ForayError as error:
         raise LoadError(str(error)) from None
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # There was no room to unpack it, which is no fault of the bot's.
         raise LoadError(f"{place}: cannot be read: {error.strerror}") from None
     except RuntimeError:
         raise LoadError(f"{place}: its links go round in a loop, or its folders nest too deeply") from None

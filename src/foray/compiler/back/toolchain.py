@@ -1,6 +1,8 @@
 """Runs the C compiler and the linker that the ziglang package brings."""
 
+import errno
 import os
+import re
 import subprocess
 import tempfile
 from importlib.resources import files
@@ -10,6 +12,8 @@ from foray.errors import ForayError
 
 WASM = "wasm32-freestanding"
 WASM_STACK_BYTES = 512 * 1024
+# As clang says it, and as zig does.
+DISK_FULL = re.compile(rb"No space left on device|NoSpaceLeft")
 
 FLAGS = [
     *("-std=gnu23", "-O2", "-g0", "-nostdlib", "-ffreestanding", "-w"),
@@ -49,5 +53,7 @@ def _zig(folder: str, *arguments: str) -> None:
     environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
     command = [str(files("ziglang") / "zig"), *arguments]
     run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
+    if run.returncode and DISK_FULL.search(run.stderr):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir())
     if run.returncode:
         raise ForayError(f"the C compiler failed:\n{run.stderr.decode(errors='replace')[:4000]}")
