@@ -1,5 +1,7 @@
 """One game with six agents, by PettingZoo's parallel API."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from operator import index
 from typing import Any, ClassVar, TypeAlias, Unpack
@@ -41,7 +43,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
         self.observation_spaces = {agent: observation_space(self._games, ()) for agent in AGENTS}
-        self.action_spaces = {agent: spaces.Discrete[Any](MOVE_COUNT) for agent in AGENTS}
+        self.action_spaces: dict[str, spaces.Discrete[Any]] = {agent: spaces.Discrete(MOVE_COUNT) for agent in AGENTS}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

@@ -1,5 +1,7 @@
 """Playing games on a Dask distributed cluster."""
 
+from __future__ import annotations
+
 import logging
 import sys
 import threading
