@@ -47,13 +47,17 @@ def measure(folder: Path) -> Iterator[Row]:
     with chromium() as browser:
         with browser.new_page(viewport=DESKTOP) as page:
             blank = _page_megabytes(browser, min)
+            (folder / "hello.html").write_text("<p>Hello")
+            page.goto((folder / "hello.html").as_uri())
+            page.wait_for_timeout(1000)
+            hello = _page_megabytes(browser) - blank
         openings = []
         for _ in range(ROUNDS):
             with _opened(browser, exported) as page:
                 openings.append(page.evaluate("playable") / 1e3)
         yield Row("from opening it to playable", median(openings), "s", 1)
         with _opened(browser, exported) as page:
-            detail = f"over a blank tab's {blank:.0f} MB"
+            detail = f"over a blank tab's {blank:.0f} MB; a page of one word takes {hello:.0f} MB"
             yield Row("its memory when open", _page_megabytes(browser) - blank, "MB", 100, detail)
             seeks = page.evaluate(TIME_SEEKS, SEEKS)
             yield Row(f"slowest of {SEEKS} seeks", max(seeks), "ms", 16, f"median {median(seeks):.1f} ms")
