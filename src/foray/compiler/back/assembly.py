@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from foray.compiler.back.exports import Export, native_wrapper, wasm_wrapper
+from foray.compiler.back.statics import c_string
 from foray.compiler.lower.program import LINE_BITS, Program, Routine, reachable
 
 RUNTIME = Path(__file__).parents[1] / "runtime"
@@ -43,10 +44,10 @@ def assemble(program: Program, main: Routine, exports: list[Export], options: Op
     settings = {
         "LINE_BITS": LINE_BITS,
         "HAS_LOG": int(options.has_log),
-        "SOURCE_FILES": ", ".join(map(_c_string, program.files)) or "0",
+        "SOURCE_FILES": ", ".join(map(c_string, program.files)) or "0",
     }
     if options.profile:
-        settings["PROFILE_NAMES"] = _c_string("\n".join(_profile_name(routine) for routine in named))
+        settings["PROFILE_NAMES"] = c_string("\n".join(_profile_name(routine) for routine in named))
     return "\n".join(
         [
             *(f"#define {name} {value}" for name, value in settings.items()),
@@ -67,10 +68,6 @@ def assemble(program: Program, main: Routine, exports: list[Export], options: Op
             "",
         ]
     )
-
-
-def _c_string(text: str) -> str:
-    return '"' + "".join(f"\\{byte:03o}" for byte in text.encode(errors="replace")) + '"'
 
 
 def _profile_name(routine: Routine) -> str:

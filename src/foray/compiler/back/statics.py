@@ -1,6 +1,7 @@
 """Constants as C."""
 
 import math
+import string
 from typing import Any
 
 from foray.compiler.back.layout import Layout
@@ -9,6 +10,7 @@ from foray.compiler.front.classes import EnumMember
 from foray.compiler.front.modules import built_in_type
 from foray.compiler.types import BOOL, FLOAT, INT, NONE, Instance, Tuple, Type
 
+PLAIN_LETTERS = string.ascii_letters + string.digits + " .,:/_"
 INT_RANGE = range(-(2**63), 2**63)
 
 
@@ -65,3 +67,8 @@ def _float(value: float) -> str:
     if math.isfinite(value):
         return f"({value.hex()})"
     return '__builtin_nan("")' if math.isnan(value) else f"({'-' * (value < 0)}__builtin_inf())"
+
+
+def c_string(text: str) -> str:
+    letters = (chr(byte) if chr(byte) in PLAIN_LETTERS else f"\\{byte:03o}" for byte in text.encode(errors="replace"))
+    return f'"{"".join(letters)}"'

@@ -20,8 +20,11 @@ FLAGS = [
     # Overflow is checked where it matters, and a fused multiply-add would round unlike CPython.
     *("-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector", "-fno-sanitize=all"),
 ]
-# The default processor emits encodings that the Arcade refuses.
-WASM_FLAGS = ["-c", "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals", f"-DSTACK_BYTES={WASM_STACK_BYTES}"]
+WASM_FLAGS = [
+    *("-c", f"-DSTACK_BYTES={WASM_STACK_BYTES}"),
+    # The default processor emits encodings that the Arcade refuses.
+    "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
+]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
 WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]
 NATIVE_FLAGS = [

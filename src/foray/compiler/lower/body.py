@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from foray.compiler.back.layout import identifier
+from foray.compiler.back.statics import c_string
 from foray.compiler.errors import Location, Refusal
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.program import Routine
@@ -144,10 +145,10 @@ class Body:
 
     def fail(self, exception: str, message: str | Value, when: str | None = None) -> None:
         """Raise a Python exception, always or on a C condition."""
-        text = self.program.statics.text
-        failure = (
-            f"FAIL({text(exception)}, {text(message) if isinstance(message, str) else message.code}, {self.site});"
-        )
+        if isinstance(message, str):
+            failure = f"FAIL({c_string(f'{exception}: {message}' if message else exception)}, {self.site});"
+        else:
+            failure = f'{{ runtime->message = (Text *){message.code}; FAIL("{exception}: ", {self.site}); }}'
         self.emit(f"if (UNLIKELY({when})) {failure}" if when else failure)
 
     def label(self, stem: str = "to") -> Label:

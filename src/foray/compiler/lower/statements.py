@@ -156,7 +156,10 @@ def _for(body: Body, node: ast.For) -> None:
 def _message(body: Body, nodes: list[ast.expr]) -> Value | str:
     if len(nodes) > 1:
         raise Refusal("give the exception one message")
-    text = calls.library_call(body, "printing.to_str", expressions.evaluate(body, nodes[0])) if nodes else nothing()
+    given = expressions.evaluate(body, nodes[0]) if nodes else nothing()
+    if isinstance(given.constant, str):
+        return given.constant
+    text = calls.library_call(body, "printing.to_str", given)
     return "" if text.type is NEVER else text
 
 

@@ -12,7 +12,7 @@ static COMPACT FUNCTION(char, prepare) {
     if (runtime->is_exhausted) {
         // The marks are incomplete, so the heap can never be used again.
         runtime->allocated = SIZE_MAX;
-        FAIL(&MEMORY_ERROR, &OUT_OF_MEMORY, 0);
+        FAIL(OUT_OF_MEMORY, 0);
     }
     RETURN(result);
 }
@@ -29,7 +29,7 @@ static ALWAYS_INLINE int64_t pack(uint64_t address, uint32_t size) { return addr
 static NO_INLINE int64_t packed_log(void) { return pack((uintptr_t)runtime->log, take_log(runtime)); }
 
 EXPORT("foray_log") int64_t foray_log(void) {
-    if (!runtime->log_used && !runtime->exception) return 0;
+    if (!runtime->log_used && !runtime->error) return 0;
     RESET_STACK();
     return packed_log();
 }

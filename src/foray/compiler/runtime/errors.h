@@ -7,24 +7,21 @@
 #define TEXT(name, Struct, Unit, size, ...) \
     static const struct { int64_t header; Unit units[size + 1]; } name##_units = {0, {__VA_ARGS__}}; \
     static const struct { int64_t header; Struct object; } name = {0, {(void *)name##_units.units, size}}
-#define LITERAL(text) {U"" text, sizeof text - 1}
 
-static const Text MEMORY_ERROR = LITERAL("MemoryError"), OUT_OF_MEMORY = LITERAL("out of memory");
-static const Text RECURSION_ERROR = LITERAL("RecursionError"), TOO_DEEP = LITERAL("the calls go too deep");
+#define OUT_OF_MEMORY "MemoryError: out of memory"
+#define TOO_DEEP "RecursionError: the calls go too deep"
 
-#define DESCEND(site) if (UNLIKELY(++runtime->depth > MAX_DEPTH || is_stack_low())) FAIL(&RECURSION_ERROR, &TOO_DEEP, site)
+#define DESCEND(site) if (UNLIKELY(++runtime->depth > MAX_DEPTH || is_stack_low())) FAIL(TOO_DEEP, site)
 #define ASCEND() runtime->depth--
 
-static NO_INLINE __attribute__((cold)) void note_error(Runtime *runtime, const void *exception, const void *message,
-                                                       int32_t site) {
-    runtime->exception = exception;
-    runtime->message = message;
+static NO_INLINE __attribute__((cold)) void note_error(Runtime *runtime, const char *error, int32_t site) {
+    runtime->error = error;
     runtime->site = site;
 }
 
 #ifdef __wasm__
-static NO_INLINE __attribute__((cold, noreturn)) void trap(const void *exception, const void *message, int32_t site) {
-    note_error(runtime, exception, message, site);
+static NO_INLINE __attribute__((cold, noreturn)) void trap(const char *error, int32_t site) {
+    note_error(runtime, error, site);
     __builtin_trap();
 }
 #endif
@@ -51,22 +48,25 @@ static NO_INLINE void log_bytes(Runtime *runtime, const char *text) {
 
 // Finish the log with any error, as `IndexError at bot.py:31: message`, and start it afresh.
 static COMPACT uint32_t take_log(Runtime *runtime) {
-    if (runtime->exception) {
+    if (runtime->error) {
         static const char *const files[] = {SOURCE_FILES};
         char digits[12] = {}, *line = digits + 11;
         for (int32_t left = runtime->site & ((1 << LINE_BITS) - 1); left; left /= 10) *--line = '0' + left % 10;
         runtime->log[runtime->log_used++] = ERROR_MARK;
-        log_text(runtime, runtime->exception, sizeof runtime->log);
+        const char *rest = runtime->error;
+        while (*rest && *rest != ':') runtime->log[runtime->log_used++] = *rest++;
         if (*line) {
             log_bytes(runtime, " at ");
             log_bytes(runtime, files[runtime->site >> LINE_BITS]);
             log_bytes(runtime, ":");
             log_bytes(runtime, line);
         }
-        if (runtime->message->used) log_bytes(runtime, ": ");
+        log_bytes(runtime, rest);
         uint32_t limit = runtime->log_used + ERROR_BYTES;
-        log_text(runtime, runtime->message, limit < sizeof runtime->log ? limit : sizeof runtime->log);
-        runtime->exception = 0;
+        if (limit > sizeof runtime->log) limit = sizeof runtime->log;
+        if (runtime->message) log_text(runtime, runtime->message, limit);
+        runtime->error = 0;
+        runtime->message = 0;
     }
     uint32_t size = runtime->log_used;
     runtime->log_used = 0;

@@ -60,10 +60,10 @@ static NO_INLINE bool refill(Runtime *runtime, SizeClass *class, uint32_t cell) 
 }
 
 #ifdef __wasm__
-#define NO_MEMORY(site) (trap(&MEMORY_ERROR, &OUT_OF_MEMORY, site), (void *)0)
+#define NO_MEMORY(site) (trap(OUT_OF_MEMORY, site), (void *)0)
 #define CHECK_MEMORY(object)
 #else
-#define NO_MEMORY(site) (note_error(runtime, &MEMORY_ERROR, &OUT_OF_MEMORY, site), (void *)0)
+#define NO_MEMORY(site) (note_error(runtime, OUT_OF_MEMORY, site), (void *)0)
 #define CHECK_MEMORY(object) if (UNLIKELY(!object)) return false
 #endif
 

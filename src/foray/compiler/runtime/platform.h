@@ -32,7 +32,9 @@ struct Runtime {
     bool is_initialised, is_exhausted;
     int32_t depth;
 
-    const Text *exception, *message;
+    // Such as "KeyError: no such key". A message that is made at run time follows it.
+    const char *error;
+    const Text *message;
     int32_t site;
     uint32_t log_used;
     Host host;
@@ -50,7 +52,7 @@ struct Runtime {
 #define POINTER(Result, ...) Result (*)(__VA_ARGS__)
 #define CALL(result, function, ...) result = function(__VA_ARGS__)
 #define RETURN(value) return value
-#define FAIL(exception, message, site) trap(exception, message, site)
+#define FAIL(error, site) trap(error, site)
 
 extern Runtime *const runtime;
 #define DEFINE_GLOBALS static Globals globals; Runtime *const runtime = &globals.state;
@@ -83,7 +85,7 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #define POINTER(Result, ...) bool (*)(Runtime *, Result *, __VA_ARGS__)
 #define CALL(result, function, ...) if (UNLIKELY(!function(runtime, &result __VA_OPT__(,) __VA_ARGS__))) return false
 #define RETURN(value) return *answer = value, true
-#define FAIL(exception, message, site) return note_error(runtime, exception, message, site), false
+#define FAIL(error, site) return note_error(runtime, error, site), false
 
 #define DEFINE_GLOBALS static size_t size_of_globals(void) { return sizeof(Globals); }
 #define GLOBALS (*(Globals *)runtime)
