@@ -94,3 +94,5 @@ def test_a_map_too_full_for_controllers_to_read_is_refused():
     assert len(new_setup(crowded(2000)).layout.red_seeds) == 2000
     with pytest.raises(foray.ForayError, match="seeds and jelly on a half must be from 0 to 2048, not 2049"):
         new_setup(crowded(2001))
+    with pytest.raises(foray.ForayError, match="number of walls must be from 0 to 35000"):
+        new_setup(foray.Map("solid", foray.MazeParameters(256, 160, wall_density_tenths=10)))
