@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -63,13 +63,12 @@ def read_file(path: Path, limit: int) -> bytes:
 
 def read_stream(stream: BufferedIOBase, limit: int) -> bytes:
     """All of a stream whose length is not known, giving up as soon as it passes `limit`."""
-    chunks, size = [], 0
+    whole = BytesIO()
     while chunk := stream.read(MIB):
-        size += len(chunk)
-        if size > limit:
+        whole.write(chunk)
+        if whole.tell() > limit:
             raise _too_large(limit)
-        chunks.append(chunk)
-    return b"".join(chunks)
+    return whole.getvalue()
 
 
 def _too_large(limit: int) -> ForayError:

@@ -1,6 +1,7 @@
 """A file of moves: one in hex a line, or the word `timeout`."""
 
 from collections.abc import Iterable
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TypeAlias
 
@@ -30,7 +31,8 @@ def read_script(path: Path) -> list[Step]:
     """Blank lines, and anything after a `#`, are skipped."""
     steps: list[Step] = []
     with blaming(path):
-        for number, line in enumerate(read_text(path, MAX_SCRIPT_BYTES).splitlines(), 1):
+        lines = TextIOWrapper(BytesIO(read_file(path, MAX_SCRIPT_BYTES)), "utf-8-sig", errors="replace")
+        for number, line in enumerate(lines, 1):
             if text := line.partition("#")[0].strip():
                 with blaming(f"line {number}"):
                     steps.append(None if text.lower() == TIMEOUT_WORD else from_hex(text))
