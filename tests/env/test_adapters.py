@@ -132,3 +132,10 @@ def test_a_policy_in_a_comparison():
     assert comparison.elo().estimate < 0
     with pytest.raises(ForayError, match="from 0 to 4"):
         foray.play(replace(idle, policy=lambda seen: [9, 0, 0]), "random")
+
+
+def test_a_pickled_team_env_is_a_new_one_with_the_same_settings():
+    copy = pickle.loads(pickle.dumps(TeamEnv("random", team="blue", max_ticks=1)))
+    copy.reset(seed=1)
+    assert copy.step([0, 0, 0])[3]
+    assert copy.replay().participants.red == "random"

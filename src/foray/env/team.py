@@ -6,6 +6,7 @@ from typing import Any, Unpack
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
@@ -121,7 +122,7 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         return {key: array.copy() if self._copy else array for key, array in self._observation.items()}
 
 
-class TeamEnv(gymnasium.Env[Observation, Array]):
+class TeamEnv(gymnasium.Env[Observation, Array], EzPickle):
     """One game of a `TeamVectorEnv`, for tools that take a plain Gymnasium environment."""
 
     metadata = METADATA
@@ -135,6 +136,7 @@ class TeamEnv(gymnasium.Env[Observation, Array]):
         render_mode: str | None = None,
         **options: Unpack[Options],
     ) -> None:
+        EzPickle.__init__(self, opponent, team=team, limits=limits, render_mode=render_mode, **options)
         self._vector = TeamVectorEnv(1, opponent, team=team, limits=limits, render_mode=render_mode, **options)
         self._is_under_way = False
         self.render_mode = render_mode
