@@ -3,8 +3,6 @@
 import gzip
 import io
 import json
-import random
-import re
 import zipfile
 
 import msgspec
@@ -20,16 +18,10 @@ from foray.formats.maps import load_map
 from foray.formats.setup import new_setup
 from foray.league.roster import read_roster
 from foray.match.programs import NamedBot, read_program
+from tests.damage import damaged
 from tests.recorded import replay_json
 from tests.wat import save
 
-ROUNDS = 400
-PIECE = re.compile(rb"\w+|.", re.DOTALL)
-ODD_PIECES = [
-    *b"0 1 2 -1 255 257 1e9 0.5 4294967296 9223372036854775808 -9223372036854775809 null true nan".split(),
-    *b"""[] {} "" [[0,0]] [ ] { } " ' , ; = : # . / \\ \\ud800 \\u0000 R B o O * x 0x""".split(),
-    *(b"", b" ", b"\t", b"\n", b"\r", b"\0", b"\x7f", b"\xff", "é\u2028".encode(), b"9" * 5000, b"[" * 2000),
-]
 PICTURE = b"########\n#Ro..oB#\n#O*..*O#\n########\n"
 MAPS = {
     "picture.txt": PICTURE,
@@ -39,18 +31,6 @@ MAPS = {
     b"walls = [[1, 0], [4, 0]]\nred_seeds = [[2, 0]]\nblue_seeds = [[3, 0]]\n",
 }
 BOT = b"import os, a.b\nfrom c import d\nDEPTH: int = (\n  3)\nNAME = 'x'\ndef tick(world): pass\n"
-
-
-def damaged(sample):
-    """Copies with a word or a byte or two changed, dropped or repeated."""
-    chance = random.Random(0)
-    for _ in range(ROUNDS):
-        pieces = PIECE.findall(sample)
-        numbers = [at for at, piece in enumerate(pieces) if piece.isdigit()]
-        for _ in range(chance.choice([1, 1, 2, 3])):
-            at = chance.choice(numbers if numbers and chance.random() < 0.4 else range(len(pieces)))
-            pieces[at] = chance.choice([*chance.choices(ODD_PIECES, k=3), chance.choice(pieces), pieces[at] * 2])
-        yield b"".join(pieces)
 
 
 def fuzz(path, sample, read):

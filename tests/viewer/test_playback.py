@@ -8,11 +8,13 @@ import msgspec
 import pytest
 import wasmtime
 
+from foray.errors import ForayError
 from foray.formats.replay_reader import parse_replay
 from foray.game.state import start
 from foray.game.tick import play_tick
 from foray.viewer.bundle import playback_path
 from foray.viewer.frames import frame_of
+from tests.damage import damaged
 from tests.recorded import replay_json, vector
 
 
@@ -102,6 +104,19 @@ def test_what_cannot_be_played_is_refused_with_a_reason(host, change, reason):
     assert host.load(change if isinstance(change, bytes) else replay_json() | change) == 0
     assert reason in host.ask("error")
     assert host.ask("board") is None
+
+
+@pytest.mark.parametrize("name", ["34-8x4-race-hoard", "25-hand-tiny-mixed-jelly"])
+def test_it_shows_the_same_damaged_replays_as_the_commands_read(host, name):
+    replay = replay_json(f"matches/{name}.json")
+    for text in damaged(json.dumps(replay | {"ticks": replay["ticks"][:2]}).encode()):
+        host.load(text)
+        try:
+            parse_replay(text)
+        except ForayError:
+            assert host.ask("board") is None, text
+        else:
+            assert host.ask("board") is not None, text
 
 
 def test_a_drifting_replay_gives_0_and_can_still_be_shown(host):
