@@ -4,7 +4,6 @@ import pytest
 
 import foray
 from foray.formats.manifest import load_manifest
-from foray.formats.setup import new_setup
 
 DRAWN = {
     "id": '"pen"',
@@ -85,14 +84,3 @@ def test_manifest(tmp_path):
     path.write_text("[simulation]\nmax_ticks = 0\n")
     with pytest.raises(foray.ForayError, match=r"test-case\.toml: max_ticks must be"):
         load_manifest(path)
-
-
-def test_a_map_too_full_for_controllers_to_read_is_refused():
-    def crowded(seeds):
-        return foray.Map("crowded", foray.MazeParameters(128, 64, seeds, jelly_per_half=48, wall_density_tenths=0))
-
-    assert len(new_setup(crowded(2000)).layout.red_seeds) == 2000
-    with pytest.raises(foray.ForayError, match="seeds and jelly on a half must be from 0 to 2048, not 2049"):
-        new_setup(crowded(2001))
-    with pytest.raises(foray.ForayError, match="number of walls must be from 0 to 35000"):
-        new_setup(foray.Map("solid", foray.MazeParameters(256, 160, wall_density_tenths=10)))

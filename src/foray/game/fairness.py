@@ -2,22 +2,12 @@
 
 from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
-from foray.game.rules import out_of_range
 from foray.game.terms import Team, Tile
-
-# Every world lists them all. Many more, and reading one takes a reference controller its whole tick's fuel.
-MAX_SEEDS_AND_JELLY_PER_HALF = 2048
-MAX_WALLS = 35_000
 
 
 def unfit_for_a_match(layout: Layout) -> str | None:
     """Why this maze is no contest, if so."""
-    most = max(len(layout.red_seeds) + len(layout.red_jelly), len(layout.blue_seeds) + len(layout.blue_jelly))
-    problem = (
-        layout.problem()
-        or out_of_range("the seeds and jelly on a half", most, 0, MAX_SEEDS_AND_JELLY_PER_HALF)
-        or out_of_range("the number of walls", len(layout.walls), 0, MAX_WALLS)
-    )
+    problem = layout.problem()
     if problem is not None:
         return problem
     if layout.width % 2:
