@@ -30,7 +30,9 @@ def built(source):
 def test_a_reference_controller(name):
     source = reference_source(name)
     assert (
-        play(name).replay.moves == play(source).replay.moves == play(InProcessBot(source, Team.RED, SEED)).replay.moves
+        play(name).replay.moves
+        == play(source).replay.moves
+        == play(InProcessBot(str(source), "red", SEED)).replay.moves
     )
 
 

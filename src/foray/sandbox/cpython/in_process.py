@@ -29,7 +29,8 @@ class InProcessBot:
     `sys.modules`, so call bots from one thread at a time.
     """
 
-    def __init__(self, path: Path, team: Team, seed: int, entry: str = "tick") -> None:
+    def __init__(self, path: str | Path, team: Team | str, seed: int, entry: str = "tick") -> None:
+        path, team = Path(path), Team(team)
         sources = gather(path)
         self.program = Program(sources.main, sources.files, f"{path.resolve().parent}/")
         self._entry = entry
