@@ -24,6 +24,9 @@ WASM_FLAGS = [
     *("-c", f"-DSTACK_BYTES={WASM_STACK_BYTES}"),
     # The default processor emits encodings that the Arcade refuses.
     "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
+    # These passes take a sixth of a build, and save no fuel.
+    *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
+    *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-enable-constraint-elimination=false"),
 ]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
 WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]
