@@ -27,6 +27,8 @@ WASM_FLAGS = [
     # These passes take a sixth of a build, and save no fuel.
     *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
     *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-enable-constraint-elimination=false"),
+    # A smaller module, for next to no fuel.
+    *("-Xclang", "-fmerge-functions", "-mllvm", "-unroll-runtime=false"),
 ]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
 WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]
