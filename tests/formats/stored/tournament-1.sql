@@ -1,0 +1,18 @@
+BEGIN TRANSACTION;
+CREATE TABLE entries (name TEXT PRIMARY KEY, entry TEXT);
+INSERT INTO "entries" VALUES('random','{"bot":"cmFuZG9t","sha256":"9bd6a7d93b4052933a753ff399ad564ce55816e1a4d3b1cab7944d2fa1344fc9","is_compiled":false}');
+INSERT INTO "entries" VALUES('greedy-raider','{"bot":"Z3JlZWR5LXJhaWRlcg==","sha256":"3014f4e38960ec9867a5568fb1d47f84fee45a0167ab2e497a2fddc8c5ffbf7c","is_compiled":false}');
+CREATE TABLE fixtures (number INTEGER PRIMARY KEY, id TEXT, red TEXT, blue TEXT, game TEXT);
+INSERT INTO "fixtures" VALUES(0,'g4faa9ae0e819abd','greedy-raider','random','53d2be37a964eaa078749225430bcecb');
+INSERT INTO "fixtures" VALUES(1,'gb0e574e3a732656','random','greedy-raider','4a5a4d95c1d9cfa9576427e93d08a3d0');
+CREATE TABLE games (key TEXT PRIMARY KEY, red TEXT, blue TEXT, terms TEXT, outcome TEXT, moves BLOB);
+INSERT INTO "games" VALUES('53d2be37a964eaa078749225430bcecb','3014f4e38960ec9867a5568fb1d47f84fee45a0167ab2e497a2fddc8c5ffbf7c','9bd6a7d93b4052933a753ff399ad564ce55816e1a4d3b1cab7944d2fa1344fc9','226d9efc52d203dcccf840482afe6250','{"result":{"winner":null,"score":{"red":0,"blue":0},"kills":{"red":0,"blue":3},"ended":"time_limit","ticks":60},"verdict":{"winner":"blue","by":"efficiency"},"forfeits":[],"peak_fuel":{"red":330677,"blue":209127},"total_fuel":{"red":1577511,"blue":1251363}}',X'78014D90C111053108423BA20BAF5C3CD87F27FF41F6F09319D645058DED9339523EC7B5870BB361C099D1056F1ACB89BD64E9259E84962F718929AFDD102F567BB7C729D2066904EF65FFBA304F4D359F0286308C10DFF267B526388E972EB89DD38FD1C49244A0DB7DE586B9298F1A63BCF1EBB28E90CE6DEE165D6CBF77A80D6F83261AE85C1834A2594675E7BFB3DD0F14406516');
+INSERT INTO "games" VALUES('4a5a4d95c1d9cfa9576427e93d08a3d0','9bd6a7d93b4052933a753ff399ad564ce55816e1a4d3b1cab7944d2fa1344fc9','3014f4e38960ec9867a5568fb1d47f84fee45a0167ab2e497a2fddc8c5ffbf7c','226d9efc52d203dcccf840482afe6250','{"result":{"winner":null,"score":{"red":0,"blue":0},"kills":{"red":0,"blue":0},"ended":"time_limit","ticks":60},"verdict":{"winner":"red","by":"efficiency"},"forfeits":[],"peak_fuel":{"red":209120,"blue":330677},"total_fuel":{"red":1290932,"blue":1733837}}',X'78013590C111053108423BA20BAF5C3CA4FF4EFE03F76767888B889A913952AEE1FBA3368CB6CCE8718AD2369EE06595586FAF96F8E49AF0D814E3A0D7F82DA749A230E7E92AE918C6ED7230D1200DCC51B4B25F63C779EB7C553ECFD3D7C794EDB263F0BDCC59CD84A05FAE996A9891C96898FF204990D9D0F04C2C99140E08791F7F7B74D58C7EBB673AE2768F8FFD03F8D26C9F');
+CREATE TABLE terms (key TEXT PRIMARY KEY, setup TEXT, limits TEXT, engine TEXT);
+INSERT INTO "terms" VALUES('226d9efc52d203dcccf840482afe6250','{"map":{"id":"mirror-32x16","plan":{"width":32,"height":16,"seeds_per_half":14,"large_seeds_per_half":2,"jelly_per_half":2,"wall_density_tenths":3},"seed":12648430},"seed":12648430,"rules":{"move_resolution":8,"soldier_speed":7,"light_load":3,"min_speed":1,"jelly_immunity_ticks":40,"jelly_respawn_ticks":1200,"large_seed_value":3,"large_seed_drift_ticks":300,"large_seed_recall_ticks":150,"large_seed_recall_min_steps":3,"symmetric":true,"fog":false},"simulation":{"timestep_ms":16,"max_ticks":60}}','{"fuel_per_tick":50000000,"max_memory_bytes":67108864,"entry":"tick"}','b6f5b5500ccb5821546ccd9b250ab67b791aa71aadd55dca2d4d251e05651c6f');
+CREATE INDEX fixtures_by_id ON fixtures (id);
+CREATE INDEX fixtures_by_red ON fixtures (red);
+CREATE INDEX fixtures_by_blue ON fixtures (blue);
+COMMIT;
+PRAGMA application_id = 1181901177;
+PRAGMA user_version = 1;
