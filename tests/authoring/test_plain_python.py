@@ -160,6 +160,7 @@ def test_an_exception_shows_the_bots_own_traceback_and_keeps_its_prints(write):
         ("while True: pass", "fuel", "50,000,000"),
         ("bytearray(60 << 20)", "memory", "MemoryError at bot.py:2"),
         ("tick(world)", "trap", "RecursionError"),
+        ("import functools; f = functools.cache(lambda n: f(n + 1)); f(0)", "trap", "RecursionError"),
         ("import numpy", "trap", "no module named 'numpy'"),
         ("open('bot.py')", "trap", "PermissionError"),
         ("import os; os.listdir('.')", "trap", "PermissionError"),
@@ -175,6 +176,21 @@ def test_a_failing_tick_forfeits_with_its_cause(forfeit, statement, reason, deta
     failure = forfeit(statement)
     assert (failure.reason, failure.tick) == (reason, 0)
     assert detail in failure.detail
+
+
+def test_memoised_recursion_can_go_as_deep_as_the_default_maze_has_tiles(write):
+    bot = write("""
+        import functools
+
+        @functools.cache
+        def depth(n):
+            return n and 1 + depth(n - 1)
+
+        def tick(world):
+            print(depth(32 * 16))
+            return ["Stop"] * 3
+    """)
+    assert printed(play(bot, ticks=1)) == "512\n"
 
 
 def test_filling_the_memory_bit_by_bit_is_a_memory_forfeit(forfeit):

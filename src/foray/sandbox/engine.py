@@ -13,6 +13,8 @@ MAX_TABLE_ELEMENTS = 100_000
 SETTINGS = {
     "consume_fuel": True,
     "wasm_bulk_memory": True,
+    # Room for a .py bot's memoised recursion over a whole maze, and half of Python's own stack on Windows.
+    "max_wasm_stack": MIB,
     # The same results on every machine.
     "cranelift_nan_canonicalization": True,
     "wasm_relaxed_simd_deterministic": True,

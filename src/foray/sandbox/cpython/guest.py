@@ -26,6 +26,7 @@ LOADING_FUEL = 2_000_000_000
 EXPLAINING_FUEL = BRIEF_FUEL
 # wasmtime's binding raises ValueError on an empty string, which only a bot that meddles with the runner returns.
 CALL_ERRORS = (wasmtime.WasmtimeError, ValueError)
+TOO_DEEP = "RecursionError: calls through a built-in, such as functools.cache, went too deep for the sandbox's stack"
 
 _MESSAGES = {
     " ".join(moves): msgspec.json.encode(Action(*moves).message()) for moves in product(Dir, repeat=ANTS_PER_TEAM)
@@ -108,7 +109,9 @@ class PythonGuest:
         except CALL_ERRORS as error:
             if self._store.get_fuel() == 0:
                 raise _Forfeit(Reason.FUEL, f"it used up {budget}") from None
-            raise _Forfeit(Reason.TRAP, f"Python itself stopped: {root_cause(str(error))}") from None
+            cause = root_cause(str(error))
+            detail = TOO_DEEP if cause.endswith("call stack exhausted") else f"Python itself stopped: {cause}"
+            raise _Forfeit(Reason.TRAP, detail) from None
         finally:
             self._fuel_used = fuel - self._store.get_fuel()
         if len(reply) > MAX_ACTION_BYTES:
