@@ -168,6 +168,7 @@ def test_an_exception_shows_the_bots_own_traceback_and_keeps_its_prints(write):
         ("exit(3)", "trap", "SystemExit"),
         ("eval('(')", "trap", "SyntaxError"),
         ("raise ValueError('\\ud800')", "trap", "ValueError"),
+        ("import foray.sdk; return foray.sdk.Action('N', None, 'S')", "invalid_action", "is not three moves, such as"),
         ("return None", "invalid_action", "returned None"),
         ("return 'N', 'N', 'up'", "invalid_action", "'up'"),
     ],

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 from foray.game.terms import Dir
 from foray.typed import by_value
 
+THREE_MOVES = "three moves, such as Action(Dir.N, Dir.STOP, Dir.E)"
+
 
 class Action(NamedTuple):
     """The moves of a team's ants 0, 1 and 2."""

@@ -6,7 +6,7 @@ import msgspec
 
 from foray.formats.failure import Failure, Reason
 from foray.formats.limits import Limits
-from foray.game.action import Action, action_from
+from foray.game.action import THREE_MOVES, Action, action_from
 from foray.game.terms import Team
 from foray.game.world import Board, World
 from foray.sandbox.guest import Turn
@@ -32,5 +32,6 @@ class FunctionController:
         shown.board = self._board = self._board or shown.board
         answer = self.function(shown)
         if (action := action_from(answer)) is None:
-            return Turn(failure=Failure(Reason.INVALID_ACTION, f"it returned {answer!r:.200}, which is not an Action"))
+            detail = f"it returned {answer!r:.200}, which is not {THREE_MOVES}"
+            return Turn(failure=Failure(Reason.INVALID_ACTION, detail))
         return Turn(msgspec.json.encode(action.message()))

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from foray.game.action import Action, action_from
+from foray.game.action import THREE_MOVES, Action, action_from
 
 MAIN = "__bot__"
 """The module name of a bot whose file has the name of something that it imports, or no name that can be imported."""
@@ -102,5 +102,5 @@ class Program:
 
 def checked_action(answer: object) -> Action:
     if (action := action_from(answer)) is None:
-        raise NotAnAction(f"it returned {answer!r:.200}, which is not an Action")
+        raise NotAnAction(f"it returned {answer!r:.200}, which is not {THREE_MOVES}")
     return action
