@@ -194,6 +194,11 @@ def test_memoised_recursion_can_go_as_deep_as_the_default_maze_has_tiles(write):
     assert printed(play(bot, ticks=1)) == "512\n"
 
 
+def test_the_timer_of_timeit_reads_the_game_time(write):
+    bot = write(f"import time, timeit\ndef tick(world):\n    print(timeit.default_timer() == time.time() > 0){STOP}")
+    assert printed(play(bot)) == "False\nTrue\n"
+
+
 def test_filling_the_memory_bit_by_bit_is_a_memory_forfeit(forfeit):
     failure = forfeit("tick.kept = kept = []\n    while True: kept.append(str(len(kept)) * 30)", fuel_per_tick=10**10)
     assert failure.reason == "memory"

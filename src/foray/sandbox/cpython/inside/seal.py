@@ -23,7 +23,7 @@ LIBRARY = """
     __future__ abc argparse array ast base64 binascii bisect cmath collections collections.abc contextlib copy csv
     dataclasses datetime decimal difflib enum fractions functools graphlib hashlib heapq inspect io itertools json
     keyword logging math numbers operator os pathlib pickle pprint queue random re statistics string struct sys
-    textwrap time traceback types typing unicodedata warnings weakref zlib
+    textwrap time timeit traceback types typing unicodedata warnings weakref zlib
 """
 # What the library imports only when it is first needed.
 LATE_IMPORTS = """
