@@ -199,6 +199,11 @@ def test_the_timer_of_timeit_reads_the_game_time(write):
     assert printed(play(bot)) == "False\nTrue\n"
 
 
+def test_a_module_given_in_place_of_its_tick_is_refused():
+    with pytest.raises(foray.ForayError, match=r"module 'foray'.* is not a controller"):
+        play(foray)
+
+
 def test_filling_the_memory_bit_by_bit_is_a_memory_forfeit(forfeit):
     failure = forfeit("tick.kept = kept = []\n    while True: kept.append(str(len(kept)) * 30)", fuel_per_tick=10**10)
     assert failure.reason == "memory"

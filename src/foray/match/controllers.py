@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
+from foray.errors import ForayError
 from foray.formats.limits import Limits
 from foray.game.action import Action
 from foray.game.terms import Team
@@ -29,8 +30,12 @@ Player: TypeAlias = str | Path | Callable[[World], Action] | Controller
 
 
 def open_controller(player: Player, *, compile: bool = False) -> Controller:
+    if callable(player):
+        return FunctionController(player)
     if not isinstance(player, str | Path):
-        return FunctionController(player) if callable(player) else player
+        if not hasattr(player, "start"):
+            raise ForayError(f"{player!r:.200} is not a controller: give a path, a name or a function such as bot.tick")
+        return player
     bot = NamedBot.parse(player)
     return controller_of(read_program(bot, compile=compile), bot.name, str(player))
 
