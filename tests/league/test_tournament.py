@@ -2,6 +2,7 @@ import csv
 import json
 import shlex
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -135,3 +136,11 @@ def test_every_game_is_one_click_from_the_viewer(run):
         page.locator("#games a").first.click()
         page.wait_for_selector("#match:visible")
         assert "trapping" in page.title()
+
+
+def test_a_missing_dask_is_reported_before_anything_is_written(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, "foray.league.cluster", raising=False)
+    result = run("tournament", "random", "greedy-raider", *SMALL, "--scheduler", "unused", status=1)
+    assert "--scheduler needs Dask" in result.stderr
+    assert not Path("league").exists()

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Protocol, TypeAlias
 
@@ -51,6 +52,11 @@ class Venue:
     jobs: int
     game_seconds: float
     scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.scheduler is not None:
+            # Without Dask this fails, which should come before any bot is built or any file written.
+            import_module("foray.league.cluster")
 
     def play(self, entrants: Iterable[Entrant], fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         """The games as they end. Only a few fixtures are drawn ahead, and closing the generator stops them."""
