@@ -144,3 +144,13 @@ def test_a_missing_dask_is_reported_before_anything_is_written(run, monkeypatch)
     result = run("tournament", "random", "greedy-raider", *SMALL, "--scheduler", "unused", status=1)
     assert "--scheduler needs Dask" in result.stderr
     assert not Path("league").exists()
+
+
+def test_the_site_names_the_settings_that_were_changed(run):
+    def pages(*options):
+        run("tournament", "fuel-probe", "greedy-raider", "--out", "league", "--mazes", 1, *options)
+        return [path.read_text() for path in (Path("league/index.html"), *Path("league/bots").iterdir())]
+
+    for page in pages("--fog", "--rule", "light_load=5", "--max-ticks", 7, "--tiebreak", "draw"):
+        assert all(words in page for words in ("fog=true", "--rule light_load=5", "--max-ticks 7", "--tiebreak draw"))
+    assert not any('id="options"' in page for page in pages())

@@ -13,6 +13,7 @@ import msgspec
 
 from foray.cli.entries import read_entries, roster_option
 from foray.cli.league_options import MAZE_COUNT, league_options
+from foray.cli.options import match_arguments
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say
 from foray.cli.terminal import printable
@@ -94,7 +95,10 @@ def command(
 
         standings = standings_of(names, store.games(), tiebreak)
         write_sheets(out, standings, store.games(), tiebreak)
-        write_site(out, standings, store, tiebreak)
+        options = match_arguments(mazes.rules, mazes.simulation, venue.limits)
+        if tiebreak is not Tiebreak.FUEL:
+            options += ["--tiebreak", tiebreak.value]
+        write_site(out, standings, store, tiebreak, options)
         unfinished = store.unplayed()
     games = tournament.games - unfinished
     if as_json:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -50,7 +51,10 @@ class _Line(NamedTuple):
     forfeit: Forfeit | None
 
 
-def write_site(folder: Path, standings: Sequence[Standing], store: Store, tiebreak: Tiebreak) -> None:
+def write_site(
+    folder: Path, standings: Sequence[Standing], store: Store, tiebreak: Tiebreak, options: Sequence[str] = ()
+) -> None:
+    """`options` are the words of a command line that ask for the run's rules and limits."""
     pages = {standing.name: _page_name(standing.name) for standing in standings}
     places = {standing.name: place for place, standing in enumerate(standings)}
     templates = Environment(
@@ -61,7 +65,7 @@ def write_site(folder: Path, standings: Sequence[Standing], store: Store, tiebre
         lstrip_blocks=True,
     )
     templates.filters["grouped"] = "{:,}".format
-    templates.globals.update(pages=pages, standings=standings)
+    templates.globals.update(pages=pages, standings=standings, options=shlex.join(options))
 
     def render(template: str, path: Path, **values: object) -> None:
         with writing(path) as file:
