@@ -130,3 +130,12 @@ def test_a_packed_blob_unpacks():
 def test_each_check_of_registration_refuses(damaged, reason):
     with pytest.raises(ForayError, match=reason):
         unpack(damaged(tally().wasm))
+
+
+def test_a_call_leaves_nothing_behind_for_the_next():
+    judge = Judge(tally(START, "(unreachable)"), Mode.BROWSER)
+    assert judge.initial_state(2).failure.cause is Cause.TRAP
+    instance = judge.instance()
+    address = instance.allocate(8)
+    assert address > 0
+    assert instance.call("arcade_free", address, 8) == 0

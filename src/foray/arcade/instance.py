@@ -7,7 +7,7 @@ from enum import StrEnum
 import wasmtime
 
 from foray.arcade.blob import FEATURES_OFF, FUNCTIONS, Blob
-from foray.sandbox.addresses import call_on_i32s
+from foray.sandbox.addresses import Exports
 from foray.sandbox.engine import engine, root_cause
 
 
@@ -63,12 +63,10 @@ class Instance:
         self._store.set_limits(limits.memory_bytes, limits.table_elements, instances=1, tables=1, memories=1)
         self._store.set_fuel(limits.fuel)
         try:
-            self._exports = wasmtime.Instance(self._store, blob.module, []).exports(self._store)
+            self._exports = Exports(self._store, wasmtime.Instance(self._store, blob.module, []))
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
             raise CallFailed(Cause.GATE, f"it does not start: {root_cause(str(error))}") from None
-        memory = self._exports["memory"]
-        assert isinstance(memory, wasmtime.Memory)
-        self._memory = memory
+        self._memory = self._exports.memory("memory")
         self.call("_initialize")
 
     @property
@@ -79,17 +77,15 @@ class Instance:
         """Call an export on a full budget of fuel."""
         if misfit := self.blob.misfits.get(name):
             raise CallFailed(Cause.EXPORT, misfit)
-        function, budget, meter = self._exports[name], self.blob.limits.fuel, self.meter
-        assert isinstance(function, wasmtime.Func)
-        self._store.set_fuel(budget)
+        budget, meter = self.blob.limits.fuel, self.meter
         try:
-            return call_on_i32s(self._store, function, arguments, FUNCTIONS[name][1])
+            return self._exports.call(name, arguments, FUNCTIONS[name][1], budget)
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
             if isinstance(error, wasmtime.Trap) and error.trap_code is wasmtime.TrapCode.OUT_OF_FUEL:
                 raise CallFailed(Cause.FUEL, f"`{name}` used up its {budget:,} fuel") from None
             raise CallFailed(Cause.TRAP, f"`{name}` trapped: {root_cause(str(error))}") from None
         finally:
-            burned = budget - self._store.get_fuel()
+            burned = budget - self._exports.fuel_left()
             meter.calls += 1
             meter.fuel += burned
             meter.peaks[name] = max(burned, meter.peaks.get(name, 0))
