@@ -26,7 +26,9 @@ COUNT = click.IntRange(1, 10**9)
 @click.command("compare", context_settings={"show_default": True})
 @click.argument("new")
 @click.argument("old")
-@click.option("--games", type=COUNT, metavar="N", help="Play this many games, and run no sequential test.")
+@click.option(
+    "--games", type=COUNT, metavar="N", help="Play this many games, in whole pairs, and run no sequential test."
+)
 @click.option("--max-games", type=COUNT, default=MAX_GAMES, metavar="N", help="Leave the test undecided after these.")
 @click.option("--against", multiple=True, metavar="BOT", help="Measure both against this pool, any number of times.")
 @click.option("--elo0", type=ELO, default=Sprt().elo0, metavar="ELO", help="The gain that counts as not better.")
