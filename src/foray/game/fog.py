@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from foray.game.splitmix import nth_word
 from foray.game.state import Ant, State
-from foray.game.terms import ANTS_PER_TEAM, Team, Tile
+from foray.game.terms import ANTS_PER_TEAM, Team, apart
 from foray.typed import unsigned_remainder, unsigned_shift_right
 
 SIGHT = 5
@@ -12,11 +12,6 @@ NOISE = 6
 BAND = 2 * NOISE + 1
 
 Readings: TypeAlias = tuple[int, int, int]
-
-
-def apart(tile: Tile, other: Tile) -> int:
-    """The Manhattan distance, through walls."""
-    return abs(tile[0] - other[0]) + abs(tile[1] - other[1])
 
 
 def readings(state: State, ant: Ant, seed: int) -> Readings | None:

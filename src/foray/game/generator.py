@@ -7,7 +7,7 @@ from foray.game.grid import Grid
 from foray.game.layout import MAX_LARGE_SEEDS_PER_HALF, MAX_SIDE, Layout
 from foray.game.rules import MAX_CONSTANT, out_of_range
 from foray.game.splitmix import SplitMix64
-from foray.game.terms import Tile
+from foray.game.terms import Tile, apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,7 @@ def _spread_out(spots: list[Tile], count: int, gap: int) -> list[Tile]:
     taken: list[Tile] = []
     for least in (gap, 1):
         for x, y in spots:
-            if len(taken) < count and all(abs(x - other[0]) + abs(y - other[1]) >= least for other in taken):
+            if len(taken) < count and all(apart((x, y), other) >= least for other in taken):
                 taken.append((x, y))
     return taken
 

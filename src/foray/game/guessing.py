@@ -1,10 +1,10 @@
 """Where the enemies that fog hides may be."""
 
-from foray.game.fog import NOISE, SIGHT, apart
+from foray.game.fog import NOISE, SIGHT
 from foray.game.grid import Grid
 from foray.game.rules import Rules
 from foray.game.state import Ant
-from foray.game.terms import Role, Tile
+from foray.game.terms import Role, Tile, apart
 from foray.game.world import Enemy, Unseen, World
 
 

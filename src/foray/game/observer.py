@@ -65,7 +65,7 @@ class Observer:
     def _showing(self, ant: Ant) -> tuple[int, int, int, Role, int, int, int, int]:
         """What both teams see of an ant."""
         x, y = self.state.grid.tile(ant.cell)
-        role = Role.RAIDER if self.state.is_raider(ant) else Role.SOLDIER
+        role = self.state.role(ant)
         return ant.id, x, y, role, ant.carrying, ant.carrying_large, self.state.load(ant), ant.immune_ticks
 
     def agent(self, ant: Ant) -> Agent:

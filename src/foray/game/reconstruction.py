@@ -7,7 +7,7 @@ from foray.game.grid import Grid
 from foray.game.guessing import all_enemies
 from foray.game.rules import Rules, Simulation
 from foray.game.state import NO_LANE, Ant, Colony, JellyNode, Prize, State, place_prizes
-from foray.game.terms import COMPASS, Dir, Team
+from foray.game.terms import COMPASS, Dir, Team, apart
 from foray.game.tick import play_tick
 from foray.game.world import Enemy, World
 
@@ -45,12 +45,8 @@ def usual_nest(grid: Grid, team: Team) -> int:
     if grid.floor[usual] and grid.half(usual) is team:
         return usual
 
-    def offset(cell: int) -> int:
-        x, y = grid.tile(cell)
-        return abs(x - usual_x) + abs(y - usual_y)
-
     half = [cell for cell, floor in enumerate(grid.floor) if floor and grid.half(cell) is team]
-    return min(half, key=offset, default=usual)
+    return min(half, key=lambda cell: apart(grid.tile(cell), (usual_x, usual_y)), default=usual)
 
 
 def _mirrored_start(grid: Grid, mine: Colony) -> tuple[Ant, Ant, Ant]:

@@ -6,7 +6,7 @@ from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event, EventKind, Result
 from foray.game.rules import Rules, Simulation
-from foray.game.terms import Tally, Team
+from foray.game.terms import Role, Tally, Team
 
 NO_LANE = -1
 
@@ -92,11 +92,18 @@ class State:
     def score(self) -> Tally:
         return Tally(self.red.score, self.blue.score)
 
+    @property
+    def kills(self) -> Tally:
+        return Tally(self.red.kills, self.blue.kills)
+
     def colony(self, team: Team) -> Colony:
         return self.red if team is Team.RED else self.blue
 
     def is_raider(self, ant: Ant) -> bool:
         return self.grid.half(ant.cell) is not ant.team
+
+    def role(self, ant: Ant) -> Role:
+        return Role.RAIDER if self.is_raider(ant) else Role.SOLDIER
 
     def load(self, ant: Ant) -> int:
         return self.rules.load(ant.carrying, ant.carrying_large)
@@ -113,7 +120,7 @@ class State:
             self.events.append(Event(self.tick, kind, ant.team, ant.id, self.grid.tile(ant.cell), amount))
 
     def end(self, ending: Ending, winner: Team | None) -> None:
-        self.result = Result(winner, self.score, Tally(self.red.kills, self.blue.kills), ending, self.tick)
+        self.result = Result(winner, self.score, self.kills, ending, self.tick)
 
 
 def start(layout: Layout, rules: Rules, simulation: Simulation) -> State:

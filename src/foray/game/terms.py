@@ -12,6 +12,11 @@ Tile: TypeAlias = tuple[int, int]
 ANTS_PER_TEAM = 3
 
 
+def apart(tile: Tile, other: Tile) -> int:
+    """The Manhattan distance, through walls."""
+    return abs(tile[0] - other[0]) + abs(tile[1] - other[1])
+
+
 class Dir(StrEnum):
     """A move."""
 

@@ -90,7 +90,7 @@ def frame_of(state: State) -> Frame:
         drifting=[grid.tile(prize.cell) for prize in prizes if prize.lane not in (NO_LANE, prize.cell)],
         jelly=[grid.tile(node.cell) for node in state.jelly if node.live],
         score=state.score,
-        kills=Tally(state.red.kills, state.blue.kills),
+        kills=state.kills,
         result=state.result,
         events=[],
     )
@@ -103,7 +103,7 @@ def _figure(state: State, ant: Ant) -> Figure:
         team=ant.team,
         x=x,
         y=y,
-        role=Role.RAIDER if state.is_raider(ant) else Role.SOLDIER,
+        role=state.role(ant),
         carrying=ant.carrying,
         carrying_large=ant.carrying_large,
         load=state.load(ant),

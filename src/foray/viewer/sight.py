@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from foray.game.fog import SIGHT, Readings, apart, readings
+from foray.game.fog import SIGHT, Readings, readings
 from foray.game.state import State
-from foray.game.terms import Team, Tile
+from foray.game.terms import Team, Tile, apart
 from foray.viewer.frames import Frame
 
 
