@@ -40,6 +40,8 @@ def _engine(without: tuple[str, ...]) -> wasmtime.Engine:
     for name, value in (SETTINGS | dict.fromkeys(without, False)).items():
         # Through the class, because a Config takes a misspelt attribute in silence.
         getattr(wasmtime.Config, name).fset(config, value)
+    # It is on by default and needs reference types. `Config` has no property for it.
+    wasmtime._ffi.wasmtime_config_wasm_component_model_async_set(config.ptr(), False)
     return wasmtime.Engine(config)
 
 
