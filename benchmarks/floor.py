@@ -10,19 +10,19 @@ import wasmtime
 
 from benchmarks.timing import Row, Timer, interleaved, seconds
 from foray import Action, Limits, Team
-from foray.sandbox.wasm import WasmController, WasmGuest
+from foray.sandbox.wasm import WasmBot, WasmSide
 
 FLOOR_TICKS = 200_000
 WORLD = bytes(3000)
 
 
-def idle_controller() -> WasmController:
+def idle_bot() -> WasmBot:
     """A module that does nothing but answer Stop."""
     stop = msgspec.json.encode(Action().message())
     text = f"""(module (memory (export "memory") 8) (data (i32.const 0) {msgspec.json.encode(stop.decode()).decode()})
         (func (export "alloc") (param i32) (result i32) (i32.const 1024))
         (func (export "tick") (param i32 i32) (result i64) (i64.const {len(stop)})))"""
-    return WasmController(bytes(wasmtime.wat2wasm(text)), "idle", "idle")
+    return WasmBot(bytes(wasmtime.wat2wasm(text)), "idle", "idle")
 
 
 class Floor:
@@ -31,14 +31,14 @@ class Floor:
         flags = ["-O2", "-shared", "-fPIC", "-nostdlib", "-ffreestanding", "-o", str(library)]
         subprocess.run([sys.executable, "-m", "ziglang", "cc", *flags, Path(__file__).with_suffix(".c")], check=True)
         self._play = ctypes.CDLL(str(library)).play
-        self._guests = [idle_controller().start(team, 0, Limits()) for team in Team]
+        self._guests = [idle_bot().start(team, 0, Limits()) for team in Team]
 
     def tick_seconds(self) -> float:
         red, blue = map(_side, self._guests)
 
         def play() -> None:
             if self._play(red, blue, WORLD, len(WORLD), FLOOR_TICKS) != FLOOR_TICKS:
-                raise RuntimeError("the idle controller failed")
+                raise RuntimeError("the idle bot failed")
 
         return seconds(play) / FLOOR_TICKS
 
@@ -47,7 +47,7 @@ class Floor:
         return Row(work, taken / floor, "floors", target, f"{taken * 1e6:.2f} µs; a floor is {floor * 1e6:.2f} µs")
 
 
-def _side(guest: WasmGuest) -> ctypes.Array[ctypes.c_void_p]:
+def _side(guest: WasmSide) -> ctypes.Array[ctypes.c_void_p]:
     """The `Side` of floor.c."""
     handles, api = guest.handles, guest.handles.api
     fields = [

@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 def engine(request, monkeypatch):
     """Runs a test with the typed classes as they are, and again compiled. It gives the function that chooses."""
     choose = compiled if request.param == "native" else lambda cls: cls
-    for module in ("foray.match.play", "foray.match.review", "foray.formats.replay_reader"):
+    for module in ("foray.match.play", "foray.match.replaying", "foray.formats.replay_reader"):
         monkeypatch.setattr(f"{module}.compiled", choose)
     return choose
 

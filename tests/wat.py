@@ -1,4 +1,4 @@
-"""Small controllers in WebAssembly text."""
+"""Small bots in WebAssembly text."""
 
 import json
 
@@ -11,7 +11,7 @@ ANSWER = "(global.get $answer)"
 LOG_START = 512
 
 
-def controller(tick=ANSWER, *, alloc="(i32.const 4096)", answer=STOP, extra="", memory="1", log=b"", entry="tick"):
+def bot(tick=ANSWER, *, alloc="(i32.const 4096)", answer=STOP, extra="", memory="1", log=b"", entry="tick"):
     """A module whose `$answer` is the region of `answer`, and whose `$log` is that of `log`."""
     return wasmtime.wat2wasm(f"""(module {extra}
         (memory (export "memory") {memory})
@@ -25,7 +25,7 @@ def controller(tick=ANSWER, *, alloc="(i32.const 4096)", answer=STOP, extra="", 
 
 def save(folder, name, *arguments, **options):
     path = folder / f"{name}.wasm"
-    path.write_bytes(controller(*arguments, **options))
+    path.write_bytes(bot(*arguments, **options))
     return path
 
 

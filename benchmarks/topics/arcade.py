@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.timing import FORAY, Row, command_seconds
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
-from foray.arcade.channel.game import RED_SEAT, SALT_BYTES, Game, commitment
+from foray.arcade.compiled.channel_rules import RED_SEAT, SALT_BYTES, ChannelRules, commitment
 from foray.arcade.judge import Judge
 from foray.arcade.kit import encode
 from foray.arcade.play import play_channel
@@ -50,7 +50,7 @@ def heaviest_state(seed: int, salt: bytes) -> bytes:
     On each half a raider with every ordinary seed is tagged in the farthest corner, and scatters them. The large seeds
     all drift, and a soldier stands on one, so each needs its walks of the maze.
     """
-    game = Game.start(2, channel_cfg(seed))
+    game = ChannelRules.start(2, channel_cfg(seed))
     assert game is not None
     state, grid = game.state, game.state.grid
     state.tick = state.simulation.max_ticks - 2
@@ -58,10 +58,10 @@ def heaviest_state(seed: int, salt: bytes) -> bytes:
         steps = grid.steps_from(raiders.nest)
         half = [cell for cell, far in enumerate(steps) if far != UNREACHABLE and grid.half(cell) is owner.team]
         raiders.ants[0].cell = owner.ants[1].cell = max(half, key=steps.__getitem__)
-        raiders.ants[0].carrying = sum(state.caches[cell] for cell in half)
-        owner.ants[2].cell = next(prize.cell for prize in state.prizes if prize.half is owner.team)
-    state.caches = bytearray(len(state.caches))
-    for prize in state.prizes:
-        prize.drift_clock = state.rules.large_seed_drift_ticks - 1
+        raiders.ants[0].carrying = sum(state.seeds[cell] for cell in half)
+        owner.ants[2].cell = next(large_seed.cell for large_seed in state.large_seeds if large_seed.half is owner.team)
+    state.seeds = bytearray(len(state.seeds))
+    for large_seed in state.large_seeds:
+        large_seed.drift_clock = state.rules.large_seed_drift_ticks - 1
     assert game.play(commitment(RED_SEAT, state.tick, STOP, salt)) and game.play(STOP)
     return encode(game)

@@ -1,4 +1,4 @@
-"""What a controller's author meets: build time, the fuel of the SDK, and the speed of plain Python."""
+"""What a bot's author meets: build time, the fuel of the SDK, and the speed of plain Python."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from statistics import median
 
 import foray
 from benchmarks.timing import FORAY, Row, command_seconds, in_starts, seconds
-from foray.artifacts.controllers import REFERENCES, reference_source
-from foray.match.programs import NamedBot, read_program
+from foray.artifacts.bots import REFERENCES, reference_source
+from foray.loading.bot_code import BotSpec, read_code
 
 LOOK_AHEAD = Path(__file__).parents[2] / "examples" / "look_ahead.py"
 CLASSIC = foray.Rules(symmetric=False)
@@ -45,7 +45,7 @@ def measure(folder: Path) -> Iterator[Row]:
         return folder / name
 
     def built(source: Path, **constants: str) -> Path:
-        (folder / "built.wasm").write_bytes(read_program(NamedBot(source, constants), compile=True))
+        (folder / "built.wasm").write_bytes(read_code(BotSpec(source, constants), compile=True))
         return folder / "built.wasm"
 
     large = saved("large.py", large_bot(500))

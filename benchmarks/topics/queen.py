@@ -1,21 +1,21 @@
-"""Queen against each reference controller, on both sides of mazes that it was not tuned on. No figure is a timing."""
+"""Queen against each reference bot, on both sides of mazes that it was not tuned on. No figure is a timing."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import foray
 from benchmarks.timing import Row
-from foray.artifacts.controllers import REFERENCES
-from foray.match.controllers import open_controller
+from foray.artifacts.bots import REFERENCES
+from foray.loading.opening import open_bot
 
 # It was tuned on seeds from 5000 up. Keep these for measuring.
 SEEDS = range(1, 101)
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    queen = open_controller("queen")
+    queen = open_bot("queen")
     for name in REFERENCES:
-        opponent = open_controller(name)
+        opponent = open_bot(name)
         games = [(foray.Team.RED, foray.play(queen, opponent, seed=seed).record) for seed in SEEDS]
         games += [(foray.Team.BLUE, foray.play(opponent, queen, seed=seed).record) for seed in SEEDS]
         won = [record for team, record in games if record.verdict.winner is team]

@@ -1,4 +1,4 @@
-"""The reference controllers' fuel and size, against the original's builds. Neither depends on the machine."""
+"""The reference bots' fuel and size, against the original's builds. Neither depends on the machine."""
 
 import json
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import foray
 from benchmarks.timing import Row
-from foray.artifacts.controllers import REFERENCES, reference_path
+from foray.artifacts.bots import REFERENCES, reference_path
 
 BASELINE = Path(__file__).parents[2] / "tests" / "vectors" / "baseline-results.json"
 

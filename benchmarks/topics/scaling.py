@@ -54,7 +54,7 @@ def measure(folder: Path) -> Iterator[Row]:
         return "build", folder / f"lines{lines}.py"
 
     yield from _growth("a build of 5,000 lines, against 500", 10, build(500), build(5000), rounds=1)
-    yield from _unusual_controllers(folder)
+    yield from _unusual_bots(folder)
 
 
 def _growth(
@@ -71,7 +71,7 @@ def _growth(
     yield Row("its memory", more / less, "times as much", SLACK * factor, f"{less / 1e6:.0f} and {more / 1e6:.0f} MB")
 
 
-def _unusual_controllers(folder: Path) -> Iterator[Row]:
+def _unusual_bots(folder: Path) -> Iterator[Row]:
     floor, chatty, fickle = Floor(folder), folder / "chatty.py", folder / "fickle.wasm"
     chatty.write_text(CHATTY)
     command_seconds(FORAY, "build", chatty)

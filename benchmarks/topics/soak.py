@@ -1,4 +1,4 @@
-"""Ten thousand short matches in one process, with hostile controllers among them. Every replay is verified."""
+"""Ten thousand short matches in one process, with hostile bots among them. Every replay is verified."""
 
 import json
 import os
@@ -12,7 +12,8 @@ import wasmtime
 import foray
 from benchmarks.timing import Row
 from foray.formats.replay_reader import parse_replay
-from foray.match.controllers import Controller, controller_of, open_controller
+from foray.loading.opening import bot_of, open_bot
+from foray.sandbox.bot import Bot
 
 MATCHES = 10_000
 WARM_UP = 2_000
@@ -45,10 +46,10 @@ ENDLESS_PYTHON = "def tick(world):\n    while True:\n        print(world.tick)\n
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    shipped = [open_controller(name) for name in ("random", "greedy-raider", "border-soldier", "fuel-probe", "queen")]
+    shipped = [open_bot(name) for name in ("random", "greedy-raider", "border-soldier", "fuel-probe", "queen")]
     hostile = [_hostile(name, misdeed) for name, misdeed in MISDEEDS.items()]
     (folder / "endless.py").write_text(ENDLESS_PYTHON)
-    python = open_controller(folder / "endless.py")
+    python = open_bot(folder / "endless.py")
     chance, forfeits, unverified, settled = random.Random(0), Counter[str](), 0, 0
     for number in range(MATCHES):
         if number == WARM_UP:
@@ -64,9 +65,9 @@ def measure(folder: Path) -> Iterator[Row]:
     yield Row(f"growth in memory after the first {WARM_UP:,}", growth / 1e6, "MB", 5, f"from {settled / 1e6:.0f} MB")
 
 
-def _hostile(name: str, misdeed: str) -> Controller:
+def _hostile(name: str, misdeed: str) -> Bot:
     text = HOSTILE.format(answer=STOP.replace('"', '\\"'), length=len(STOP), misdeed=misdeed)
-    return controller_of(bytes(wasmtime.wat2wasm(text)), name, name)
+    return bot_of(bytes(wasmtime.wat2wasm(text)), name, name)
 
 
 def _resident_bytes() -> int:

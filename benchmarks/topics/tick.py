@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import foray
-from benchmarks.floor import Floor, idle_controller
+from benchmarks.floor import Floor, idle_bot
 from benchmarks.timing import Row, seconds
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
 
 
 def measure(folder: Path) -> Iterator[Row]:
-    floor, idle, setup = Floor(folder), idle_controller(), new_setup()
+    floor, idle, setup = Floor(folder), idle_bot(), new_setup()
 
     def idle_tick() -> float:
         return seconds(lambda: play_match(setup, idle, idle, foray.Limits())) / setup.simulation.max_ticks

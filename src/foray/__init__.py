@@ -7,8 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from foray.api import play as play
     from foray.errors import ForayError as ForayError
-    from foray.formats.limits import Limits as Limits
+    from foray.formats.compiled.limits import Limits as Limits
     from foray.formats.maps import Map as Map
     from foray.formats.maps import load_map as load_map
     from foray.formats.record import MatchRecord as MatchRecord
@@ -16,26 +17,25 @@ if TYPE_CHECKING:
     from foray.formats.replay import Replay as Replay
     from foray.formats.replay_reader import load_replay as load_replay
     from foray.game.action import Action as Action
+    from foray.game.basics import Dir as Dir
+    from foray.game.basics import Team as Team
     from foray.game.generator import MazeParameters as MazeParameters
     from foray.game.playback import Verification as Verification
     from foray.game.rules import Rules as Rules
     from foray.game.rules import Simulation as Simulation
-    from foray.game.terms import Dir as Dir
-    from foray.game.terms import Team as Team
     from foray.game.world import World as World
-    from foray.match.game import Game as Game
     from foray.match.play import Match as Match
-    from foray.match.play import play as play
-    from foray.match.review import events as events
-    from foray.match.review import verify as verify
+    from foray.match.replaying import events as events
+    from foray.match.replaying import verify as verify
+    from foray.match.stepping import Game as Game
     from foray.viewer.bundle import Viewer as Viewer
 
 _MODULES = {
     "Action": "game.action",
-    "Dir": "game.terms",
+    "Dir": "game.basics",
     "ForayError": "errors",
-    "Game": "match.game",
-    "Limits": "formats.limits",
+    "Game": "match.stepping",
+    "Limits": "formats.compiled.limits",
     "Map": "formats.maps",
     "Match": "match.play",
     "MatchRecord": "formats.record",
@@ -43,16 +43,16 @@ _MODULES = {
     "Replay": "formats.replay",
     "Rules": "game.rules",
     "Simulation": "game.rules",
-    "Team": "game.terms",
+    "Team": "game.basics",
     "Verification": "game.playback",
     "Viewer": "viewer.bundle",
     "World": "game.world",
-    "events": "match.review",
+    "events": "match.replaying",
     "load_map": "formats.maps",
     "load_record": "formats.record_reader",
     "load_replay": "formats.replay_reader",
-    "play": "match.play",
-    "verify": "match.review",
+    "play": "api",
+    "verify": "match.replaying",
 }
 
 if not TYPE_CHECKING:

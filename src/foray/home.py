@@ -1,10 +1,10 @@
-"""The home folder: the files that a controller's author builds and tests against."""
+"""The home folder: the files that a bot's author builds and tests against."""
 
 import hashlib
 from pathlib import Path
 
+from foray.artifacts.bots import SHIPPED_BOTS, reference_path
 from foray.artifacts.cache import cache_folder
-from foray.artifacts.controllers import SHIPPED_BOTS, reference_path
 from foray.files import writing
 from foray.formats.maps import SHIPPED_MAPS
 from foray.formats.schemas import SCHEMA_TYPES, schema_text

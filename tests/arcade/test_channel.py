@@ -8,8 +8,8 @@ import pytest
 import foray
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
-from foray.arcade.channel.game import Game, commitment
 from foray.arcade.check.report import check_blob
+from foray.arcade.compiled.channel_rules import ChannelRules, commitment
 from foray.arcade.instance import Cause
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.kit import decode, encode, sha256
@@ -17,7 +17,7 @@ from foray.arcade.play import Silence, channel_steps, play_channel
 from foray.arcade.position import read_position
 from foray.arcade.referee import Refused, channel_cfg, play_move
 from foray.arcade.run import Channel
-from foray.game.terms import Team
+from foray.game.basics import Team
 from tests.wat import save
 
 SALT = bytes(range(32))
@@ -62,7 +62,7 @@ def test_the_blob_is_sound(blob, steps):
 
 
 def test_cpython_makes_the_same_states(steps, states):
-    game = Game.start(2, channel_cfg(7))
+    game = ChannelRules.start(2, channel_cfg(7))
     for step, state in zip(steps, states[1:], strict=True):
         assert game.play(step)
         assert encode(game) == state
@@ -94,7 +94,7 @@ def test_a_silence_after_the_end_changes_nothing():
     assert play_channel("random", "random", cfg(1, 5), Silence(Team.RED, 5)).settlement.shares == (5000, 5000)
 
 
-def test_a_controller_that_traps_times_out(tmp_path):
+def test_a_bot_that_traps_times_out(tmp_path):
     match = play_channel("random", save(tmp_path, "broken", "(unreachable)"))
     assert (match.settlement.shares, match.steps[-1], match.forfeits[0].team) == ((10_000, 0), None, Team.BLUE)
 
@@ -142,13 +142,13 @@ def test_the_last_move_is_refused(blob, moves):
         lambda state: setattr(state.red.ants[0], "cell", state.grid.cell((0, 0))),
         lambda state: setattr(state.red.ants[0], "cell", state.blue.nest),
         lambda state: setattr(state.red.ants[0], "immune_ticks", 9),
-        lambda state: setattr(state.prizes[0], "on_board", False),
-        lambda state: setattr(state.prizes[0], "cell", state.blue.nest),
-        lambda state: state.caches.__setitem__(state.caches.index(1), 0),
+        lambda state: setattr(state.large_seeds[0], "on_board", False),
+        lambda state: setattr(state.large_seeds[0], "cell", state.blue.nest),
+        lambda state: state.seeds.__setitem__(state.seeds.index(1), 0),
     ],
 )
 def test_a_forged_state_is_not_valid(blob, states, forge):
-    game = decode(Game.read, 2, states[15])
+    game = decode(ChannelRules.read, 2, states[15])
     forge(game.state)
     position = read_position(Judge(blob), 2, encode(game))
     assert (position.parses, position.is_valid) == (True, False)

@@ -5,8 +5,8 @@ import pytest
 
 from foray.artifacts.native import compiled
 from foray.formats.setup import new_setup
+from foray.game.basics import Team
 from foray.game.playback import Playback
-from foray.game.terms import Team
 
 MOVES = b"NNEWSW" * 40
 
@@ -29,7 +29,7 @@ def test_any_buffer_is_borrowed(buffer):
 
 def test_an_error_is_the_same_exception_with_its_line_and_the_instance_lives_on():
     game = playback()
-    with pytest.raises(IndexError, match=r"foray/game/log\.py:\d+"):
+    with pytest.raises(IndexError, match=r"foray/game/packed_moves\.py:\d+"):
         game.play(b"NNE")
     game.play(MOVES)
     assert game.world(Team.BLUE) == world_after(MOVES)

@@ -140,7 +140,7 @@ def test_profile_shows_ticks_alone_for_plain_python(run, write):
 
 
 def test_the_c_example_builds_as_its_comment_says_and_beats_random(run):
-    source = (ROOT / "examples" / "c_controller" / "bot.c").read_text()
+    source = (ROOT / "examples" / "c_bot" / "bot.c").read_text()
     Path("bot.c").write_text(source)
     command = re.search(r"python (-m ziglang.*?bot\.wasm)", source, re.DOTALL)[1].replace("\\\n *", "")
     subprocess.run([sys.executable, *command.split()], check=True)

@@ -1,4 +1,4 @@
-"""A .py controller in the sandbox."""
+"""A .py bot in the sandbox."""
 
 from importlib.metadata import version
 from pathlib import Path
@@ -7,11 +7,11 @@ import msgspec
 import pytest
 
 import foray
-from foray.game.terms import Team
-from foray.match.review import world_lines
-from foray.sandbox.cpython import runner
+from foray.game.basics import Team
+from foray.match.replaying import world_lines
+from foray.sandbox.cpython import interpreter as runner
 from foray.sandbox.cpython.inside.worlds import WorldReader
-from foray.sandbox.guest import LoadError
+from foray.sandbox.side import LoadError
 
 STOP = '\n    return ["Stop"] * 3\n'
 
@@ -200,7 +200,7 @@ def test_the_timer_of_timeit_reads_the_game_time(write):
 
 
 def test_a_module_given_in_place_of_its_tick_is_refused():
-    with pytest.raises(foray.ForayError, match=r"module 'foray'.* is not a controller"):
+    with pytest.raises(foray.ForayError, match=r"module 'foray'.* is not a bot"):
         play(foray)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import foray
-from foray.artifacts.controllers import REFERENCES, build_controller, reference_source
-from foray.game.terms import Team
+from foray.artifacts.bots import REFERENCES, build_bot, reference_source
+from foray.game.basics import Team
 from foray.sandbox.cpython.in_process import InProcessBot
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -22,12 +22,12 @@ def play(red, blue="border-soldier", ticks=300, **options):
 
 
 def built(source):
-    Path("built.wasm").write_bytes(build_controller(source))
+    Path("built.wasm").write_bytes(build_bot(source))
     return "built.wasm"
 
 
 @pytest.mark.parametrize("name", REFERENCES)
-def test_a_reference_controller(name):
+def test_a_reference_bot(name):
     source = reference_source(name)
     assert (
         play(name).replay.moves

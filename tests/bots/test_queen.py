@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import foray
-from foray.artifacts.controllers import REFERENCES, reference_source
+from foray.artifacts.bots import REFERENCES, reference_source
 from foray.formats.maps import shipped_maps
 from foray.game.fairness import unfit_for_a_match
 from foray.sandbox.cpython.in_process import InProcessBot

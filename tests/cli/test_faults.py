@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from foray.match import compiling
-from foray.match.programs import NamedBot, read_program
+from foray.loading import compiling
+from foray.loading.bot_code import BotSpec, read_code
 from tests.wat import save
 
 MATCH = ("simulate", "--red", "stop.wasm", "--blue", "stop.wasm", "--max-ticks", "200")
@@ -78,7 +78,7 @@ def test_a_bot_does_not_forfeit_for_want_of_room_to_compile_it(monkeypatch):
     run = subprocess.run
     monkeypatch.setattr(subprocess, "run", lambda *args, **kwargs: run(*args, **kwargs, preexec_fn=files_up_to(1000)))
     with pytest.raises(OSError, match="File too large"):
-        compiling.compile_sources(read_program(NamedBot(Path("bot.py"))))
+        compiling.compile_sources(read_code(BotSpec(Path("bot.py"))))
 
 
 def test_a_bot_does_not_forfeit_for_want_of_room_to_unpack_it(monkeypatch):
@@ -89,4 +89,4 @@ def test_a_bot_does_not_forfeit_for_want_of_room_to_unpack_it(monkeypatch):
         archive.writestr("bot.py", "")
     monkeypatch.setattr(zipfile.ZipFile, "extract", extract)
     with pytest.raises(OSError, match="the disk is full"):
-        read_program(NamedBot(Path("bot.zip")))
+        read_code(BotSpec(Path("bot.zip")))

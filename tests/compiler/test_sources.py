@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from foray.artifacts.controllers import build_controller
+from foray.artifacts.bots import build_bot
 from foray.compiler import BuildError
 from tests.compiler.harness import Outcome, as_wasm, on_cpython, to_c
 
@@ -92,11 +92,11 @@ def test_the_same_bytes_from_any_folder_process_and_editor(tmp_path):
     saved = {"bot.py": "\ufeff" + BOT.replace("\n", "\r\n"), "helper.py": HELPER.replace("\n", "\r\n").rstrip()}
     other = write(tmp_path / "my bots" / "é", saved)
     code = (
-        "from pathlib import Path; from foray.artifacts.controllers import build_controller;"
-        "Path('bot.wasm').write_bytes(build_controller(Path('bot.py')))"
+        "from pathlib import Path; from foray.artifacts.bots import build_bot;"
+        "Path('bot.wasm').write_bytes(build_bot(Path('bot.py')))"
     )
     subprocess.run([sys.executable, "-c", code], cwd=other, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True)
-    assert (other / "bot.wasm").read_bytes() == build_controller(clean / "bot.py")
+    assert (other / "bot.wasm").read_bytes() == build_bot(clean / "bot.py")
 
 
 def test_long_literals_become_tables_and_not_code():

@@ -84,8 +84,8 @@ def test_a_policy_sees_the_same_in_a_match_as_in_the_environment(team, opponent,
         total, over = total + reward, terminated or truncated
 
     policy = wanderer(0)
-    controller = PolicyController(lambda seen: in_match.append(seen) or policy(seen), max_ticks=300)
-    sides = (controller, opponent) if team == "red" else (opponent, controller)
+    bot = PolicyController(lambda seen: in_match.append(seen) or policy(seen), max_ticks=300)
+    sides = (bot, opponent) if team == "red" else (opponent, bot)
     match = foray.play(*sides, seed=9, rules=Rules(fog=fog), simulation=Simulation(max_ticks=300))
     assert match.replay == env.replay()
     assert match.record.result == info["result"]

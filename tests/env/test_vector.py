@@ -24,7 +24,7 @@ def action(numbers, team):
 
 
 def expected(world, max_ticks):
-    """A team's planes, features and masks, worked out afresh from the world that a controller would get."""
+    """A team's planes, features and masks, worked out afresh from the world that a bot would get."""
     board, red = world.board, world.team is Team.RED
     planes = np.zeros((len(Plane), board.height, board.width), np.uint8)
     planes[Plane.HOME, :, slice(board.border_x) if red else slice(board.border_x, None)] = 1

@@ -17,7 +17,7 @@ from foray.formats.map_writer import save_map
 from foray.formats.maps import load_map
 from foray.formats.setup import new_setup
 from foray.league.roster import read_roster
-from foray.match.programs import NamedBot, read_program
+from foray.loading.bot_code import BotSpec, read_code
 from tests.damage import damaged
 from tests.recorded import replay_json
 from tests.wat import save
@@ -94,13 +94,13 @@ def test_small_files(tmp_path, sample, read):
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_sources_and_their_constants(tmp_path):
-    fuzz(tmp_path / "bot.py", BOT, lambda path: read_program(NamedBot.parse(f"{path}:DEPTH=4,NAME=y")))
+    fuzz(tmp_path / "bot.py", BOT, lambda path: read_code(BotSpec.parse(f"{path}:DEPTH=4,NAME=y")))
 
 
 def test_the_names_of_bots(tmp_path, monkeypatch):
     def read(path):
         # As in a command's arguments, which hold no NUL.
-        read_program(NamedBot.parse(path.read_bytes().replace(b"\0", b"").decode(errors="surrogateescape")))
+        read_code(BotSpec.parse(path.read_bytes().replace(b"\0", b"").decode(errors="surrogateescape")))
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bot.py").write_bytes(BOT)
@@ -112,7 +112,7 @@ def test_zips(tmp_path):
     with zipfile.ZipFile(zipped, "w") as archive:
         for name in ("mine/bot.py", "mine/c.py"):
             archive.writestr(zipfile.ZipInfo(name), BOT, zipfile.ZIP_DEFLATED)
-    fuzz(tmp_path / "bot.zip", zipped.getvalue(), lambda path: read_program(NamedBot(path)))
+    fuzz(tmp_path / "bot.zip", zipped.getvalue(), lambda path: read_code(BotSpec(path)))
 
 
 def test_registrations():

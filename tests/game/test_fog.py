@@ -6,13 +6,13 @@ import jsonschema
 import pytest
 
 import foray
-from foray.artifacts.controllers import SHIPPED_BOTS
+from foray.artifacts.bots import SHIPPED_BOTS
 from foray.bots import border_soldier, fuel_probe
 from foray.formats.schemas import schema_text
 from foray.game.fog import apart, readings
 from foray.game.observer import Observer
 from foray.game.picture import read_picture
-from foray.match.review import world_lines
+from foray.match.replaying import world_lines
 from foray.sdk import Maze, Model, Rules, Team, Tracker
 from foray.typed.json import encode
 
@@ -99,7 +99,7 @@ def test_a_match_shows_only_what_is_near(engine):
 
 
 @pytest.mark.parametrize("name", SHIPPED_BOTS)
-def test_a_shipped_controller_copes(name):
+def test_a_shipped_bot_copes(name):
     assert not foray.play(name, "border-soldier", rules=FOG, simulation=SHORT).record.forfeits
 
 

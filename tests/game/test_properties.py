@@ -9,7 +9,7 @@ import foray
 from foray import Action, Dir, Team
 from foray.formats.replay_reader import parse_replay
 from foray.game.fairness import unfit_for_a_match
-from foray.match.review import world_lines
+from foray.match.replaying import world_lines
 from foray.typed.json import encode
 
 MIRRORED = {Dir.E: Dir.W, Dir.W: Dir.E}
@@ -47,7 +47,7 @@ def raid(world, chance):
 
 
 def moves(game):
-    chance = random.Random(game.setup.seed)
+    chance = random.Random(game.setup.rng_seed)
     while game.result is None:
         yield raid(game.world(Team.RED), chance), raid(game.world(Team.BLUE), chance)
 

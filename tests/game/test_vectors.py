@@ -5,12 +5,12 @@ import msgspec
 import pytest
 
 import foray
-from foray.formats.maps import read_seed
+from foray.formats.maps import read_rng_seed
 from foray.formats.replay_reader import parse_replay
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
-from foray.game.seeds import parse_seed
-from foray.match.review import world_lines
+from foray.game.rng_seed import parse_rng_seed
+from foray.match.replaying import world_lines
 from tests.compiler.harness import natively
 from tests.recorded import MATCHES, PUBLISHED, needs_published, replay_json, ticks_json, vector
 
@@ -38,7 +38,7 @@ def test_recorded_match(name, engine):
 
 def test_generated_boards():
     for board in vector("boards.json"):
-        layout = generate(MazeParameters(**board["board_params"]), parse_seed(board["seed"]))
+        layout = generate(MazeParameters(**board["board_params"]), parse_rng_seed(board["seed"]))
         assert layout == msgspec.convert(board["map"], Layout), board["seed"]
 
 
@@ -57,7 +57,7 @@ def dig(request: memoryview) -> bytes:
 def test_generated_boards_natively():
     program = natively("", entry=GENERATOR)
     for board in vector("boards.json"):
-        dug = program.exchange("dig", msgspec.json.encode([board["board_params"], parse_seed(board["seed"])]))
+        dug = program.exchange("dig", msgspec.json.encode([board["board_params"], parse_rng_seed(board["seed"])]))
         assert dug == msgspec.json.encode(msgspec.convert(board["map"], Layout)), board["seed"]
 
 
@@ -77,9 +77,9 @@ def test_published_map_is_played_as_drawn():
 
 @pytest.mark.parametrize(("text", "seed"), [("0", 0), ("0Xff", 255), ("007", 7), (str(2**64 - 1), 2**64 - 1)])
 def test_seeds(text, seed):
-    assert read_seed(text) == seed
+    assert read_rng_seed(text) == seed
 
 
 @pytest.mark.parametrize("text", ["", "0x", "-1", "1f", "1_0", " 1", "0b1", str(2**64), "0x1" + "0" * 16])
 def test_bad_seeds(text):
-    assert parse_seed(text) is None
+    assert parse_rng_seed(text) is None

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from foray.errors import ForayError
-from foray.league.entrants import submitted_entrants
+from foray.league.entries import submitted_entrants
 from foray.league.roster import read_roster
-from foray.match.constants import split_constants, with_constants
-from foray.match.programs import NamedBot, read_program
+from foray.loading.bot_code import BotSpec, read_code
+from foray.loading.constants import split_constants, with_constants
 from tests.league import bots
 
 TUNABLE = """from foray.sdk import Action, Dir, World
@@ -34,7 +34,7 @@ def zipped(name, files, compression=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(name, "w", compression) as archive:
         for path, text in files.items():
             archive.writestr(path, text)
-    return NamedBot(Path(name))
+    return BotSpec(Path(name))
 
 
 @pytest.mark.parametrize("way", [(), ("--compile",)])
@@ -44,8 +44,8 @@ def test_constants_are_set_in_plain_and_compiled_python(run, way):
     assert "42 2.0" in said.stdout and "(bot:DEPTH=21,GREED=2)" in said.stdout
 
 
-def test_a_reference_controller_has_constants_too():
-    assert read_program(NamedBot.parse("fuel-probe:FULL_LOAD=1")) != read_program(NamedBot.parse("fuel-probe"))
+def test_a_reference_bot_has_constants_too():
+    assert read_code(BotSpec.parse("fuel-probe:FULL_LOAD=1")) != read_code(BotSpec.parse("fuel-probe"))
 
 
 def test_splitting_constants_from_a_path():
@@ -78,8 +78,8 @@ def test_a_file_a_folder_and_a_zip_are_the_same_bot():
     for name, text in files.items():
         bots.write(f"ann/{name}", text)
     wrapped = {f"My Bot/{name}": text for name, text in files.items()} | {"__MACOSX/My Bot/._bot.py": "\0"}
-    named = [NamedBot(Path("ann")), NamedBot(Path("ann/bot.py")), zipped("a.zip", files), zipped("b.ZIP", wrapped)]
-    assert [read_program(bot).files for bot in named] == [files] * 4
+    named = [BotSpec(Path("ann")), BotSpec(Path("ann/bot.py")), zipped("a.zip", files), zipped("b.ZIP", wrapped)]
+    assert [read_code(bot).files for bot in named] == [files] * 4
 
 
 @pytest.mark.parametrize(
@@ -94,13 +94,13 @@ def test_a_file_a_folder_and_a_zip_are_the_same_bot():
 )
 def test_a_bad_zip_is_explained(files, message):
     with pytest.raises(ForayError, match=message):
-        read_program(zipped("a.zip", files))
+        read_code(zipped("a.zip", files))
 
 
 def test_a_zip_writes_nothing_outside_its_own_folder(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
-    read_program(zipped("a.zip", {"bot.py": "", "../../escaped.py": ""}))
+    read_code(zipped("a.zip", {"bot.py": "", "../../escaped.py": ""}))
     assert not list(tmp_path.rglob("*.py"))
 
 
@@ -110,14 +110,14 @@ def test_an_entrant_cannot_import_another():
         bots.write(name)
     Path("thief").mkdir()
     Path("thief/bot.py").symlink_to("../ann.py")
-    named = [NamedBot.parse(bot) for bot in ("spy.py", "thief", "ann.py", "bob", "cat/bot.py")]
+    named = [BotSpec.parse(bot) for bot in ("spy.py", "thief", "ann.py", "bob", "cat/bot.py")]
     spy, thief, *_ = submitted_entrants(named, [None] * 5, compile=False)
     assert list(spy.content.program.files) == ["shared.py", "spy.py"]
     assert "leads out of its folder" in str(thief.content.program)
 
 
 def test_entries_with_one_file_name_stay_distinct():
-    named = [NamedBot.parse(bot) for bot in ("ann/bot.wasm", "bob/bot.wasm", "random", "random", "cat.wasm")]
+    named = [BotSpec.parse(bot) for bot in ("ann/bot.wasm", "bob/bot.wasm", "random", "random", "cat.wasm")]
     names = [entrant.name for entrant in submitted_entrants(named, [None] * 5, compile=False)]
     assert names == ["ann/bot.wasm", "bob/bot.wasm", "random", "random (2)", "cat"]
     with pytest.raises(ForayError, match="two entries are named 'Ann'"):
@@ -134,7 +134,7 @@ def test_entries_with_one_file_name_stay_distinct():
 )
 def test_a_roster_as_spreadsheets_save_it(text):
     roster = read_roster(bots.write("class/roster.csv", text))
-    assert roster == [("Zoë, A", NamedBot(Path("class/zoe.py"))), ("Bob", NamedBot("random"))]
+    assert roster == [("Zoë, A", BotSpec(Path("class/zoe.py"))), ("Bob", BotSpec("random"))]
 
 
 @pytest.mark.parametrize(

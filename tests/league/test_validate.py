@@ -64,7 +64,7 @@ def test_a_submission_that_does_not_compile_forfeits(run):
 
 
 def test_a_submission_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
-    monkeypatch.setattr("foray.match.compiling.MAX_BUILD_SECONDS", 0.001)
+    monkeypatch.setattr("foray.loading.compiling.MAX_BUILD_SECONDS", 0.001)
     report = run_json("validate", bots.write("slow.py"), "--compile")
     assert (report["reason"], report["detail"]) == ("load", "slow.py: compiling takes more than 0.001 seconds")
 

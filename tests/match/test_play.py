@@ -4,10 +4,10 @@ import pytest
 import foray
 from foray import Action, Dir, Team
 from foray.artifacts.native import build_library
-from foray.game.log import LogReader
+from foray.game.packed_moves import MovesReader
 from foray.game.playback import Playback
-from foray.match.loop import MatchLoop
-from foray.sandbox.guest import Turn
+from foray.match.compiled.loop import MatchLoop
+from foray.sandbox.side import Turn
 from tests.recorded import vector
 from tests.wat import save
 
@@ -84,7 +84,7 @@ def test_every_name_of_the_api_imports():
     assert [getattr(foray, name).__name__ for name in foray.__all__] == foray.__all__
 
 
-@pytest.mark.parametrize("cls", [MatchLoop, Playback, LogReader])
+@pytest.mark.parametrize("cls", [MatchLoop, Playback, MovesReader])
 @pytest.mark.parametrize(
     ("target", "magic"),
     [

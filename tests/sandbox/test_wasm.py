@@ -1,4 +1,4 @@
-"""Wasm controllers that break each term of the contract, against one that keeps them."""
+"""Wasm bots that break each term of the contract, against one that keeps them."""
 
 import re
 
@@ -7,10 +7,10 @@ import wasmtime
 
 import foray
 from foray import Team
-from foray.match.seat import MAX_LOG_BYTES, MAX_LOG_BYTES_PER_TICK
+from foray.match.compiled.seat import MAX_LOG_BYTES, MAX_LOG_BYTES_PER_TICK
 from foray.sandbox import modules
-from foray.sandbox.guest import LoadError
-from tests.wat import ANSWER, controller, save
+from foray.sandbox.side import LoadError
+from tests.wat import ANSWER, bot, save
 
 LOOP = "(loop (br 0)) unreachable"
 LOGS = '(func (export "foray_log") (result i64) (global.get $log))'
@@ -77,7 +77,7 @@ def test_a_module_that_does_not_load(play, options, message):
         play(**options)
 
 
-@pytest.mark.parametrize("content", [b"", b"(module)", controller()[:40]])
+@pytest.mark.parametrize("content", [b"", b"(module)", bot()[:40]])
 def test_a_foreign_or_truncated_module(tmp_path, content):
     (tmp_path / "odd.wasm").write_bytes(content)
     with pytest.raises(LoadError, match=r"odd\.wasm: not a [^\n]*$"):
@@ -130,20 +130,20 @@ def test_the_log_is_capped(play):
 
 def test_the_module_cache_is_used_mended_and_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("FORAY_CACHE", str(tmp_path))
-    modules.compile_module(controller())
+    modules.compile_module(bot())
     (entry,) = (tmp_path / "modules").iterdir()
     sound = entry.read_bytes()
     entry.write_bytes(sound[:4096] + b"\xcc" * 64 + sound[4160:])
-    modules.compile_module(controller())
+    modules.compile_module(bot())
     assert entry.read_bytes() == sound
 
     monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 0)
-    assert isinstance(modules.compile_module(controller()), wasmtime.Module)
+    assert isinstance(modules.compile_module(bot()), wasmtime.Module)
     with pytest.raises(LoadError, match="seconds"):
-        modules.compile_module(controller(LOOP))
+        modules.compile_module(bot(LOOP))
 
     monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 60)
     monkeypatch.setattr(modules, "MAX_CACHE_BYTES", len(sound) * 3 // 2)
-    modules.compile_module(controller(LOOP))
+    modules.compile_module(bot(LOOP))
     assert len(list(entry.parent.iterdir())) == 1
     assert not entry.exists()

@@ -18,7 +18,7 @@ import foray
 from foray.cli import main
 from foray.game.state import start
 from foray.viewer.bundle import PAGE_FOLDER
-from foray.viewer.frames import frame_of, maze_of
+from foray.viewer.compiled.frames import frame_of, maze_of
 from foray.viewer.pictures import Painter, sprite_sheet
 from tools.sprites.sheet import sheet
 
@@ -118,7 +118,7 @@ def test_a_state_can_be_painted(match):
     state = start(setup.layout, setup.rules, setup.simulation)
     painter = Painter(maze_of(state))
     before = painter.picture(frame_of(state))
-    state.caches[state.grid.cell((15, 0))] = 1
+    state.seeds[state.grid.cell((15, 0))] = 1
     left, top, right, bottom = ImageChops.difference(before, painter.picture(frame_of(state))).getbbox()
     assert (before.mode, before.size) == ("RGB", (512, 256))
     assert (left // 16, top // 16) == (right // 16, bottom // 16) == (15, 0)

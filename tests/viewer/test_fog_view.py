@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import foray
-from foray.match.review import world_at
+from foray.match.replaying import world_at
 from foray.viewer import bundle
 from tests.viewer.test_page import board_image
 

@@ -18,8 +18,8 @@ from foray.formats.logs import Logs, Mark, SideLog, TickLog
 from foray.formats.record import Forfeit
 from foray.game.replay import Participants
 from foray.viewer import bundle
+from foray.viewer.compiled.seekable_replay import SeekableReplay
 from foray.viewer.pictures import Painter
-from foray.viewer.reel import Reel
 from tests.recorded import MATCHES, PUBLISHED, needs_published, replay_json, ticks_json
 
 VERIFIED = "✓ Matches the recorded result"
@@ -79,7 +79,9 @@ def test_a_file_can_be_dropped(visit):
 
 def test_the_page_draws_what_the_pictures_do(visit, match):
     setup = match.replay.setup
-    reel = compiled(Reel)(setup.layout, setup.rules, setup.simulation, match.replay.moves, match.replay.result)
+    reel = compiled(SeekableReplay)(
+        setup.layout, setup.rules, setup.simulation, match.replay.moves, match.replay.result
+    )
     drawn = board_image(visit(bundle.page(match.replay), "#tick=84"))
     painted = Painter(reel.maze()).picture(reel.frame(84), reel.frame(85))
     assert ImageChops.difference(drawn, painted.resize(drawn.size, Image.Resampling.NEAREST)).getbbox() is None

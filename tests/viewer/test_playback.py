@@ -13,7 +13,7 @@ from foray.formats.replay_reader import parse_replay
 from foray.game.state import start
 from foray.game.tick import play_tick
 from foray.viewer.bundle import playback_path
-from foray.viewer.frames import frame_of
+from foray.viewer.compiled.frames import frame_of
 from tests.damage import damaged
 from tests.recorded import replay_json, vector
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw
 
-from foray.viewer.scene import WALK_POSES
+from foray.viewer.compiled.scene import WALK_POSES
 from tools.sprites.pixels import TEAMS, blank, drawn, outlined
 
 SIDE = 18

@@ -6,7 +6,7 @@ from random import Random
 
 from PIL import Image, ImageColor, ImageDraw
 
-from foray.viewer.scene import AROUND, FLOOR_VARIANTS, TILE_PIXELS, wall_shape
+from foray.viewer.compiled.scene import AROUND, FLOOR_VARIANTS, TILE_PIXELS, wall_shape
 from tools.sprites.pixels import INK, TEAMS, blank, drawn, outlined
 
 EARTH = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw, ImageOps
 
-from foray.viewer.scene import BURST_POSES
+from foray.viewer.compiled.scene import BURST_POSES
 from tools.sprites.pixels import COMMON, INK, TEAMS, WHITE, blank, drawn, outlined
 
 SEED = """

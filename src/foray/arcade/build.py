@@ -4,13 +4,13 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from foray.artifacts.bot_build import add_user_file
 from foray.artifacts.cache import PACKAGE, Artifact, cached
-from foray.artifacts.controller_build import add_user_file
-from foray.artifacts.programs import compiler_sources
+from foray.artifacts.module_build import compiler_sources
 from foray.compiler import WASM, BuildError, Loader, Module, Options, Refusal, Source, compile_c, translate
 from foray.compiler.front.classes import Class
 
-CHANNEL_GAME = "foray.arcade.channel.game"
+CHANNEL_RULES = "foray.arcade.compiled.channel_rules"
 CHOSEN = "foray.arcade.kit.chosen"
 EXPORTS = "foray.arcade.kit.exports"
 METHODS = (
@@ -39,9 +39,9 @@ def _build(path: Path | None) -> Artifact:
     sources: dict[str, Source] = {}
     loader = Loader(path and path.parent, sources)
     try:
-        name = CHANNEL_GAME if path is None else add_user_file(path, sources)
-        game = _rules_class(loader.require(name))
-        sources[CHOSEN] = Source("foray/arcade/kit/chosen.py", f"from {name} import Game")
+        name = CHANNEL_RULES if path is None else add_user_file(path, sources)
+        game = _rules_class(loader.require(name), "ChannelRules" if path is None else "Game")
+        sources[CHOSEN] = Source("foray/arcade/kit/chosen.py", f"from {name} import {game.node.name} as Game")
         text = translate(loader.require(EXPORTS), Options(is_wasm=True, has_log=False))
     except Refusal as refusal:
         raise BuildError([refusal]) from None
@@ -50,8 +50,8 @@ def _build(path: Path | None) -> Artifact:
     return Artifact(compile_c(text, WASM), [PACKAGE / "arcade" / "build.py", *loader.files_read, *compiler_sources()])
 
 
-def _rules_class(module: Module) -> Class:
-    game = module.member("Game")
+def _rules_class(module: Module, name: str) -> Class:
+    game = module.member(name)
     if not isinstance(game, Class):
         raise Refusal(f"{module.source.name}: a rules file needs `class Game`; `foray arcade new` writes one")
     if missing := [name for name in METHODS if name not in game.own.methods]:

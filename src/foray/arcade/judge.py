@@ -9,7 +9,7 @@ from typing import Generic, Self, TypeVar
 
 from foray.arcade.blob import Blob
 from foray.arcade.instance import CallFailed, Cause, Instance, Meter
-from foray.arcade.terms import NO_HANDLE, NO_MASK, NO_TURN, TOO_SMALL, UNDECIDED, WEIGHT_BYTES
+from foray.arcade.kit.constants import NO_HANDLE, NO_MASK, NO_TURN, TOO_SMALL, UNDECIDED, WEIGHT_BYTES
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Playing two controllers through Foray's blob, by commit and reveal."""
+"""Playing two bots through Foray's blob, by commit and reveal."""
 
 import secrets
 from collections.abc import Iterator
@@ -6,22 +6,22 @@ from dataclasses import dataclass
 
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
-from foray.arcade.channel.game import RED_SEAT, SALT_BYTES, Game, commitment
-from foray.arcade.channel.terms import terms_of
+from foray.arcade.compiled.channel_rules import RED_SEAT, SALT_BYTES, ChannelRules, commitment
+from foray.arcade.compiled.config import config_of
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.kit import decode
 from foray.arcade.referee import Settlement
 from foray.arcade.run import Channel
 from foray.arcade.script import Step
 from foray.errors import ForayError
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import new_setup
-from foray.game.log import LETTERS_PER_TICK
+from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.packed_moves import LETTERS_PER_TICK
 from foray.game.rules import MAX_TICKS, Simulation
-from foray.game.terms import ANTS_PER_TEAM, Team
-from foray.match.controllers import Player
+from foray.loading.opening import BotLike, open_bot
 from foray.match.play import play_match
 
 
@@ -35,7 +35,7 @@ class Silence:
 
 @dataclass(frozen=True, slots=True)
 class ChannelMatch:
-    """The replay's result is the blob's. `forfeits` explains a controller that fell silent by itself."""
+    """The replay's result is the blob's. `forfeits` explains a bot that fell silent by itself."""
 
     replay: Replay
     steps: list[Step]
@@ -43,22 +43,22 @@ class ChannelMatch:
     forfeits: list[Forfeit]
 
 
-def play_channel(red: Player, blue: Player, cfg: bytes = b"", silence: Silence | None = None) -> ChannelMatch:
-    """The controllers play in the ordinary match loop, and their actions then go through the blob and the referee."""
-    terms = terms_of(cfg)
-    if terms is None:
+def play_channel(red: BotLike, blue: BotLike, cfg: bytes = b"", silence: Silence | None = None) -> ChannelMatch:
+    """The bots play in the ordinary match loop, and their actions then go through the blob and the referee."""
+    config = config_of(cfg)
+    if config is None:
         raise ForayError(f"Foray's cfg is empty, or a 4-byte seed and then a tick cap from 1 to {MAX_TICKS:,}")
-    setup = new_setup(seed=terms.seed, simulation=Simulation(max_ticks=terms.tick_cap))
-    match = play_match(setup, red, blue, Limits())
+    setup = new_setup(seed=config.rng_seed, simulation=Simulation(max_ticks=config.tick_cap))
+    match = play_match(setup, open_bot(red), open_bot(blue), Limits())
     silences = [Silence(forfeit.team, forfeit.tick) for forfeit in match.record.forfeits]
     if silence is not None and (silence.tick < match.replay.ticks or silences):
         silences.append(silence)
     steps = list(channel_steps(match.replay.moves, silences))
 
-    channel = Channel.open(Judge(Blob(foray_blob()), Mode.BROWSER), Game.MAX_SEATS, cfg)
+    channel = Channel.open(Judge(Blob(foray_blob()), Mode.BROWSER), ChannelRules.MAX_SEATS, cfg)
     for step in steps:
         channel.take(step)
-    game = decode(Game.read, Game.MAX_SEATS, channel.position.state)
+    game = decode(ChannelRules.read, ChannelRules.MAX_SEATS, channel.position.state)
     assert game is not None and game.state.result is not None and channel.settlement is not None
     result = game.state.result
     replay = Replay.of(setup, match.replay.participants, match.replay.moves[: result.ticks * LETTERS_PER_TICK], result)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from foray.arcade.instance import CallFailed, Cause
 from foray.arcade.judge import Answer, Judge, Parsed
-from foray.arcade.terms import NO_TURN, UNDECIDED, WHOLE_POT
+from foray.arcade.kit.constants import NO_TURN, UNDECIDED, WHOLE_POT
 
 
 @dataclass(frozen=True, slots=True)

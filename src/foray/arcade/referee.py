@@ -4,8 +4,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from foray.arcade.judge import Answer, Judge
+from foray.arcade.kit.constants import (
+    DRAW,
+    MAX_SEATS,
+    MAX_SUFFIX_BYTES,
+    MIN_SEATS,
+    SEED_BYTES,
+    WHOLE_POT,
+    equal_weights,
+)
 from foray.arcade.position import Position, read_position
-from foray.arcade.terms import DRAW, MAX_SEATS, MAX_SUFFIX_BYTES, MIN_SEATS, SEED_BYTES, WHOLE_POT, equal_weights
 from foray.errors import ForayError
 
 

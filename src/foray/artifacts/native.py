@@ -33,7 +33,7 @@ def this_machine() -> tuple[str, str]:
 
 
 def _build(cls: type, target: str) -> Artifact:
-    from foray.artifacts.programs import build_module
+    from foray.artifacts.module_build import build_module
 
     return build_module(cls.__module__, target, bridge_source(cls))
 

@@ -1,1 +1,1 @@
-"""The reference controllers, in typed Python."""
+"""The reference bots, in typed Python."""

@@ -1,4 +1,4 @@
-"""A strong controller, written to be learned from.
+"""A strong bot, written to be learned from.
 
 On every tick it picks guards for the most dangerous enemies, and the other ants raid. A raider plans over the tiles
 that it can get to before any enemy (danger.py), and a move near an enemy is tried on the forward model (skirmish.py).

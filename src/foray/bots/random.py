@@ -1,4 +1,4 @@
-"""Every ant wanders. Any controller should beat this one."""
+"""Every ant wanders. Any bot should beat this one."""
 
 from foray.sdk import Action, Maze, Random, World
 

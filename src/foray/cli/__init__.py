@@ -13,24 +13,24 @@ from foray.cli.terminal import printable
 from foray.errors import ForayError
 
 COMMANDS = {
-    "simulate": "Play a match between two controllers.",
+    "simulate": "Play a match between two bots.",
     "verify": "Check that a replay's moves give its recorded result.",
     "inspect": "Show a replay's events, its board or its worlds.",
     "view": "Watch a replay in the browser.",
     "export": "Write a replay as a page, an animation or pictures.",
-    "new": "Write a starter project for a controller.",
+    "new": "Write a starter project for a bot.",
     "docs": "Print the rules, the SDK and typed Python on one page.",
-    "build": "Compile a controller in typed Python to wasm.",
-    "debug": "Feed a replay to a controller in this process.",
-    "profile": "Show where a controller's fuel goes.",
+    "build": "Compile a bot in typed Python to wasm.",
+    "debug": "Feed a replay to a bot in this process.",
+    "profile": "Show where a bot's fuel goes.",
     "validate": "Give submissions their official score.",
-    "compare": "Find out whether one controller is better than another.",
-    "tournament": "Rate many controllers, and write a site of the results.",
+    "compare": "Find out whether one bot is better than another.",
+    "tournament": "Rate many bots, and write a site of the results.",
     "game": "Take a game out of a tournament.",
     "map": "Make, show and check maps.",
     "arcade": "Build, check and referee rules blobs for the Xaya Arcade.",
     "schema": "Print the JSON Schema of a format.",
-    "home": "Print the folder of reference controllers, maps and schemas.",
+    "home": "Print the folder of reference bots, maps and schemas.",
 }
 INTERRUPTED = 130
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from foray.artifacts.controllers import build_controller
+from foray.artifacts.bots import build_bot
 from foray.cli.terminal import printable
 from foray.compiler import BuildError
 from foray.errors import ForayError
@@ -17,7 +17,7 @@ STILL_PLAYS = "If it is valid Python, the file can still play as a .py: give it 
 @click.argument("source", metavar="BOT.py", type=Path)
 @click.option("-o", "--out", type=Path, metavar="FILE", help="The module to write.  [default: BOT.wasm]")
 def command(source: Path, out: Path | None) -> None:
-    """Compile a controller in typed Python, with the files that it imports, to a wasm module with no imports.
+    """Compile a bot in typed Python, with the files that it imports, to a wasm module with no imports.
 
     None of it is run. The same source always gives the same bytes.
 
@@ -30,7 +30,7 @@ def command(source: Path, out: Path | None) -> None:
     if source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="BOT.py")
     try:
-        module = build_controller(source)
+        module = build_bot(source)
     except BuildError as error:
         if not source.is_file():
             raise

@@ -9,12 +9,12 @@ from foray.cli.league_options import league_options
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
 from foray.league.comparison import Comparison, Showing
-from foray.league.entrants import trusted_entrants
-from foray.league.games import Tiebreak
+from foray.league.entries import trusted_entrants
+from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
+from foray.league.runner import Runner
 from foray.league.statistics import Decision, Sprt
-from foray.league.venue import Venue
-from foray.match.programs import NamedBot
+from foray.loading.bot_code import BotSpec
 
 MAX_GAMES = 20_000
 LOSSES_KEPT = 3
@@ -47,7 +47,7 @@ def command(
     out: Path | None,
     losses: int,
     mazes: Mazes,
-    venue: Venue,
+    runner: Runner,
     tiebreak: Tiebreak,
     compile: bool,
     as_json: bool,
@@ -65,12 +65,12 @@ def command(
     sprt = Sprt(**hypotheses)
     if not sprt.elo0 < sprt.elo1:
         raise click.BadParameter("it must be greater than --elo0", param_hint="--elo1")
-    first, second, *opponents = trusted_entrants([NamedBot.parse(bot) for bot in (new, old, *against)], compile)
+    first, second, *opponents = trusted_entrants([BotSpec.parse(bot) for bot in (new, old, *against)], compile)
     comparison = Comparison(first, second, opponents, tiebreak, losses if out else 0)
     test = None if games else sprt
     try:
         with progress_bar("Playing", games) as progress:
-            comparison.run(venue, mazes, games or max_games, test, progress or (lambda done: None))
+            comparison.run(runner, mazes, games or max_games, test, progress or (lambda done: None))
     finally:
         if comparison.games:
             _report(comparison, test, out, as_json)

@@ -13,12 +13,12 @@ from foray.errors import ForayError
 from foray.formats.replay import Replay
 from foray.formats.replay_reader import load_replay
 from foray.game.action import Action
+from foray.game.basics import Team
 from foray.game.outcome import Ending
-from foray.game.terms import Team
 from foray.game.world import World
-from foray.match.rehearsal import turns
+from foray.match.replaying import turns
 from foray.sandbox.cpython.in_process import InProcessBot
-from foray.sandbox.cpython.inside.program import NotAnAction
+from foray.sandbox.cpython.inside.importer import NotAnAction
 from foray.sandbox.cpython.inside.worlds import WorldReader
 
 
@@ -42,7 +42,7 @@ def command(replay_path: Path, source: Path, side: str, tick: int | None, use_pd
     replay = load_replay(replay_path)
     last = replay.ticks if replay.result.ended is Ending.FORFEIT else replay.ticks - 1
     if tick is not None and tick > last:
-        raise ForayError(f"{replay_path}: there is no tick {tick}: controllers were asked at ticks 0 to {last}")
+        raise ForayError(f"{replay_path}: there is no tick {tick}: bots were asked at ticks 0 to {last}")
     session = _Session(replay, Team(side), source, entry, use_pdb)
     if tick is not None:
         session.run_to(tick)
@@ -61,7 +61,7 @@ class _Session:
 
     def run_to(self, stop: int | None) -> int | None:
         """Run a fresh bot to a tick, or else to the first difference. Gives the tick of that difference."""
-        bot = InProcessBot(self.source, self.team, self.replay.setup.seed, self.entry)
+        bot = InProcessBot(self.source, self.team, self.replay.setup.rng_seed, self.entry)
         reader, difference = WorldReader(), None
         for tick, (text, recorded) in enumerate(turns(self.replay, self.team)):
             arrived = tick == stop or recorded is None

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from foray.league.entrants import Entrant, submitted_entrants
-from foray.match.programs import NamedBot
+from foray.league.entries import Entry, submitted_entrants
+from foray.loading.bot_code import BotSpec
 
 roster_option = click.option(
     "--roster", type=Path, metavar="FILE", help="Also enter the bots of a CSV file with the columns name and bot."
 )
 
 
-def read_entries(bots: Sequence[str], roster: Path | None, compile: bool, jobs: int) -> list[Entrant]:
-    entries: list[tuple[str | None, NamedBot]] = [(None, NamedBot.parse(bot)) for bot in bots]
+def read_entries(bots: Sequence[str], roster: Path | None, compile: bool, jobs: int) -> list[Entry]:
+    entries: list[tuple[str | None, BotSpec]] = [(None, BotSpec.parse(bot)) for bot in bots]
     if roster is not None:
         from foray.league.roster import read_roster
 

@@ -12,7 +12,7 @@ from foray.files import blaming, writing
 from foray.formats.record_reader import load_record
 from foray.formats.replay_reader import load_replay
 from foray.viewer.bundle import page
-from foray.viewer.film import Film
+from foray.viewer.image_export import ImageExport
 
 Span = tuple[int, int | None]
 
@@ -75,7 +75,7 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
             raise click.UsageError("--record and --open are for a page, not for pictures")
         replay = load_replay(path)
         with blaming(path):
-            film = Film(replay, scale)
+            film = ImageExport(replay, scale)
             ticks = film.ticks(*(span or (0 if kind == ".gif" else film.last_tick, None)))
         if kind == ".gif":
             _write_animation(film, ticks, out)
@@ -85,13 +85,13 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
         raise click.UsageError("the name after -o must end in .html, .gif or .png")
 
 
-def _write_animation(film: Film, ticks: range, out: Path) -> None:
+def _write_animation(film: ImageExport, ticks: range, out: Path) -> None:
     with writing(out) as file:
         film.write_gif(file, ticks)
     say("picture", str(out))
 
 
-def _write_stills(film: Film, ticks: range, out: Path) -> None:
+def _write_stills(film: ImageExport, ticks: range, out: Path) -> None:
     for tick in ticks:
         target = out if len(ticks) == 1 else out.with_stem(f"{out.stem}-{tick:0{len(str(ticks[-1]))}}")
         with writing(target) as file:

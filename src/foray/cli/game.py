@@ -12,11 +12,11 @@ from foray.cli.options import match_arguments
 from foray.cli.summary import first_line, say, say_result, say_setup, side
 from foray.errors import ForayError
 from foray.formats.map_writer import save_map
-from foray.formats.maps import DEFAULT_MAP, load_map, seed_text
-from foray.game.terms import Team
-from foray.league.entrants import read_content
-from foray.league.store import Entry, Store, StoredGame, open_store
-from foray.match.programs import NamedBot
+from foray.formats.maps import DEFAULT_MAP, load_map, rng_seed_text
+from foray.game.basics import Team
+from foray.league.entries import read_content
+from foray.league.store import Store, StoredEntry, StoredMatch, open_store
+from foray.loading.bot_code import BotSpec
 
 
 @click.command("game")
@@ -54,7 +54,7 @@ def command(folder: Path, id: str, out: Path | None, as_json: bool) -> None:
         say("replay", str(out))
 
 
-def _simulate_command(game: StoredGame, store: Store, folder: Path) -> str:
+def _simulate_command(game: StoredMatch, store: Store, folder: Path) -> str:
     setup, words = game.setup, ["foray", "simulate"]
     for team in Team:
         name = game.participants.of(team)
@@ -69,12 +69,12 @@ def _simulate_command(game: StoredGame, store: Store, folder: Path) -> str:
         path = folder.absolute() / "maps" / f"{game.id}.toml"
         save_map(setup.map, path)
         words += ["--map", str(path)]
-    words += ["--seed", seed_text(setup.seed), *match_arguments(setup.rules, setup.simulation, game.limits)]
+    words += ["--seed", rng_seed_text(setup.rng_seed), *match_arguments(setup.rules, setup.simulation, game.limits)]
     return shlex.join(words)
 
 
-def _is_unchanged(bot: str, entry: Entry) -> bool:
+def _is_unchanged(bot: str, entry: StoredEntry) -> bool:
     try:
-        return read_content(NamedBot.parse(bot), entry.is_compiled).sha256 == entry.sha256
+        return read_content(BotSpec.parse(bot), entry.is_compiled).sha256 == entry.sha256
     except ForayError:
         return False

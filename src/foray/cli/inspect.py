@@ -9,12 +9,12 @@ from foray.cli.summary import say, say_result, say_setup, side, tally
 from foray.files import blaming
 from foray.formats.replay import Replay
 from foray.formats.replay_reader import load_replay
+from foray.game.basics import Team
+from foray.game.estimation.state_from_worlds import follow
 from foray.game.outcome import Event, EventKind
 from foray.game.picture import ANTS, LEGEND, draw_picture
-from foray.game.reconstruction import follow
 from foray.game.state import start
-from foray.game.terms import Team
-from foray.match.review import events, verify, world_at, world_lines
+from foray.match.replaying import events, verify, world_at, world_lines
 
 
 @click.command("inspect")

@@ -8,12 +8,12 @@ from typing import Any
 import click
 
 from foray.cli.options import Command, match_options, parse_seed_option
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
 from foray.game.rules import Rules, Simulation
-from foray.league.games import Tiebreak
+from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
-from foray.league.venue import Venue
+from foray.league.runner import Runner
 
 GAME_SECONDS = 3600
 MAX_GAME_SECONDS = 1_000_000
@@ -26,7 +26,7 @@ def _cores() -> int:
 
 
 def league_options(seed_help: str) -> Callable[[Command], Command]:
-    """Add the options to a command, which gets `mazes`, `venue`, `tiebreak`, `compile` and `as_json`."""
+    """Add the options to a command, which gets `mazes`, `runner`, `tiebreak`, `compile` and `as_json`."""
 
     def add(command: Command) -> Command:
         @click.option(
@@ -73,8 +73,8 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             **options: Any,
         ) -> None:
             mazes = Mazes([load_map(name) for name in dict.fromkeys(maps or [DEFAULT_MAP])], seed, rules, simulation)
-            venue = Venue(limits, jobs or _cores(), game_seconds, scheduler)
-            command(mazes=mazes, venue=venue, tiebreak=Tiebreak(tiebreak), **options)
+            runner = Runner(limits, jobs or _cores(), game_seconds, scheduler)
+            command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
 
         return with_options
 

@@ -1,10 +1,10 @@
-"""Showing what controllers printed and drew."""
+"""Showing what bots printed and drew."""
 
 from collections.abc import Iterator
 
 from foray.cli.terminal import printable
 from foray.formats.logs import Logs, Mark
-from foray.game.terms import Team
+from foray.game.basics import Team
 
 
 def log_lines(logs: Logs) -> Iterator[str]:

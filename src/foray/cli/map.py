@@ -14,13 +14,13 @@ from foray.cli.summary import say
 from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.formats.map_writer import save_layout
-from foray.formats.maps import DEFAULT_MAP, Map, load_map, seed_text, shipped_maps
+from foray.formats.maps import DEFAULT_MAP, Map, load_map, rng_seed_text, shipped_maps
+from foray.game.basics import Team
 from foray.game.fairness import asymmetry, unfit_for_a_match
 from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.picture import MAP_LEGEND, draw_layout
-from foray.game.seeds import DEFAULT_SEED
-from foray.game.terms import Team
+from foray.game.rng_seed import DEFAULT_RNG_SEED
 
 seed_option = click.option(
     "--seed", metavar="N", callback=parse_seed_option, help="Picks a generated maze. Decimal or 0x hex."
@@ -63,10 +63,10 @@ def new(seed: int | None, out: Path | None, force: bool, **parameters: int) -> N
     recipe = MazeParameters(**parameters)
     if problem := recipe.problem():
         raise click.UsageError(problem)
-    seed = DEFAULT_SEED if seed is None else seed
+    seed = DEFAULT_RNG_SEED if seed is None else seed
     layout = Map("new", recipe).layout(seed)
     if problem := unfit_for_a_match(layout):
-        raise ForayError(f"with seed {seed_text(seed)}, {problem}; try another --seed or a lower --density")
+        raise ForayError(f"with seed {rng_seed_text(seed)}, {problem}; try another --seed or a lower --density")
     asked = recipe.seeds_per_half + recipe.large_seeds_per_half + recipe.jelly_per_half
     if len(layout.red_seeds + layout.red_large_seeds + layout.red_jelly) < asked:
         warnings.warn(f"a half has room for only {_contents(layout, Team.RED)}", stacklevel=1)
@@ -140,7 +140,8 @@ def _open(source: str, seed: int | None, mirror: bool) -> tuple[Layout, str]:
     """A map's maze, and what to call it."""
     chosen = load_map(source, mirror=mirror)
     seed = chosen.seed if seed is None else seed
-    return chosen.layout(seed), chosen.id if isinstance(chosen.plan, Layout) else f"{chosen.id}, seed {seed_text(seed)}"
+    title = chosen.id if isinstance(chosen.plan, Layout) else f"{chosen.id}, seed {rng_seed_text(seed)}"
+    return chosen.layout(seed), title
 
 
 def _lopsidedness(layout: Layout) -> str | None:

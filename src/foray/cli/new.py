@@ -16,7 +16,7 @@ STARTER_FILES = ("bot.py", "test_bot.py", "README.md")
 @click.command("new")
 @click.argument("folder", metavar="NAME", type=Path)
 def command(folder: Path) -> None:
-    """Write a starter project in the folder NAME: a controller that beats random, a test and a README.
+    """Write a starter project in the folder NAME: a bot that beats random, a test and a README.
 
     No file is overwritten.
     """

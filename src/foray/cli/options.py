@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import click
 
 from foray.errors import ForayError
-from foray.formats.limits import LARGEST_LIMIT, Limits
-from foray.formats.maps import read_seed
+from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
+from foray.formats.maps import read_rng_seed
 from foray.game.rules import MAX_TICKS, Rules, Simulation
 
 Command: TypeAlias = Callable[..., None]
@@ -20,7 +20,7 @@ RULE_NAMES = [field.name for field in fields(Rules)]
 
 def parse_seed_option(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
     try:
-        return None if text is None else read_seed(text)
+        return None if text is None else read_rng_seed(text)
     except ForayError as error:
         raise click.BadParameter(str(error)) from None
 

@@ -6,17 +6,18 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from foray.artifacts.controllers import build_controller
+from foray.artifacts.bots import build_bot
 from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines
 from foray.cli.terminal import printable
 from foray.compiler import BuildError
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
 from foray.formats.setup import new_setup
+from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
-from foray.game.terms import Team
+from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
 from foray.match.profiling import fuel_by_function
 from foray.sandbox.profiler import OUTSIDE, Profile
@@ -55,7 +56,7 @@ def command(
     def play(player: str | Path, title: str) -> Match:
         red, blue = (player, against) if team is Team.RED else (against, player)
         with progress_bar("Playing", simulation.max_ticks) as progress:
-            match = play_match(setup, red, blue, limits, progress=progress)
+            match = play_match(setup, open_bot(red), open_bot(blue), limits, progress=progress)
         _show_ticks(title, match, team)
         return match
 
@@ -66,7 +67,7 @@ def command(
     play(bot, f"{bot} on the sandboxed CPython")
     click.echo()
     try:
-        module = build_controller(source)
+        module = build_bot(source)
     except BuildError:
         click.echo("It does not compile, so there is no fuel by function. `foray build` says why.")
         return
@@ -74,7 +75,7 @@ def command(
         path = Path(folder, "bot.wasm")
         path.write_bytes(module)
         match = play(path, f"{bot} compiled")
-    _show_functions(fuel_by_function(build_controller(source, profile=True), match, team), match, team)
+    _show_functions(fuel_by_function(build_bot(source, profile=True), match, team), match, team)
 
 
 def _show_ticks(title: str, match: Match, team: Team) -> None:

@@ -12,7 +12,7 @@ from foray.formats.schemas import SCHEMA_TYPES, schema_text
 @click.argument("name", type=click.Choice(list(SCHEMA_TYPES)))
 @click.option("--out", type=Path, metavar="FILE", help="Write it to a file instead.")
 def command(name: str, out: Path | None) -> None:
-    """Print the JSON Schema of a controller's world or action, of a replay, or of a match record."""
+    """Print the JSON Schema of a bot's world or action, of a replay, or of a match record."""
     if out is None:
         click.echo(schema_text(name), nl=False)
     else:

@@ -6,27 +6,25 @@ from pathlib import Path
 import click
 import msgspec
 
-from foray.artifacts.controllers import SHIPPED_BOTS
+from foray.artifacts.bots import SHIPPED_BOTS
 from foray.cli.logs import log_lines
 from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines, say_result, say_setup, side
 from foray.files import writing
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
 from foray.formats.record import Ground, MatchRecord
 from foray.formats.setup import new_setup
+from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
-from foray.game.terms import Team
-from foray.match.controllers import open_controller
+from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
 
 
-@click.command("simulate", epilog=f"\b\nThe shipped controllers: {', '.join(SHIPPED_BOTS)}.")
-@click.option(
-    "--red", required=True, metavar="BOT", help="Red's controller: a .wasm or .py file, or a shipped one's name."
-)
-@click.option("--blue", required=True, metavar="BOT", help="Blue's controller.")
+@click.command("simulate", epilog=f"\b\nThe shipped bots: {', '.join(SHIPPED_BOTS)}.")
+@click.option("--red", required=True, metavar="BOT", help="Red's bot: a .wasm or .py file, or a shipped one's name.")
+@click.option("--blue", required=True, metavar="BOT", help="Blue's bot.")
 @click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
 @click.option(
     "--seed",
@@ -35,11 +33,11 @@ from foray.match.play import Match, play_match
     help="Picks the maze, unless the map is drawn. Decimal or 0x hex.  [default: the map's]",
 )
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
-@click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its controller's]")
+@click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its bot's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
 @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
-@click.option("--logs", is_flag=True, help="Show what the controllers printed and drew; with --json, on stderr.")
+@click.option("--logs", is_flag=True, help="Show what the bots printed and drew; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
 @click.option("--view", is_flag=True, help="Then watch it in the browser, if there is a display.")
 @match_options
@@ -60,7 +58,7 @@ def command(
     simulation: Simulation,
     limits: Limits,
 ) -> None:
-    """Play a match between two sandboxed controllers.
+    """Play a match between two sandboxed bots.
 
     The exit status is 0 for any finished match, even one that was forfeited, 1 for an error and 2 for bad usage.
 
@@ -71,7 +69,7 @@ def command(
     if out and record_path and realpath(out) == realpath(record_path) and not out.is_char_device():
         raise click.UsageError("--out and --record name the same file")
     setup = new_setup(map_name, seed, rules, simulation)
-    first, second = (open_controller(bot, compile=compile) for bot in (red, blue))
+    first, second = (open_bot(bot, compile=compile) for bot in (red, blue))
     with progress_bar("Playing", simulation.max_ticks) as progress:
         match = play_match(setup, first, second, limits, red_name=red_id, blue_name=blue_id, progress=progress)
     # A closed pipe must not cost the replay, nor a full disk the result.

@@ -3,11 +3,11 @@
 import click
 
 from foray.cli.terminal import printable
-from foray.formats.maps import seed_text
+from foray.formats.maps import rng_seed_text
 from foray.formats.replay import Replay
+from foray.game.basics import Tally, Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants, RecordedResult
-from foray.game.terms import Tally, Team
 
 
 def say(label: str, text: str) -> None:
@@ -31,7 +31,7 @@ def say_setup(replay: Replay) -> None:
     say("match", f"{side(Team.RED, replay.participants)} v {side(Team.BLUE, replay.participants)}")
     rules = "symmetric" if setup.rules.symmetric else "classic"
     fog = ", fog" if setup.rules.fog else ""
-    say("map", f"{setup.map.id}, seed {seed_text(setup.seed)}, {rules} rules{fog}")
+    say("map", f"{setup.map.id}, seed {rng_seed_text(setup.rng_seed)}, {rules} rules{fog}")
 
 
 def say_result(result: Result | RecordedResult, winner: str) -> None:

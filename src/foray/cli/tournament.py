@@ -17,16 +17,16 @@ from foray.cli.options import match_arguments
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say
 from foray.cli.terminal import printable
-from foray.formats.maps import seed_text
+from foray.formats.maps import rng_seed_text
 from foray.league import pairings
-from foray.league.entrants import Entrant
-from foray.league.games import Tiebreak, Unfinished
+from foray.league.entries import Entry
+from foray.league.matches import Tiebreak, Unfinished
 from foray.league.mazes import Mazes
+from foray.league.runner import Runner
 from foray.league.store import Store, open_store
 from foray.league.tournament import Tournament
-from foray.league.venue import Venue
-from foray.match.programs import NamedBot
-from foray.sandbox.guest import LoadError
+from foray.loading.bot_code import BotSpec
+from foray.sandbox.side import LoadError
 
 if TYPE_CHECKING:
     from foray.league.standings import Standing
@@ -55,12 +55,12 @@ def command(
     gauntlet: tuple[str, ...],
     sample: int | None,
     mazes: Mazes,
-    venue: Venue,
+    runner: Runner,
     tiebreak: Tiebreak,
     compile: bool,
     as_json: bool,
 ) -> None:
-    """Rate controllers: each pairing plays both sides of each maze.
+    """Rate bots: each pairing plays both sides of each maze.
 
     A BOT is a shipped bot's name, a .wasm or .py file, or a folder or zip that holds bot.py. Running again plays only
     the games that DIR lacks, so it resumes, and a new or changed bot plays only its own.
@@ -72,7 +72,7 @@ def command(
     """
     if gauntlet and sample:
         raise click.UsageError("--gauntlet and --sample are two ways to pair; choose one")
-    entrants = read_entries(bots, roster, compile, venue.jobs)
+    entrants = read_entries(bots, roster, compile, runner.jobs)
     names = [entrant.name for entrant in entrants]
     if len(entrants) < 2:
         raise click.UsageError("a tournament needs at least two entries")
@@ -80,7 +80,7 @@ def command(
         pairs = pairings.gauntlet(names, {_challenger(given, entrants) for given in gauntlet})
     else:
         pairs = pairings.sampled(names, sample) if sample else pairings.round_robin(names)
-    tournament = Tournament(entrants, pairs, mazes, per_recipe, venue)
+    tournament = Tournament(entrants, pairs, mazes, per_recipe, runner)
     if not 0 < tournament.games <= MAX_GAMES:
         raise click.UsageError(f"that makes {tournament.games:,} games, and a tournament has from 1 to {MAX_GAMES:,}")
     for entrant in entrants:
@@ -95,7 +95,7 @@ def command(
 
         standings = standings_of(names, store.games(), tiebreak)
         write_sheets(out, standings, store.games(), tiebreak)
-        options = match_arguments(mazes.rules, mazes.simulation, venue.limits)
+        options = match_arguments(mazes.rules, mazes.simulation, runner.limits)
         if tiebreak is not Tiebreak.FUEL:
             options += ["--tiebreak", tiebreak.value]
         write_site(out, standings, store, tiebreak, options)
@@ -110,9 +110,9 @@ def command(
         say("site", str(out / "index.html"))
 
 
-def _challenger(given: str, entrants: list[Entrant]) -> str:
+def _challenger(given: str, entrants: list[Entry]) -> str:
     """An entry's name, from that or from how it was entered."""
-    bot = NamedBot.parse(given)
+    bot = BotSpec.parse(given)
     names = [entry.name for entry in entrants if entry.name == given] or [e.name for e in entrants if e.bot == bot]
     if not names:
         raise click.BadParameter(f"{given!r} is not one of the entries", param_hint="--gauntlet")
@@ -131,7 +131,9 @@ def _play(tournament: Tournament, store: Store) -> None:
             for done, (fixture, game) in enumerate(games, 1):
                 began = began or time.monotonic()
                 if isinstance(game, Unfinished):
-                    where = f"{fixture.red.name} v {fixture.blue.name} with seed {seed_text(fixture.setup.seed)}"
+                    where = (
+                        f"{fixture.red.name} v {fixture.blue.name} with seed {rng_seed_text(fixture.setup.rng_seed)}"
+                    )
                     warn(f"{where} is left out: {game.cause}", stacklevel=1)
                 if progress is not None:
                     progress(done)

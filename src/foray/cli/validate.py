@@ -18,12 +18,12 @@ from foray.errors import ForayError
 from foray.files import writing
 from foray.formats.replay import Replay
 from foray.game.layout import Layout
-from foray.league.entrants import trusted_entrants
-from foray.league.games import Tiebreak
+from foray.league.entries import trusted_entrants
+from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
+from foray.league.runner import Runner
 from foray.league.validation import OPPONENTS, Fate, MatchReport, PrivateReport, Report, Validation
-from foray.league.venue import Venue
-from foray.match.programs import NamedBot
+from foray.loading.bot_code import BotSpec
 
 MAX_FILE_NAME = 48
 
@@ -42,7 +42,7 @@ def command(
     private: int | None,
     against: tuple[str, ...],
     mazes: Mazes,
-    venue: Venue,
+    runner: Runner,
     tiebreak: Tiebreak,
     compile: bool,
     as_json: bool,
@@ -61,13 +61,13 @@ def command(
         raise click.UsageError("--seed picks the private mazes, so it needs --mazes")
     if private and any(isinstance(map.plan, Layout) for map in mazes.maps):
         raise click.UsageError("--mazes needs a recipe, as a drawn map has only one maze")
-    submissions = read_entries(bots, roster, compile, venue.jobs)
+    submissions = read_entries(bots, roster, compile, runner.jobs)
     if not submissions:
         raise click.UsageError("name a BOT, or give a --roster that does")
-    opponents = trusted_entrants([NamedBot.parse(bot) for bot in against or OPPONENTS], compile)
+    opponents = trusted_entrants([BotSpec.parse(bot) for bot in against or OPPONENTS], compile)
     if mazes.seed is None:
         mazes = replace(mazes, seed=int.from_bytes(os.urandom(8)))
-    validation = Validation(opponents, mazes, private or 0, venue, tiebreak)
+    validation = Validation(opponents, mazes, private or 0, runner, tiebreak)
     is_batch = len(submissions) > 1 or roster is not None
     folders = _file_names(entry.name for entry in submissions) if is_batch else [""]
     reports = []

@@ -10,7 +10,7 @@ from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.formats.replay_reader import load_replay
 from foray.game.outcome import Ending
-from foray.match.review import verify
+from foray.match.replaying import verify
 
 
 @click.command("verify")

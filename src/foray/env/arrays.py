@@ -5,11 +5,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from foray.env.canvas import PLANES, WORD, Feature, Sheet
-from foray.env.episodes import ANTS, Ports
-from foray.env.moves import MOVE_COUNT
+from foray.env.compiled.episodes import ANTS, Ports
+from foray.env.compiled.moves import MOVE_COUNT
+from foray.env.compiled.observations import PLANES, WORD, Feature, Sheet
 from foray.errors import ForayError
-from foray.game.terms import ANTS_PER_TEAM, Team
+from foray.game.basics import ANTS_PER_TEAM, Team
 
 Array: TypeAlias = NDArray[Any]
 Observation: TypeAlias = dict[str, Array]

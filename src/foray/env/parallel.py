@@ -11,15 +11,15 @@ from gymnasium import spaces
 from gymnasium.utils import EzPickle
 
 from foray.env.arrays import Array, Observation
-from foray.env.games import Games
-from foray.env.moves import MOVE_COUNT
+from foray.env.batch import Batch
+from foray.env.compiled.moves import MOVE_COUNT
 from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from foray.env.settings import Options, Settings
 from foray.env.spaces import observation_space
 from foray.errors import ForayError
 from foray.formats.replay import Replay
+from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.replay import Participants
-from foray.game.terms import ANTS_PER_TEAM, Team
 
 AGENTS = tuple(f"{team}_{ant}" for team in Team for ant in range(ANTS_PER_TEAM))
 _AGENT_SET = frozenset(AGENTS)
@@ -35,14 +35,14 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(self, *, render_mode: str | None = None, **options: Unpack[Options]) -> None:
         EzPickle.__init__(self, render_mode=render_mode, **options)
-        self._games = Games(1, Settings(**options))
-        self._renderer = Renderer(self._games, 0, render_mode)
-        self._planes, self._features, self._masks = (array[0] for array in self._games.arrays.observation().values())
-        self._actions = self._games.arrays.actions.data.cast("B")
+        self._batch = Batch(1, Settings(**options))
+        self._renderer = Renderer(self._batch, 0, render_mode)
+        self._planes, self._features, self._masks = (array[0] for array in self._batch.arrays.observation().values())
+        self._actions = self._batch.arrays.actions.data.cast("B")
         self.render_mode = render_mode
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
-        self.observation_spaces = {agent: observation_space(self._games, ()) for agent in AGENTS}
+        self.observation_spaces = {agent: observation_space(self._batch, ()) for agent in AGENTS}
         self.action_spaces: dict[str, spaces.Discrete[Any]] = {agent: spaces.Discrete(MOVE_COUNT) for agent in AGENTS}
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -53,7 +53,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[Observations, Infos]:
         """Given a seed, it plays the maze that a match with that seed has."""
-        self._games.reset(seed)
+        self._batch.reset(seed)
         self.agents = list(AGENTS)
         return self._observe(), {agent: {} for agent in AGENTS}
 
@@ -64,13 +64,13 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         if not self.agents:
             raise ForayError("no episode is under way: call reset()")
         self._actions[:] = _checked(actions)
-        self._games.step()
-        arrays = self._games.arrays
+        self._batch.step()
+        arrays = self._batch.arrays
         terminated, truncated = arrays.terminated.item(), arrays.truncated.item()
         infos: Infos = {agent: {} for agent in AGENTS}
         if terminated or truncated:
             self.agents = []
-            infos = {agent: {"result": self._games.result(0)} for agent in AGENTS}
+            infos = {agent: {"result": self._batch.result(0)} for agent in AGENTS}
         rewards = dict(zip(AGENTS, arrays.rewards.tolist()[0], strict=True))
         return self._observe(), rewards, dict.fromkeys(AGENTS, terminated), dict.fromkeys(AGENTS, truncated), infos
 
@@ -79,7 +79,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def replay(self, red: str = "red", blue: str = "blue") -> Replay:
         """The episode so far, with these names for the sides."""
-        return self._games.replay(0, Participants(red, blue))
+        return self._batch.replay(0, Participants(red, blue))
 
     def _observe(self) -> Observations:
         red, blue = self._planes[0].copy(), self._planes[1].copy()

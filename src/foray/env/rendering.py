@@ -3,12 +3,12 @@
 import numpy as np
 
 from foray.env.arrays import Array
-from foray.env.games import Games
+from foray.env.batch import Batch
 from foray.errors import ForayError
-from foray.game.log import LETTERS_PER_TICK
+from foray.game.packed_moves import LETTERS_PER_TICK
 from foray.game.picture import draw_picture
 from foray.game.playback import Playback
-from foray.viewer.frames import frame_of, maze_of
+from foray.viewer.compiled.frames import frame_of, maze_of
 from foray.viewer.pictures import Painter
 
 RENDER_MODES = ["ansi", "rgb_array"]
@@ -18,11 +18,11 @@ RENDER_FPS = 30
 class Renderer:
     """Follows one game on CPython, only when asked, so that stepping pays nothing for it. It sees through fog."""
 
-    def __init__(self, games: Games, index: int, mode: str | None) -> None:
+    def __init__(self, batch: Batch, index: int, mode: str | None) -> None:
         if mode is not None and mode not in RENDER_MODES:
             raise ForayError(f"render_mode must be 'ansi', 'rgb_array' or None, not {mode!r}")
-        self._games, self._index, self._mode = games, index, mode
-        self._seed: int | None = None
+        self._batch, self._index, self._mode = batch, index, mode
+        self._rng_seed: int | None = None
         self._moves = b""
         self._painter: Painter | None = None
 
@@ -37,9 +37,9 @@ class Renderer:
         return np.array(self._painter.picture(frame_of(state)))
 
     def _catch_up(self) -> None:
-        setup, moves = self._games.setup(self._index), self._games.moves(self._index)
-        if setup.seed != self._seed or not moves.startswith(self._moves):
+        setup, moves = self._batch.setup(self._index), self._batch.moves(self._index)
+        if setup.rng_seed != self._rng_seed or not moves.startswith(self._moves):
             self._playback = Playback(setup.layout, setup.rules, setup.simulation)
             self._painter = None
         self._playback.play(memoryview(moves)[self._playback.state.tick * LETTERS_PER_TICK :])
-        self._seed, self._moves = setup.seed, moves
+        self._rng_seed, self._moves = setup.rng_seed, moves

@@ -6,7 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal, TypedDict
 
-from foray.env.episodes import Course
+from foray.env.compiled.episodes import Course
 from foray.errors import ForayError
 from foray.formats.maps import DEFAULT_MAP, Map, load_map
 from foray.formats.setup import Setup, new_setup
@@ -57,7 +57,7 @@ class Settings:
         return Course(
             layout=sample.layout,
             recipe=None if is_fixed or isinstance(plan, Layout) else plan,
-            fixed_seed=sample.signed_seed if is_fixed else None,
+            fixed_rng_seed=sample.signed_rng_seed if is_fixed else None,
             rules=sample.rules,
             simulation=sample.simulation,
             result_only=self.reward == "result",

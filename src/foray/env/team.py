@@ -1,4 +1,4 @@
-"""Gymnasium environments in which the caller's team faces any controller."""
+"""Gymnasium environments in which the caller's team faces any bot."""
 
 import warnings
 from typing import Any, Unpack
@@ -12,20 +12,20 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
 from foray.env.arrays import Array, Observation, ants_of, checked_actions, team_part
-from foray.env.games import Games
-from foray.env.moves import MOVE_COUNT
+from foray.env.batch import Batch
+from foray.env.compiled.moves import MOVE_COUNT
 from foray.env.opponent import Opponent
 from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from foray.env.settings import Options, Settings
 from foray.env.spaces import observation_space
 from foray.errors import ForayError
-from foray.formats.failure import Failure
-from foray.formats.limits import Limits
+from foray.formats.compiled.failure import Failure
+from foray.formats.compiled.limits import Limits
 from foray.formats.replay import Replay
+from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants
-from foray.game.terms import ANTS_PER_TEAM, Team
-from foray.match.controllers import Player, open_controller
+from foray.loading.opening import BotLike, open_bot
 
 DEFAULT_OPPONENT = "border-soldier"
 METADATA = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
@@ -40,7 +40,7 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
     def __init__(
         self,
         num_envs: int,
-        opponent: Player = DEFAULT_OPPONENT,
+        opponent: BotLike = DEFAULT_OPPONENT,
         *,
         team: Team | str = Team.RED,
         seed: int | None = None,
@@ -54,15 +54,15 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         self._team, self._limits, self._copy = Team(team), limits or Limits(), copy
         if problem := self._limits.problem():
             raise ForayError(problem)
-        self._games = Games(num_envs, Settings(**options), seed)
-        self._controller = open_controller(opponent)
+        self._batch = Batch(num_envs, Settings(**options), seed)
+        self._bot = open_bot(opponent)
         self._opponents: dict[int, Opponent] = {}
-        self._observation = team_part(self._games.arrays.observation(), self._team)
-        self.num_envs = self._games.count
-        self._renderers = [Renderer(self._games, index, render_mode) for index in range(self.num_envs)]
+        self._observation = team_part(self._batch.arrays.observation(), self._team)
+        self.num_envs = self._batch.count
+        self._renderers = [Renderer(self._batch, index, render_mode) for index in range(self.num_envs)]
         self.render_mode = render_mode
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.single_observation_space = observation_space(self._games, (ANTS_PER_TEAM,))
+        self.single_observation_space = observation_space(self._batch, (ANTS_PER_TEAM,))
         self.single_action_space = spaces.MultiDiscrete([MOVE_COUNT] * ANTS_PER_TEAM)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -73,21 +73,21 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         """Given a seed, game `i` plays the maze of `seed + i`."""
         if options and "reset_mask" in options:
             raise ForayError("reset_mask is not supported: finished games reset themselves")
-        self._games.reset(seed)
+        self._batch.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._opponents.clear()
         return self._observe(), {}
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """Play integers of the shape (num_envs, 3). If the opponent forfeits, that episode ends with a warning."""
-        arrays = self._games.arrays
+        arrays = self._batch.arrays
         arrays.actions[:, ants_of(self._team)] = checked_actions(actions, (self.num_envs, ANTS_PER_TEAM))
         for index, is_over in enumerate((arrays.terminated | arrays.truncated).tolist()):
             if is_over:
                 self._opponents.pop(index, None)
             else:
                 self._ask_opponent(index)
-        self._games.step()
+        self._batch.step()
         rewards = arrays.rewards[:, ants_of(self._team)][:, 0].copy()
         return self._observe(), rewards, arrays.terminated.copy(), arrays.truncated.copy(), {}
 
@@ -96,27 +96,27 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
 
     def result(self, index: int) -> Result | None:
         """How a game ended, from its last step until the next. Otherwise None."""
-        return self._games.result(index)
+        return self._batch.result(index)
 
     def replay(self, index: int, name: str = "policy") -> Replay:
         """A game's episode so far, with this name for the caller's team. Take a finished one before the next step."""
-        names = (name, self._controller.name) if self._team is Team.RED else (self._controller.name, name)
-        return self._games.replay(index, Participants(*names))
+        names = (name, self._bot.name) if self._team is Team.RED else (self._bot.name, name)
+        return self._batch.replay(index, Participants(*names))
 
     def close_extras(self, **options: Any) -> None:
-        self._games.close()
+        self._batch.close()
         self._opponents.clear()
 
     def _ask_opponent(self, index: int) -> None:
-        games, team = self._games, self._team.other
+        batch, team = self._batch, self._team.other
         if index not in self._opponents:
-            self._opponents[index] = Opponent(self._controller, team, games.seed(index), self._limits)
-        answer = self._opponents[index].answer(games.world(index, team))
+            self._opponents[index] = Opponent(self._bot, team, batch.rng_seed(index), self._limits)
+        answer = self._opponents[index].answer(batch.world(index, team))
         if isinstance(answer, Failure):
-            games.forfeit(index, team)
-            warnings.warn(f"{self._controller.name} forfeits by {answer.reason}: {answer.detail!r}", stacklevel=3)
+            batch.forfeit(index, team)
+            warnings.warn(f"{self._bot.name} forfeits by {answer.reason}: {answer.detail!r}", stacklevel=3)
         else:
-            games.arrays.actions[index, ants_of(team)] = np.frombuffer(answer, np.uint8)
+            batch.arrays.actions[index, ants_of(team)] = np.frombuffer(answer, np.uint8)
 
     def _observe(self) -> Observation:
         return {key: array.copy() if self._copy else array for key, array in self._observation.items()}
@@ -129,7 +129,7 @@ class TeamEnv(gymnasium.Env[Observation, Array], EzPickle):
 
     def __init__(
         self,
-        opponent: Player = DEFAULT_OPPONENT,
+        opponent: BotLike = DEFAULT_OPPONENT,
         *,
         team: Team | str = Team.RED,
         limits: Limits | None = None,

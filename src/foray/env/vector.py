@@ -5,7 +5,7 @@ from typing import Any, Self, Unpack
 from numpy.typing import ArrayLike
 
 from foray.env.arrays import Array, Observation, checked_actions, read_only
-from foray.env.games import Games
+from foray.env.batch import Batch
 from foray.env.settings import Options, Settings
 from foray.formats.replay import Replay
 from foray.game.outcome import Result
@@ -30,41 +30,41 @@ class VectorEnv:
         copy: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        self._games = Games(num_envs, Settings(**options), seed, threads)
-        self.num_envs = self._games.count
+        self._batch = Batch(num_envs, Settings(**options), seed, threads)
+        self.num_envs = self._batch.count
         self._copy = copy
-        arrays = self._games.arrays
+        arrays = self._batch.arrays
         self._observation = arrays.observation()
         self._outcome = read_only(arrays.rewards), read_only(arrays.terminated), read_only(arrays.truncated)
 
     def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]:
         """Start a new episode in every game. Given a seed, game `i` plays the maze of `seed + i`."""
-        self._games.reset(seed)
+        self._batch.reset(seed)
         return self._observe(), {}
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """Play integers of the shape (num_envs, 6). It returns observation, rewards, terminated, truncated and info."""
-        moves = self._games.arrays.actions
+        moves = self._batch.arrays.actions
         moves[...] = checked_actions(actions, moves.shape)
-        self._games.step()
+        self._batch.step()
         rewards, terminated, truncated = [array.copy() for array in self._outcome] if self._copy else self._outcome
         return self._observe(), rewards, terminated, truncated, {}
 
     def maze_seed(self, index: int) -> int:
         """The `--seed` that gives a match the maze of a game's episode."""
-        return self._games.seed(index)
+        return self._batch.rng_seed(index)
 
     def result(self, index: int) -> Result | None:
         """How a game ended, from its last step until the next. Otherwise None."""
-        return self._games.result(index)
+        return self._batch.result(index)
 
     def replay(self, index: int, red: str = "red", blue: str = "blue") -> Replay:
         """A game's episode so far, with these names for the sides. Take a finished one before the next step."""
-        return self._games.replay(index, Participants(red, blue))
+        return self._batch.replay(index, Participants(red, blue))
 
     def close(self) -> None:
         """End the threads. Dropping the environment does so too."""
-        self._games.close()
+        self._batch.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,4 +1,4 @@
-"""What controllers printed and drew, as the match record holds it."""
+"""What bots printed and drew, as the match record holds it."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from foray.game.terms import Team, Tile
+from foray.game.basics import Team, Tile
 
 # No valid drawing is shorter, and a log full of tiny ones must not take long to read.
 DRAWING = re.compile(r"\x1e([^\n]{32,})\n?")
@@ -16,7 +16,7 @@ Colour = Annotated[str, msgspec.Meta(pattern=r"^(#[0-9a-fA-F]{3,8}|[A-Za-z]{1,30
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """A drawing on the board. Its tiles are as the controller gave them, and need not be on the board."""
+    """A drawing on the board. Its tiles are as the bot gave them, and need not be on the board."""
 
     kind: Literal["tile", "path", "label"]
     tiles: list[Tile]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import blaming
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.toml import convert, read_toml
 from foray.game.rules import Simulation
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import writing
-from foray.formats.maps import Map, id_for, seed_text
+from foray.formats.maps import Map, id_for, rng_seed_text
+from foray.game.basics import Tile
 from foray.game.layout import Layout
 from foray.game.picture import draw_layout
-from foray.game.terms import Tile
 
 
 def save_layout(layout: Layout, path: Path) -> None:
@@ -25,7 +25,7 @@ def save_map(map: Map, path: Path) -> None:
     # JSON's strings, numbers and arrays are TOML's too. The original Foray requires a seed, even of a drawn map.
     table = asdict(map.plan) | {"id": map.id}
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
-    _write("\n".join([*lines, f"seed = {seed_text(map.seed)}"]), path)
+    _write("\n".join([*lines, f"seed = {rng_seed_text(map.seed)}"]), path)
 
 
 def _write(text: str, path: Path) -> None:

@@ -9,7 +9,7 @@ from foray.errors import ForayError
 from foray.files import blaming
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
-from foray.game.seeds import DEFAULT_SEED, SEED_FORM, parse_seed
+from foray.game.rng_seed import DEFAULT_RNG_SEED, RNG_SEED_FORM, parse_rng_seed
 from foray.typed import wrapping_add
 
 SHIPPED_MAPS = Path(__file__).with_name("shipped")
@@ -26,7 +26,7 @@ class Map:
 
     id: str
     plan: Layout | MazeParameters
-    seed: int = DEFAULT_SEED
+    seed: int = DEFAULT_RNG_SEED
 
     def layout(self, seed: int) -> Layout:
         """The maze for a seed. A drawn map is the same for all."""
@@ -48,15 +48,15 @@ class _Pictured:
         return picture.layout
 
 
-def read_seed(seed: object) -> int:
+def read_rng_seed(seed: object) -> int:
     """A seed given as an int or as text, as an unsigned int."""
-    signed = parse_seed(str(seed))
+    signed = parse_rng_seed(str(seed))
     if signed is None:
-        raise ForayError(f"seed must be {SEED_FORM}, not {seed!r}")
+        raise ForayError(f"seed must be {RNG_SEED_FORM}, not {seed!r}")
     return signed % 2**64
 
 
-def seed_text(seed: int) -> str:
+def rng_seed_text(seed: int) -> str:
     return f"0x{seed:X}"
 
 
@@ -79,7 +79,7 @@ def load_map(source: str | Path, *, mirror: bool = False) -> Map:
             table = {"id": id_for(path), "picture": text}
         if mirror and "picture" not in table:
             raise ForayError("only a picture can be mirrored")
-        seed = read_seed(table.pop("seed", DEFAULT_SEED))
+        seed = read_rng_seed(table.pop("seed", DEFAULT_RNG_SEED))
         if not isinstance(table.get("id"), str):
             raise ForayError('not a map: it needs an id, such as id = "my-maze"')
         plan = _plan(table | {"mirror": True} if mirror else table)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from foray.formats.failure import Reason
-from foray.formats.limits import Limits
+from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.limits import Limits
 from foray.formats.logs import Logs
+from foray.game.basics import Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants
-from foray.game.terms import Team
 
 RECORD_VERSION = 1
 
@@ -33,7 +33,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Forfeit:
-    """A controller's failure. `tick` is that of the world that it failed on."""
+    """A bot's failure. `tick` is that of the world that it failed on."""
 
     team: Team
     tick: int

@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 
 from foray.files import writing
-from foray.formats.maps import seed_text
+from foray.formats.maps import rng_seed_text
 from foray.formats.setup import Setup
 from foray.game.action import Action
+from foray.game.basics import ANTS_PER_TEAM
 from foray.game.layout import Layout
-from foray.game.log import LETTERS_PER_TICK, action_at
 from foray.game.outcome import Result
+from foray.game.packed_moves import LETTERS_PER_TICK, action_at
 from foray.game.replay import REPLAY_VERSION, Participants, RecordedResult
-from foray.game.terms import ANTS_PER_TEAM
 
 TICKS_PER_WRITE = 1024
 
@@ -90,7 +90,7 @@ class Replay:
         return {
             "version": REPLAY_VERSION,
             "map": setup.map.id,
-            "seed": seed_text(setup.seed),
+            "seed": rng_seed_text(setup.rng_seed),
             "timestep_ms": setup.simulation.timestep_ms,
             "participants": self.participants,
             **maze,

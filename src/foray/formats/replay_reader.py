@@ -10,10 +10,10 @@ import msgspec
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
 from foray.files import MIB, blaming, read_file, read_stream
-from foray.formats.maps import Map, read_seed
+from foray.formats.maps import Map, read_rng_seed
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
-from foray.game.log import LETTERS_PER_TICK, LogReader
+from foray.game.packed_moves import LETTERS_PER_TICK, MovesReader
 from foray.game.replay import REPLAY_VERSION, ReplayFile, unknown_version
 
 MAX_REPLAY_BYTES = 256 * MIB
@@ -36,7 +36,7 @@ def parse_replay(text: bytes) -> Replay:
     file = _decode(text.removeprefix(BOM_UTF8))
     if problem := file.problem():
         raise ForayError(problem)
-    seed = read_seed(file.seed)
+    seed = read_rng_seed(file.seed)
     setup = Setup(Map(file.map, file.map_definition or file.board, seed), seed, file.rules.rules(), file.simulation)
     return Replay(setup, file.participants, _pack(memoryview(file.ticks)), file.result)
 
@@ -65,7 +65,7 @@ def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:
 def _pack(ticks: memoryview) -> bytes:
     if ticks[0] != ord("["):
         raise ForayError("not a replay: `ticks` is not a list")
-    reader = compiled(LogReader)()
+    reader = compiled(MovesReader)()
     if not reader.read(ticks):
         index = len(reader.moves()) // LETTERS_PER_TICK
         raise ForayError(f"not a replay: ticks[{index}] does not hold a valid action for both red and blue")

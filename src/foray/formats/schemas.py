@@ -4,15 +4,15 @@ import msgspec
 
 from foray.formats.record import MatchRecord
 from foray.game.action import ActionMessage
-from foray.game.log import LoggedTick
+from foray.game.basics import ANTS_PER_TEAM
+from foray.game.packed_moves import RecordedTick
 from foray.game.replay import ReplayFile
-from foray.game.terms import ANTS_PER_TEAM
 from foray.game.world import World
 
 SCHEMA_TYPES: dict[str, object] = {
     "world": World,
     "action": ActionMessage,
-    "replay": ReplayFile[list[LoggedTick]],
+    "replay": ReplayFile[list[RecordedTick]],
     "record": MatchRecord,
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import blaming
-from foray.formats.maps import DEFAULT_MAP, Map, load_map, read_seed, seed_text
+from foray.formats.maps import DEFAULT_MAP, Map, load_map, read_rng_seed, rng_seed_text
 from foray.game.fairness import asymmetry, unfit_for_a_match
 from foray.game.layout import Layout
 from foray.game.rules import Rules, Simulation
@@ -19,18 +19,18 @@ class Setup:
     """The maze, the rules and the clock. Make one with `new_setup`, which checks them."""
 
     map: Map
-    seed: int
+    rng_seed: int
     rules: Rules
     simulation: Simulation
 
     @cached_property
     def layout(self) -> Layout:
-        return self.map.layout(self.seed)
+        return self.map.layout(self.rng_seed)
 
     @property
-    def signed_seed(self) -> int:
+    def signed_rng_seed(self) -> int:
         """The seed as typed Python holds it."""
-        return wrapping_add(self.seed, 0)
+        return wrapping_add(self.rng_seed, 0)
 
 
 def new_setup(
@@ -42,12 +42,12 @@ def new_setup(
     """The set-up of a new match. A maze that is no contest is refused, and a lopsided one gives a warning."""
     chosen, source = (map, map.id) if isinstance(map, Map) else (load_map(map), map)
     setup = Setup(
-        chosen, read_seed(chosen.seed if seed is None else seed), rules or Rules(), simulation or Simulation()
+        chosen, read_rng_seed(chosen.seed if seed is None else seed), rules or Rules(), simulation or Simulation()
     )
     if problem := setup.rules.problem() or setup.simulation.problem() or chosen.plan.problem():
         raise ForayError(problem)
     drawn = isinstance(chosen.plan, Layout)
-    with blaming(source if drawn else f"{source} with seed {seed_text(setup.seed)}"):
+    with blaming(source if drawn else f"{source} with seed {rng_seed_text(setup.rng_seed)}"):
         if problem := unfit_for_a_match(setup.layout):
             raise ForayError(problem)
     if drawn and (difference := asymmetry(setup.layout)):

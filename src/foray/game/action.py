@@ -1,9 +1,9 @@
-"""What a controller answers, in the engine and on the wire."""
+"""What a bot answers, in the engine and on the wire."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from foray.game.terms import Dir
+from foray.game.basics import Dir
 from foray.typed import by_value
 
 THREE_MOVES = "three moves, such as Action(Dir.N, Dir.STOP, Dir.E)"
@@ -32,7 +32,7 @@ class Move:
 @by_value
 @dataclass(frozen=True, slots=True)
 class ActionMessage:
-    """A controller's answer: a move for each of the ants 0, 1 and 2, in any order."""
+    """A bot's answer: a move for each of the ants 0, 1 and 2, in any order."""
 
     moves: tuple[Move, Move, Move]
 

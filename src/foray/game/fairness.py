@@ -1,8 +1,8 @@
 """What a new match asks of a maze, beyond what the engine needs."""
 
+from foray.game.basics import Team, Tile
 from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
-from foray.game.terms import Team, Tile
 
 
 def unfit_for_a_match(layout: Layout) -> str | None:

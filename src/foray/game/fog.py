@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
+from foray.game.basics import ANTS_PER_TEAM, Team, apart
 from foray.game.splitmix import nth_word
 from foray.game.state import Ant, State
-from foray.game.terms import ANTS_PER_TEAM, Team, apart
 from foray.typed import unsigned_remainder, unsigned_shift_right
 
 SIGHT = 5
@@ -14,8 +14,8 @@ BAND = 2 * NOISE + 1
 Readings: TypeAlias = tuple[int, int, int]
 
 
-def readings(state: State, ant: Ant, seed: int) -> Readings | None:
-    """How far off an ant seems to each of its enemies, or None if they see it. `seed` is the match's, signed."""
+def readings(state: State, ant: Ant, rng_seed: int) -> Readings | None:
+    """How far off an ant seems to each of its enemies, or None if they see it. `rng_seed` is the match's, signed."""
     grid, enemies = state.grid, state.colony(ant.team.other).ants
     tile = grid.tile(ant.cell)
     first = apart(tile, grid.tile(enemies[0].cell))
@@ -23,7 +23,7 @@ def readings(state: State, ant: Ant, seed: int) -> Readings | None:
     third = apart(tile, grid.tile(enemies[2].cell))
     if min(first, second, third) <= SIGHT:
         return None
-    word = nth_word(seed, (2 * state.tick + (ant.team is Team.BLUE)) * ANTS_PER_TEAM + ant.id)
+    word = nth_word(rng_seed, (2 * state.tick + (ant.team is Team.BLUE)) * ANTS_PER_TEAM + ant.id)
     return (
         _blurred(first, word),
         _blurred(second, unsigned_shift_right(word, 16)),

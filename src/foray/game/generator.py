@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
+from foray.game.basics import Tile, apart
 from foray.game.grid import Grid
 from foray.game.layout import MAX_LARGE_SEEDS_PER_HALF, MAX_SIDE, Layout
 from foray.game.rules import MAX_CONSTANT, out_of_range
 from foray.game.splitmix import SplitMix64
-from foray.game.terms import Tile, apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +35,11 @@ class MazeParameters:
         )
 
 
-def generate(parameters: MazeParameters, seed: int) -> Layout:
+def generate(parameters: MazeParameters, rng_seed: int) -> Layout:
     """The maze for a seed, given as a signed 64-bit int. Its nests may be sealed off from the border."""
     width, height = parameters.width, parameters.height
     border_x = width // 2
-    random = SplitMix64(seed)
+    random = SplitMix64(rng_seed)
     nest = (1, height // 2)
 
     half = Grid(border_x, height, border_x, _draw_walls(parameters, random))

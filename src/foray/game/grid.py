@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from foray.game.terms import Dir, Team, Tile
+from foray.game.basics import Dir, Team, Tile
 
 UNREACHABLE = -1
 

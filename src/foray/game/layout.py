@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from foray.game.basics import Tile
 from foray.game.rules import out_of_range
-from foray.game.terms import Tile
 
 MAX_SIDE = 256
 # Each large seed keeps two tables of distances as large as the board.

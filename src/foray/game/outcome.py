@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from foray.game.terms import Tally, Team, Tile
+from foray.game.basics import Tally, Team, Tile
 
 
 class Ending(StrEnum):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from foray.errors import ForayError
+from foray.game.basics import Team, Tile
+from foray.game.estimation.state_from_worlds import usual_nest
 from foray.game.grid import Grid
 from foray.game.layout import MAX_SIDE, Layout
-from foray.game.reconstruction import usual_nest
 from foray.game.rules import Rules, Simulation
 from foray.game.state import State, start
-from foray.game.terms import Team, Tile
 
 WALL = "#"
 FLOOR = "."
@@ -127,16 +127,16 @@ def draw_picture(state: State) -> str:
     """A position as rows of symbols. Where things share a tile, an ant hides the rest, and a lower id a higher."""
     grid = state.grid
     symbols = [
-        SEED if cache else FLOOR if floor else WALL for floor, cache in zip(grid.floor, state.caches, strict=True)
+        SEED if cache else FLOOR if floor else WALL for floor, cache in zip(grid.floor, state.seeds, strict=True)
     ]
     for team in Team:
         symbols[state.colony(team).nest] = NESTS[team]
     for node in state.jelly:
         if node.live:
             symbols[node.cell] = JELLY
-    for prize in state.prizes:
-        if prize.on_board:
-            symbols[prize.cell] = LARGE_SEED
+    for large_seed in state.large_seeds:
+        if large_seed.on_board:
+            symbols[large_seed.cell] = LARGE_SEED
     for ant in reversed(state.ants):
         symbols[ant.cell] = ANTS[ant.team][ant.id]
     return "\n".join("".join(symbols[grid.cell((x, y))] for x in range(grid.width)) for y in range(grid.height))

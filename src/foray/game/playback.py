@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from foray.game.basics import ANTS_PER_TEAM, Tally, Team
 from foray.game.layout import Layout
-from foray.game.log import LETTERS_PER_TICK, action_at
 from foray.game.observer import Observer
 from foray.game.outcome import Ending, Event, Result
+from foray.game.packed_moves import LETTERS_PER_TICK, action_at
 from foray.game.replay import RecordedResult
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
-from foray.game.terms import ANTS_PER_TEAM, Tally, Team
 from foray.game.tick import play_tick
 from foray.typed.json import encode, encode_into
 
@@ -29,9 +29,9 @@ class Verification:
 class Playback:
     """A game that is fed packed moves, any whole number of ticks at a time. Ticks past its end are only counted."""
 
-    def __init__(self, layout: Layout, rules: Rules, simulation: Simulation, seed: int = 0) -> None:
+    def __init__(self, layout: Layout, rules: Rules, simulation: Simulation, rng_seed: int = 0) -> None:
         self.state = start(layout, rules, simulation)
-        self.observer = Observer(self.state, seed=seed)
+        self.observer = Observer(self.state, rng_seed=rng_seed)
         self.ticks_past_end = 0
 
     def play(self, moves: memoryview) -> None:

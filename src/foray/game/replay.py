@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from foray.game.basics import Tally, Team
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
 from foray.game.outcome import Ending
+from foray.game.rng_seed import RNG_SEED_FORM, parse_rng_seed
 from foray.game.rules import Rules, Simulation
-from foray.game.seeds import SEED_FORM, parse_seed
-from foray.game.terms import Tally, Team
 
 REPLAY_VERSION = 1
 
@@ -17,7 +17,7 @@ Ticks = TypeVar("Ticks")
 
 @dataclass(frozen=True, slots=True)
 class Participants:
-    """The names of the two controllers."""
+    """The names of the two bots."""
 
     red: str
     blue: str
@@ -80,8 +80,8 @@ class ReplayFile(Generic[Ticks]):
         """Why the engine cannot play this, if so. The ticks are not looked at."""
         if self.version != REPLAY_VERSION:
             return unknown_version(self.version)
-        if parse_seed(self.seed) is None:
-            return f"seed must be {SEED_FORM}"
+        if parse_rng_seed(self.seed) is None:
+            return f"seed must be {RNG_SEED_FORM}"
         drawn = self.map_definition
         maze_problem = self.board.problem() if drawn is None else drawn.problem()
         return maze_problem or self.rules.problem() or self.simulation.problem()
@@ -89,7 +89,7 @@ class ReplayFile(Generic[Ticks]):
     def layout(self) -> Layout:
         """The maze of a replay that has no `problem()`."""
         drawn = self.map_definition
-        return generate(self.board, parse_seed(self.seed) or 0) if drawn is None else drawn
+        return generate(self.board, parse_rng_seed(self.seed) or 0) if drawn is None else drawn
 
 
 def unknown_version(version: int) -> str:

@@ -12,9 +12,9 @@ FIRST_MIX = 0xBF58476D1CE4E5B9 - 2**64
 SECOND_MIX = 0x94D049BB133111EB - 2**64
 
 
-def nth_word(seed: int, index: int) -> int:
+def nth_word(rng_seed: int, index: int) -> int:
     """A word of a seed's stream, counting from 1, without those before it."""
-    return _mixed(wrapping_add(seed, wrapping_multiply(index, GOLDEN_GAMMA)))
+    return _mixed(wrapping_add(rng_seed, wrapping_multiply(index, GOLDEN_GAMMA)))
 
 
 def _mixed(word: int) -> int:
@@ -26,8 +26,8 @@ def _mixed(word: int) -> int:
 class SplitMix64:
     """A stream of 64-bit words. Words and the seed are signed: an unsigned value of 2**63 or more is 2**64 less."""
 
-    def __init__(self, seed: int) -> None:
-        self.state = seed
+    def __init__(self, rng_seed: int) -> None:
+        self.state = rng_seed
 
     def next_word(self) -> int:
         self.state = wrapping_add(self.state, GOLDEN_GAMMA)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from foray.game.basics import Role, Tally, Team
 from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event, EventKind, Result
 from foray.game.rules import Rules, Simulation
-from foray.game.terms import Role, Tally, Team
 
 NO_LANE = -1
 
@@ -38,7 +38,7 @@ class Colony:
 
 
 @dataclass(slots=True, eq=False)
-class Prize:
+class LargeSeedState:
     """A large seed. It is off the board while it has a carrier, and once it is banked."""
 
     half: Team
@@ -70,9 +70,9 @@ class State:
     grid: Grid
     red: Colony
     blue: Colony
-    caches: bytearray
+    seeds: bytearray
     """1 for each cell that holds an ordinary seed."""
-    prizes: list[Prize]
+    large_seeds: list[LargeSeedState]
     """In seed order."""
     jelly: list[JellyNode]
     """Sorted."""
@@ -126,25 +126,25 @@ class State:
 def start(layout: Layout, rules: Rules, simulation: Simulation) -> State:
     """The position before the first tick. None of the arguments may have a `problem()`."""
     grid = Grid(layout.width, layout.height, layout.border_x, layout.walls)
-    cache_cells = sorted({grid.cell(tile) for tile in layout.red_seeds + layout.blue_seeds})
-    caches = bytearray(len(grid.floor))
-    for cell in cache_cells:
-        caches[cell] = 1
+    seed_cells = sorted({grid.cell(tile) for tile in layout.red_seeds + layout.blue_seeds})
+    seeds = bytearray(len(grid.floor))
+    for cell in seed_cells:
+        seeds[cell] = 1
     homes = [grid.cell(tile) for tile in layout.red_large_seeds + layout.blue_large_seeds]
-    prizes = place_prizes(grid, homes, rules.symmetric)
+    large_seeds = place_large_seeds(grid, homes, rules.symmetric)
     jelly = [JellyNode(cell) for cell in sorted({grid.cell(tile) for tile in layout.red_jelly + layout.blue_jelly})]
 
     def found(team: Team, nest: int) -> Colony:
-        ordinary = sum(grid.half(cell) is team for cell in cache_cells)
-        large = sum(prize.half is team for prize in prizes)
+        ordinary = sum(grid.half(cell) is team for cell in seed_cells)
+        large = sum(large_seed.half is team for large_seed in large_seeds)
         ants = (Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest))
         return Colony(team, nest, rules.load(ordinary, large), ants)
 
     red, blue = found(Team.RED, grid.cell(layout.red_nest)), found(Team.BLUE, grid.cell(layout.blue_nest))
-    return State(rules, simulation, grid, red, blue, caches, prizes, jelly)
+    return State(rules, simulation, grid, red, blue, seeds, large_seeds, jelly)
 
 
-def place_prizes(grid: Grid, homes: list[int], symmetric: bool) -> list[Prize]:
+def place_large_seeds(grid: Grid, homes: list[int], symmetric: bool) -> list[LargeSeedState]:
     """A large seed on each home, in seed order, each with the lane that it claims."""
 
     def seed_order(home: int) -> tuple[bool, int, int]:
@@ -152,19 +152,19 @@ def place_prizes(grid: Grid, homes: list[int], symmetric: bool) -> list[Prize]:
         blue = grid.half(home) is Team.BLUE
         return blue, -x if blue and symmetric else x, y
 
-    prizes: list[Prize] = []
+    large_seeds: list[LargeSeedState] = []
     for home in sorted(homes, key=seed_order):
-        prizes.append(Prize(grid.half(home), home, _free_lane(grid, home, prizes), home))
-    return prizes
+        large_seeds.append(LargeSeedState(grid.half(home), home, _free_lane(grid, home, large_seeds), home))
+    return large_seeds
 
 
-def _free_lane(grid: Grid, home: int, earlier: list[Prize]) -> int:
+def _free_lane(grid: Grid, home: int, earlier: list[LargeSeedState]) -> int:
     """The nearest row of the half's last column that the home can reach and no earlier seed has claimed."""
     steps = grid.steps_within_half(home)
     column, home_y = grid.last_column(grid.half(home)), grid.tile(home)[1]
     lane, nearest = NO_LANE, grid.height
     for y in range(grid.height):
         cell = grid.cell((column, y))
-        if abs(y - home_y) < nearest and steps[cell] != UNREACHABLE and all(prize.lane != cell for prize in earlier):
+        if abs(y - home_y) < nearest and steps[cell] != UNREACHABLE and all(other.lane != cell for other in earlier):
             lane, nearest = cell, abs(y - home_y)
     return lane

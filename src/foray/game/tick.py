@@ -1,10 +1,10 @@
 """One tick of the game, phase by phase."""
 
 from foray.game.action import Action
+from foray.game.basics import COMPASS, Dir, Team
 from foray.game.grid import UNREACHABLE
 from foray.game.outcome import Ending, EventKind
-from foray.game.state import NO_LANE, Ant, Prize, State
-from foray.game.terms import COMPASS, Dir, Team
+from foray.game.state import NO_LANE, Ant, LargeSeedState, State
 
 MIRRORED_COMPASS = (Dir.N, Dir.S, Dir.W, Dir.E)
 
@@ -62,13 +62,13 @@ def _eat(state: State) -> None:
     for ant in state.ants:
         if not state.is_raider(ant):
             continue
-        if state.caches[ant.cell]:
-            state.caches[ant.cell] = 0
+        if state.seeds[ant.cell]:
+            state.seeds[ant.cell] = 0
             ant.carrying += 1
             state.fixture_changes += 1
-        for prize in state.prizes:
-            if prize.cell == ant.cell and prize.on_board:
-                prize.on_board, prize.carrier, prize.recall_clock = False, ant, 0
+        for large in state.large_seeds:
+            if large.cell == ant.cell and large.on_board:
+                large.on_board, large.carrier, large.recall_clock = False, ant, 0
                 ant.carrying_large += 1
                 state.fixture_changes += 1
 
@@ -83,9 +83,9 @@ def _bank(state: State) -> None:
 
 def _unload(state: State, ant: Ant) -> None:
     ant.carrying = ant.carrying_large = 0
-    for prize in state.prizes:
-        if prize.carrier is ant:
-            prize.carrier = None
+    for large in state.large_seeds:
+        if large.carrier is ant:
+            large.carrier = None
 
 
 def _tag(state: State) -> None:
@@ -110,9 +110,14 @@ def _die(state: State, ant: Ant) -> None:
     state.colony(ant.team.other).kills += 1
     if ant.carrying or ant.carrying_large:
         _scatter(state, ant)
-        for prize in state.prizes:
-            if prize.carrier is ant:
-                prize.on_board, prize.cell, prize.drift_clock, prize.recall_clock = True, ant.cell, 0, 0
+        for large in state.large_seeds:
+            if large.carrier is ant:
+                large.on_board, large.cell, large.drift_clock, large.recall_clock = (
+                    True,
+                    ant.cell,
+                    0,
+                    0,
+                )
         _unload(state, ant)
         state.fixture_changes += 1
     ant.cell, ant.charge, ant.doomed = state.colony(ant.team).nest, 0, False
@@ -130,13 +135,13 @@ def _scatter(state: State, ant: Ant) -> None:
                     return
                 tile = (centre_x + eastward * dx, centre_y + dy)
                 if grid.contains(tile) and _takes_scattered_seed(state, ant, grid.cell(tile)):
-                    state.caches[grid.cell(tile)] = 1
+                    state.seeds[grid.cell(tile)] = 1
                     left -= 1
 
 
 def _takes_scattered_seed(state: State, ant: Ant, cell: int) -> bool:
     grid = state.grid
-    if not grid.floor[cell] or state.caches[cell] or grid.half(cell) is not grid.half(ant.cell):
+    if not grid.floor[cell] or state.seeds[cell] or grid.half(cell) is not grid.half(ant.cell):
         return False
     # The ant walked here from its nest, so one table of distances serves wherever it dies.
     return not state.rules.symmetric or grid.steps_from(state.colony(ant.team).nest)[cell] != UNREACHABLE
@@ -163,50 +168,50 @@ def _jelly(state: State) -> None:
 
 
 def _large_seeds(state: State) -> None:
-    for prize in state.prizes:
-        if prize.on_board and not _recall(state, prize) and prize.lane != NO_LANE and prize.cell != prize.lane:
-            prize.drift_clock += 1
-            if prize.drift_clock >= state.rules.large_seed_drift_ticks:
-                prize.drift_clock = 0
-                _drift(state, prize)
+    for large in state.large_seeds:
+        if large.on_board and not _recall(state, large) and large.lane != NO_LANE and large.cell != large.lane:
+            large.drift_clock += 1
+            if large.drift_clock >= state.rules.large_seed_drift_ticks:
+                large.drift_clock = 0
+                _drift(state, large)
 
 
-def _recall(state: State, prize: Prize) -> bool:
+def _recall(state: State, large: LargeSeedState) -> bool:
     """Run the recall clock, and say whether the seed went home."""
-    for ant in state.colony(prize.half).ants:
-        if ant.cell == prize.cell:
+    for ant in state.colony(large.half).ants:
+        if ant.cell == large.cell:
             break
     else:
-        prize.recall_clock = 0
+        large.recall_clock = 0
         return False
-    if state.grid.steps_within_half(prize.home)[prize.cell] < state.rules.large_seed_recall_min_steps:
-        prize.recall_clock = 0
+    if state.grid.steps_within_half(large.home)[large.cell] < state.rules.large_seed_recall_min_steps:
+        large.recall_clock = 0
         return False
-    prize.recall_clock += 1
-    if prize.recall_clock < state.rules.large_seed_recall_ticks:
+    large.recall_clock += 1
+    if large.recall_clock < state.rules.large_seed_recall_ticks:
         return False
     state.note(EventKind.RECALL, ant)
-    prize.cell, prize.drift_clock, prize.recall_clock = prize.home, 0, 0
+    large.cell, large.drift_clock, large.recall_clock = large.home, 0, 0
     state.fixture_changes += 1
     return True
 
 
-def _drift(state: State, prize: Prize) -> None:
-    steps = state.grid.steps_within_half(prize.lane)
-    for direction in MIRRORED_COMPASS if _plays_mirrored(state, prize.half) else COMPASS:
-        target = state.grid.beside(prize.cell, direction)
-        if UNREACHABLE < steps[target] < steps[prize.cell]:
-            if not _drift_is_blocked(state, prize, target):
-                prize.cell = target
+def _drift(state: State, large: LargeSeedState) -> None:
+    steps = state.grid.steps_within_half(large.lane)
+    for direction in MIRRORED_COMPASS if _plays_mirrored(state, large.half) else COMPASS:
+        target = state.grid.beside(large.cell, direction)
+        if UNREACHABLE < steps[target] < steps[large.cell]:
+            if not _drift_is_blocked(state, large, target):
+                large.cell = target
                 state.fixture_changes += 1
             return
 
 
-def _drift_is_blocked(state: State, prize: Prize, target: int) -> bool:
+def _drift_is_blocked(state: State, large: LargeSeedState, target: int) -> bool:
     """In symmetric play only an earlier seed that is still on its way blocks, so every seed gets to its lane."""
     symmetric = state.rules.symmetric
-    for other in state.prizes:
-        if symmetric and other is prize:
+    for other in state.large_seeds:
+        if symmetric and other is large:
             break
         if other.on_board and other.cell == target and not (symmetric and other.cell == other.lane):
             return True

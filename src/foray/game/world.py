@@ -1,9 +1,9 @@
-"""What a controller is shown before each tick. Field order is the order of the JSON's keys."""
+"""What a bot is shown before each tick. Field order is the order of the JSON's keys."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
-from foray.game.terms import Role, Tally, Team, Tile
+from foray.game.basics import Role, Tally, Team, Tile
 from foray.typed import LEFT_OUT_IF_NONE, SELDOM_CHANGES, by_value
 
 

@@ -1,1 +1,1 @@
-"""Finding out which controller is better: validation, comparisons and tournaments."""
+"""Finding out which bot is better: validation, comparisons and tournaments."""

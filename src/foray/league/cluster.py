@@ -13,11 +13,11 @@ from functools import partial
 from uuid import uuid4
 
 from foray.errors import ForayError
-from foray.league.crew import Crew
-from foray.league.entrants import Content
-from foray.league.games import Game, Job, Unfinished
+from foray.league.entries import Content
+from foray.league.matches import Job, PlayedMatch, Unfinished
 from foray.league.versions import versions
-from foray.sandbox.cpython.runner import adopt_build, own_build, runner_path
+from foray.league.worker_pool import WorkerPool
+from foray.sandbox.cpython.interpreter import adopt_build, own_build, runner_path
 
 try:
     from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
@@ -40,23 +40,23 @@ class _Outpost(WorkerPlugin):
         self.runners = {own_build(): runner_path().read_bytes()} if has_python else {}
 
     def setup(self, worker: Worker) -> None:
-        self.crew: Crew | None = None
+        self.crew: WorkerPool | None = None
         self.lock = threading.Lock()
 
     def teardown(self, worker: Worker) -> None:
         if self.crew is not None:
             self.crew.close()
 
-    def play(self, job: Job) -> Game | Unfinished:
+    def play(self, job: Job) -> PlayedMatch | Unfinished:
         # Not in `setup`, which would hold up the worker's heartbeat.
         with self.lock:
             while self.runners:
                 adopt_build(*self.runners.popitem())
-            self.crew = self.crew or Crew(self.contents, self.game_seconds)
+            self.crew = self.crew or WorkerPool(self.contents, self.game_seconds)
         return self.crew.play(job)
 
 
-def _play(outpost: str, ours: dict[str, str], job: Job) -> Game | Unfinished:
+def _play(outpost: str, ours: dict[str, str], job: Job) -> PlayedMatch | Unfinished:
     worker = get_worker()
     _check_version(worker.address, versions(), ours)
     plugin = worker.plugins[outpost]
@@ -79,7 +79,7 @@ class ClusterPool:
         except (OSError, ValueError) as error:
             raise ForayError(f"no Dask scheduler answers at {address}: {error}") from None
         self._outpost = f"foray-{self._client.id}"
-        self._in_flight: set[Future[Game | Unfinished]] = set()
+        self._in_flight: set[Future[PlayedMatch | Unfinished]] = set()
         self._threads, self._recount_at = 0, 0.0
         try:
             for worker, theirs in self._client.run(versions, on_error="return").items():
@@ -98,7 +98,7 @@ class ClusterPool:
             self._recount_at = time.monotonic() + RECOUNT_SECONDS
         return GAMES_A_THREAD * max(1, self._threads)
 
-    def submit(self, job: Job, when_done: Callable[[Callable[[], Game | Unfinished]], None]) -> None:
+    def submit(self, job: Job, when_done: Callable[[Callable[[], PlayedMatch | Unfinished]], None]) -> None:
         # Wrapped up, or Dask would search all through the job for futures.
         task = partial(_play, self._outpost, versions(), job)
         with self._connection():
@@ -106,11 +106,11 @@ class ClusterPool:
         self._in_flight.add(future)
         future.add_done_callback(lambda future: when_done(partial(self._result, future)))
 
-    def _result(self, future: Future[Game | Unfinished]) -> Game | Unfinished:
+    def _result(self, future: Future[PlayedMatch | Unfinished]) -> PlayedMatch | Unfinished:
         self._in_flight.remove(future)
         try:
             with self._connection():
-                game: Game | Unfinished = future.result()
+                game: PlayedMatch | Unfinished = future.result()
         except KilledWorker:
             return Unfinished("every worker that took it died")
         return game

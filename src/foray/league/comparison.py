@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 
 from foray.errors import ForayError
-from foray.formats.failure import Reason
+from foray.formats.compiled.failure import Reason
 from foray.formats.record import Ground
 from foray.formats.replay import Replay
-from foray.game.terms import Team
-from foray.league.entrants import Entrant
-from foray.league.games import Fixture, Game, Results, Tiebreak, Unfinished, both_sides, half_points
+from foray.game.basics import Team
+from foray.league.entries import Entry
+from foray.league.matches import Fixture, PlayedMatch, Results, Tiebreak, Unfinished, both_sides, half_points
 from foray.league.mazes import Mazes
+from foray.league.runner import Played, Runner
 from foray.league.statistics import Decision, Elo, Sprt
-from foray.league.venue import Played, Venue
 
 MAX_UNFINISHED_IN_A_ROW = 10
 
@@ -36,11 +36,11 @@ class Showing:
 class Comparison:
     """A trial is one maze. On it the two play each other from both sides, or else each plays one of `opponents` so."""
 
-    def __init__(self, new: Entrant, old: Entrant, opponents: Sequence[Entrant], tiebreak: Tiebreak, keep: int) -> None:
+    def __init__(self, new: Entry, old: Entry, opponents: Sequence[Entry], tiebreak: Tiebreak, keep: int) -> None:
         self._new, self._old, self._opponents = new, old, opponents
         self._tiebreak = tiebreak
         self._keep = keep
-        self._losses: list[tuple[Fixture, Game]] = []
+        self._losses: list[tuple[Fixture, PlayedMatch]] = []
         self.new, self.old = Showing(new.name), Showing(old.name)
         self.games_a_trial = 4 if opponents else 2
         # Against a pool, a trial's score is the mean of the new bot's and what the old one dropped. That is the score
@@ -63,11 +63,11 @@ class Comparison:
         """The new bot's, worst first."""
         return [game.replay(fixture.setup, fixture.participants) for fixture, game in self._losses]
 
-    def run(self, venue: Venue, mazes: Mazes, games: int, sprt: Sprt | None, progress: Callable[[int], None]) -> None:
+    def run(self, runner: Runner, mazes: Mazes, games: int, sprt: Sprt | None, progress: Callable[[int], None]) -> None:
         """Play that many games, rounded up to whole trials, unless `sprt` decides sooner."""
         fixtures = islice(self._fixtures(mazes), games + -games % self.games_a_trial)
         cause, in_a_row = "", 0
-        with closing(venue.play_in_order([self._new, self._old, *self._opponents], fixtures)) as played:
+        with closing(runner.play_in_order([self._new, self._old, *self._opponents], fixtures)) as played:
             while trial := list(islice(played, self.games_a_trial)):
                 if causes := [game.cause for _, game in trial if isinstance(game, Unfinished)]:
                     self.unfinished += len(trial)
@@ -94,7 +94,7 @@ class Comparison:
     def _count(self, trial: list[Played]) -> None:
         points = 0
         for fixture, game in trial:
-            assert isinstance(game, Game)
+            assert isinstance(game, PlayedMatch)
             verdict = game.outcome.judged(self._tiebreak)
             for team in Team:
                 entrant, forfeit = fixture.of(team), game.outcome.forfeit_of(team)
@@ -110,7 +110,7 @@ class Comparison:
                     self._note(self.old, fixture, game, team)
         self.counts[points] += 1
 
-    def _note(self, showing: Showing, fixture: Fixture, game: Game, team: Team) -> None:
+    def _note(self, showing: Showing, fixture: Fixture, game: PlayedMatch, team: Team) -> None:
         verdict = game.outcome.judged(self._tiebreak)
         against = showing.against.setdefault(fixture.of(team.other).name, Results())
         for results in (showing.total, showing.red if team is Team.RED else showing.blue, against):
@@ -120,7 +120,7 @@ class Comparison:
             showing.forfeits += 1
             showing.first_forfeit = showing.first_forfeit or f"{forfeit.reason}: {forfeit.detail}"
 
-    def _mildness(self, loss: tuple[Fixture, Game]) -> tuple[bool, int, int]:
+    def _mildness(self, loss: tuple[Fixture, PlayedMatch]) -> tuple[bool, int, int]:
         """Forfeits are worst, then the widest margins, and of those the quickest."""
         fixture, game = loss
         team, result = Team.RED if fixture.red is self._new else Team.BLUE, game.outcome.result

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import MIB, blaming, read_file
-from foray.match.programs import NamedBot
+from foray.loading.bot_code import BotSpec
 
 MAX_ROSTER_BYTES = 4 * MIB
 COLUMNS = ("name", "bot")
 SEPARATORS = ",;\t"
 
 
-def read_roster(path: Path) -> list[tuple[str, NamedBot]]:
+def read_roster(path: Path) -> list[tuple[str, BotSpec]]:
     """Each entry's name and bot. Paths start at the roster's folder, and other columns are ignored."""
     with blaming(path):
         try:
@@ -34,7 +34,7 @@ def read_roster(path: Path) -> list[tuple[str, NamedBot]]:
         raise ForayError("it needs a row that names the columns: name,bot")
 
 
-def _entry(columns: list[str], row: list[str], folder: Path) -> tuple[str, NamedBot]:
+def _entry(columns: list[str], row: list[str], folder: Path) -> tuple[str, BotSpec]:
     if "".join(row[len(columns) :]).strip():
         raise ForayError("it has more cells than there are columns; put quotes around a cell that holds a separator")
     cells = dict(zip(columns, map(str.strip, row), strict=False))
@@ -43,5 +43,5 @@ def _entry(columns: list[str], row: list[str], folder: Path) -> tuple[str, Named
             raise ForayError(f"it has no {column}")
         if not {"\0", "\r", "\n"}.isdisjoint(cells[column]):
             raise ForayError(f"its {column} is not one line of text; is a quote left open?")
-    bot = NamedBot.parse(cells["bot"])
+    bot = BotSpec.parse(cells["bot"])
     return cells["name"], bot if isinstance(bot.place, str) else replace(bot, place=folder / bot.place)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from foray.files import writing
-from foray.formats.maps import seed_text
-from foray.league.games import Tiebreak
+from foray.formats.maps import rng_seed_text
+from foray.league.matches import Tiebreak
 from foray.league.standings import COLUMNS, Standing
-from foray.league.store import StoredGame
+from foray.league.store import StoredMatch
 
 GAME_COLUMNS = (
     *("game", "red", "blue", "map", "seed", "winner", "by"),
@@ -18,16 +18,22 @@ GAME_COLUMNS = (
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_sheets(folder: Path, standings: Sequence[Standing], games: Iterable[StoredGame], tiebreak: Tiebreak) -> None:
+def write_sheets(folder: Path, standings: Sequence[Standing], games: Iterable[StoredMatch], tiebreak: Tiebreak) -> None:
     ranked = ([rank, *standing.row().values()] for rank, standing in enumerate(standings, 1))
     _write(folder / "standings.csv", ("rank", *COLUMNS), ranked)
     _write(folder / "games.csv", GAME_COLUMNS, (game_row(game, tiebreak) for game in games))
 
 
-def game_row(game: StoredGame, tiebreak: Tiebreak) -> list[object]:
+def game_row(game: StoredMatch, tiebreak: Tiebreak) -> list[object]:
     outcome, verdict = game.outcome, game.outcome.judged(tiebreak)
     score, fuel = outcome.result.score, outcome.total_fuel
-    where = [game.id, game.participants.red, game.participants.blue, game.setup.map.id, seed_text(game.setup.seed)]
+    where = [
+        game.id,
+        game.participants.red,
+        game.participants.blue,
+        game.setup.map.id,
+        rng_seed_text(game.setup.rng_seed),
+    ]
     return [*where, verdict.winner, verdict.by, score.red, score.blue, outcome.result.ticks, fuel.red, fuel.blue]
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from foray.files import writing
-from foray.formats.maps import seed_text
+from foray.formats.maps import rng_seed_text
 from foray.formats.record import Forfeit, Ground
-from foray.game.terms import Team
-from foray.league.games import Tiebreak, half_points
+from foray.game.basics import Team
+from foray.league.matches import Tiebreak, half_points
 from foray.league.standings import Standing
 from foray.league.store import Store
 from foray.viewer.bundle import GAMES_FOLDER, VIEWER_FILE, game_link, page, write_game, write_viewer
@@ -107,7 +107,7 @@ def _lines(store: Store, name: str, tiebreak: Tiebreak) -> Iterator[_Line]:
             opponent=game.participants.of(team.other),
             team=team,
             map=game.setup.map.id,
-            seed=seed_text(game.setup.seed),
+            seed=rng_seed_text(game.setup.rng_seed),
             fate=("loss", "draw", "win")[half_points(verdict, team)],
             ground=GROUNDS[verdict.by],
             scored=score.of(team),

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from foray.formats.record import Ground
-from foray.game.terms import Team
-from foray.league.games import Outcome, Results, Tiebreak, half_points
+from foray.game.basics import Team
+from foray.league.matches import Outcome, Results, Tiebreak, half_points
 from foray.league.ratings import Meetings, fit_ratings
-from foray.league.store import StoredGame
+from foray.league.store import StoredMatch
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ COLUMNS = (
 )
 
 
-def standings_of(names: Sequence[str], games: Iterable[StoredGame], tiebreak: Tiebreak) -> list[Standing]:
+def standings_of(names: Sequence[str], games: Iterable[StoredMatch], tiebreak: Tiebreak) -> list[Standing]:
     """Best first."""
     standings = {name: Standing(name=name) for name in sorted(names)}
     numbers = {name: number for number, name in enumerate(standings)}

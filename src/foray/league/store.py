@@ -13,14 +13,14 @@ from typing import Any, get_type_hints
 import msgspec
 
 from foray.errors import ForayError
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.formats.maps import Map
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.replay import Participants
-from foray.league.games import Fixture, Game, Outcome
+from foray.league.matches import Fixture, Outcome, PlayedMatch
 from foray.league.versions import versions
 
 FILE_NAME = "results.sqlite"
@@ -47,7 +47,7 @@ PLAYED = "SELECT number, id, f.red, f.blue, terms, outcome, game FROM fixtures f
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StoredEntry:
     """How an entrant was named on the command line, with an absolute path, and what that held."""
 
     bot: bytes
@@ -56,7 +56,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class StoredGame:
+class StoredMatch:
     """A fixture of the latest run that has been played. Its `id` is the same in every run that has it."""
 
     number: int
@@ -74,7 +74,7 @@ class Store:
         self._terms = lru_cache(SETUPS_KEPT)(self._read_terms)
         self._latest: tuple[Setup | None, Limits | None, str] = None, None, ""
 
-    def plan(self, entries: dict[str, Entry], fixtures: Iterable[Fixture], limits: Limits) -> None:
+    def plan(self, entries: dict[str, StoredEntry], fixtures: Iterable[Fixture], limits: Limits) -> None:
         """Make these the latest run."""
         with self._database as database:
             database.execute("BEGIN")
@@ -96,34 +96,34 @@ class Store:
             self._database.execute("SELECT 1 FROM games WHERE key = ?", [self._key(fixture, limits)]).fetchone()
         )
 
-    def add(self, fixture: Fixture, limits: Limits, game: Game) -> None:
+    def add(self, fixture: Fixture, limits: Limits, game: PlayedMatch) -> None:
         """Once this returns, the game outlives the process."""
         red, blue, terms = fixture.red.content.key, fixture.blue.content.key, self._terms_key(fixture.setup, limits)
         row = self._key(fixture, limits), red, blue, terms, _json(game.outcome), game.packed_moves
         self._database.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", row)
 
-    def entry(self, name: str) -> Entry:
+    def entry(self, name: str) -> StoredEntry:
         (text,) = self._database.execute("SELECT entry FROM entries WHERE name = ?", [name]).fetchone()
-        return msgspec.json.decode(text, type=Entry)
+        return msgspec.json.decode(text, type=StoredEntry)
 
-    def games(self, of: str | None = None) -> Iterator[StoredGame]:
+    def games(self, of: str | None = None) -> Iterator[StoredMatch]:
         """All of them in order, or those of the entry of that name."""
         return self._select("") if of is None else self._select("WHERE f.red = ?1 OR f.blue = ?1", of)
 
     def lists(self, id: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM fixtures WHERE id = ?", [id]).fetchone())
 
-    def game(self, id: str) -> StoredGame | None:
+    def game(self, id: str) -> StoredMatch | None:
         return next(self._select("WHERE id = ?", id), None)
 
-    def replay(self, game: StoredGame) -> Replay:
+    def replay(self, game: StoredMatch) -> Replay:
         (moves,) = self._database.execute("SELECT moves FROM games WHERE key = ?", [game.key]).fetchone()
-        return Game(game.outcome, moves).replay(game.setup, game.participants)
+        return PlayedMatch(game.outcome, moves).replay(game.setup, game.participants)
 
-    def _select(self, where: str, *values: str) -> Iterator[StoredGame]:
+    def _select(self, where: str, *values: str) -> Iterator[StoredMatch]:
         for number, id, red, blue, terms, text, key in self._database.execute(f"{PLAYED} {where} ORDER BY 1", values):
             outcome = msgspec.json.decode(text, type=Outcome)
-            yield StoredGame(number, id, Participants(red, blue), *self._terms(terms), outcome, key)
+            yield StoredMatch(number, id, Participants(red, blue), *self._terms(terms), outcome, key)
 
     def _key(self, fixture: Fixture, limits: Limits) -> str:
         return _hash(fixture.red.content.key, fixture.blue.content.key, self._terms_key(fixture.setup, limits))
@@ -178,6 +178,8 @@ def _prepare(database: sqlite3.Connection, path: Path) -> None:
 def _read_setup(fields: dict[str, Any]) -> Setup:
     # msgspec cannot choose between the two kinds of plan.
     map = fields.pop("map")
+    if "seed" in fields:
+        fields["rng_seed"] = fields.pop("seed")
     plan = msgspec.convert(map["plan"], Layout) if "walls" in map["plan"] else MazeParameters(**map["plan"])
     kinds = _setup_types()
     others = {name: msgspec.convert(value, kinds[name]) for name, value in fields.items()}

@@ -6,21 +6,21 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 
-from foray.league.entrants import Entrant
-from foray.league.games import Fixture, Game, both_sides
+from foray.league.entries import Entry
+from foray.league.matches import Fixture, PlayedMatch, both_sides
 from foray.league.mazes import Mazes
 from foray.league.pairings import Pairing
-from foray.league.store import Entry, Store
-from foray.league.venue import Played, Venue
+from foray.league.runner import Played, Runner
+from foray.league.store import Store, StoredEntry
 
 
 @dataclass(frozen=True)
 class Tournament:
-    entrants: Sequence[Entrant]
+    entrants: Sequence[Entry]
     pairings: Sequence[Pairing]
     mazes: Mazes
     mazes_per_recipe: int
-    venue: Venue
+    runner: Runner
 
     @property
     def games(self) -> int:
@@ -28,15 +28,15 @@ class Tournament:
 
     def plan(self, store: Store, compile: bool) -> None:
         entries = {entrant.name: _entry(entrant, compile) for entrant in self.entrants}
-        store.plan(entries, self._fixtures(), self.venue.limits)
+        store.plan(entries, self._fixtures(), self.runner.limits)
 
     def play(self, store: Store) -> Generator[Played, None, None]:
         """Play what the store lacks. Each game is in it by the time that it is yielded."""
-        limits = self.venue.limits
+        limits = self.runner.limits
         missing = (fixture for fixture in self._fixtures() if not store.has(fixture, limits))
-        with closing(self.venue.play(self.entrants, missing)) as games:
+        with closing(self.runner.play(self.entrants, missing)) as games:
             for fixture, game in games:
-                if isinstance(game, Game):
+                if isinstance(game, PlayedMatch):
                     store.add(fixture, limits, game)
                 yield fixture, game
 
@@ -47,7 +47,7 @@ class Tournament:
                 yield from both_sides(next(numbers), entrants[first], entrants[second], setup)
 
 
-def _entry(entrant: Entrant, compile: bool) -> Entry:
+def _entry(entrant: Entry, compile: bool) -> StoredEntry:
     place = entrant.bot.place
     text = f"{place if isinstance(place, str) else place.absolute()}{entrant.bot.settings}"
-    return Entry(os.fsencode(text), entrant.content.sha256, compile)
+    return StoredEntry(os.fsencode(text), entrant.content.sha256, compile)

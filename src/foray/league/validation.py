@@ -7,17 +7,17 @@ from enum import StrEnum
 from itertools import count, islice
 
 from foray.errors import ForayError
-from foray.formats.failure import Reason
-from foray.formats.maps import seed_text
+from foray.formats.compiled.failure import Reason
+from foray.formats.maps import rng_seed_text
 from foray.formats.record import Forfeit, Ground, Verdict
 from foray.formats.replay import Replay
+from foray.game.basics import Team
 from foray.game.outcome import Result
-from foray.game.terms import Team
-from foray.league.entrants import Entrant
-from foray.league.games import Fixture, Game, Results, Tiebreak, Unfinished, both_sides, half_points
+from foray.league.entries import Entry
+from foray.league.matches import Fixture, PlayedMatch, Results, Tiebreak, Unfinished, both_sides, half_points
 from foray.league.mazes import Mazes
+from foray.league.runner import Played, Runner
 from foray.league.statistics import mean_score, score_interval
-from foray.league.venue import Played, Venue
 from foray.league.versions import versions
 
 REPORT_VERSION = 1
@@ -92,19 +92,19 @@ class Validation:
     """The public matches are on the first map's own maze. `mazes.seed` picks the private ones."""
 
     def __init__(
-        self, opponents: Sequence[Entrant], mazes: Mazes, private: int, venue: Venue, tiebreak: Tiebreak
+        self, opponents: Sequence[Entry], mazes: Mazes, private: int, runner: Runner, tiebreak: Tiebreak
     ) -> None:
         self._opponents = opponents
         self._mazes = mazes
         self._per_recipe = private
-        self._venue = venue
+        self._venue = runner
         self._tiebreak = tiebreak
         self._public = next(replace(mazes, seed=None).setups())
         self._private_mazes = mazes.count(private) if private else 0
         self.games_each = len(opponents) * (1 + 2 * self._private_mazes)
 
     def run(
-        self, submissions: Sequence[Entrant], progress: Callable[[int], None]
+        self, submissions: Sequence[Entry], progress: Callable[[int], None]
     ) -> Iterator[tuple[Report, list[Replay | None]]]:
         """Each submission's report as soon as it is ready, with the replays of its public matches."""
         entrants = [*submissions, *self._opponents]
@@ -118,7 +118,7 @@ class Validation:
                 report = Report(REPORT_VERSION, submission.name, *official, matches, private, self._terms(submission))
                 yield report, [_replay(*game) for game in public]
 
-    def _fixtures(self, submissions: Sequence[Entrant]) -> Iterator[Fixture]:
+    def _fixtures(self, submissions: Sequence[Entry]) -> Iterator[Fixture]:
         for index, submission in enumerate(submissions):
             start = index * self.games_each
             for number, opponent in enumerate(self._opponents, start):
@@ -129,10 +129,10 @@ class Validation:
                 for opponent in self._opponents:
                     yield from both_sides(next(numbers), submission, opponent, setup)
 
-    def _checked(self, fixture: Fixture, game: Game | Unfinished, progress: Callable[[int], None]) -> Played:
+    def _checked(self, fixture: Fixture, game: PlayedMatch | Unfinished, progress: Callable[[int], None]) -> Played:
         """A win over a broken opponent would be no score."""
         progress(fixture.number + 1)
-        forfeits = game.outcome.forfeits if isinstance(game, Game) else []
+        forfeits = game.outcome.forfeits if isinstance(game, PlayedMatch) else []
         for forfeit in forfeits:
             side = fixture.of(forfeit.team)
             is_opponent = any(side is opponent for opponent in self._opponents)
@@ -140,7 +140,7 @@ class Validation:
                 raise ForayError(f"the opponent {side.name} is broken, so there is no score: {_explained(forfeit)}")
         return fixture, game
 
-    def _match_report(self, fixture: Fixture, game: Game | Unfinished) -> MatchReport:
+    def _match_report(self, fixture: Fixture, game: PlayedMatch | Unfinished) -> MatchReport:
         if isinstance(game, Unfinished):
             return MatchReport(fixture.blue.name, Fate.UNFINISHED, None, game.cause)
         outcome, ceiling = game.outcome, self._venue.limits.fuel_per_tick
@@ -151,12 +151,14 @@ class Validation:
         fate = (Fate.LOSS, Fate.DRAW, Fate.WIN)[half_points(verdict, Team.RED)]
         return MatchReport(fixture.blue.name, fate, verdict.by, "", outcome.result, fuel)
 
-    def _private_report(self, submission: Entrant, games: Iterator[Played]) -> PrivateReport:
+    def _private_report(self, submission: Entry, games: Iterator[Played]) -> PrivateReport:
         assert self._mazes.seed is not None
-        report, games_a_maze = PrivateReport(seed_text(self._mazes.seed)), 2 * len(self._opponents)
+        report, games_a_maze = PrivateReport(rng_seed_text(self._mazes.seed)), 2 * len(self._opponents)
         counts = [0] * (2 * games_a_maze + 1)
         for _ in range(self._private_mazes):
-            finished = [(fixture, game) for fixture, game in islice(games, games_a_maze) if isinstance(game, Game)]
+            finished = [
+                (fixture, game) for fixture, game in islice(games, games_a_maze) if isinstance(game, PlayedMatch)
+            ]
             if len(finished) < games_a_maze:
                 report.unfinished += 1
                 continue
@@ -175,7 +177,7 @@ class Validation:
             report.score, report.low, report.high = (round(x, 4) for x in (mean_score(counts), *score_interval(counts)))
         return report
 
-    def _terms(self, submission: Entrant) -> dict[str, object]:
+    def _terms(self, submission: Entry) -> dict[str, object]:
         """All that the report depends on."""
         return {
             "sha256": submission.content.sha256,
@@ -189,8 +191,8 @@ class Validation:
         }
 
 
-def _replay(fixture: Fixture, game: Game | Unfinished) -> Replay | None:
-    return game.replay(fixture.setup, fixture.participants) if isinstance(game, Game) else None
+def _replay(fixture: Fixture, game: PlayedMatch | Unfinished) -> Replay | None:
+    return game.replay(fixture.setup, fixture.participants) if isinstance(game, PlayedMatch) else None
 
 
 def _explained(forfeit: Forfeit) -> str:

@@ -8,8 +8,8 @@ from foray.artifacts.cache import PACKAGE
 TOOLS = ("foray-arena", "wasmtime", "ziglang", "componentize-py")
 # The rules, the metering and the verdict.
 DECIDING_SOURCES = (
-    *("game/*.py", "sandbox/**/*.py", "league/worker.py"),
-    *(f"match/{module}.py" for module in ("loop", "play", "seat", "verdict")),
+    *("game/**/*.py", "sandbox/**/*.py", "league/worker.py"),
+    *(f"match/{module}.py" for module in ("compiled/loop", "play", "compiled/seat", "verdict")),
 )
 
 

@@ -11,17 +11,18 @@ from queue import SimpleQueue
 from threading import Thread
 
 from foray.errors import ForayError
-from foray.formats.failure import Failure, Reason
-from foray.formats.limits import Limits
-from foray.game.terms import Team
-from foray.league.entrants import Content
-from foray.league.games import Game, Job
-from foray.match.controllers import Controller, controller_of
+from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.limits import Limits
+from foray.game.basics import Team
+from foray.league.entries import Content
+from foray.league.matches import Job, PlayedMatch
+from foray.loading.opening import bot_of
 from foray.match.play import play_match
-from foray.sandbox.guest import Guest, LoadError, Turn
-from foray.sandbox.wasm import WasmGuest
+from foray.sandbox.bot import Bot
+from foray.sandbox.side import LoadError, Side, Turn
+from foray.sandbox.wasm import WasmSide
 
-OPEN_CONTROLLERS = 256
+OPEN_BOTS = 256
 NAME = "bot"
 
 _contents: dict[str, Content] = {}
@@ -41,33 +42,33 @@ class _Absent:
 
 @dataclass(frozen=True)
 class _Contestant:
-    """A controller for which failing to load is a forfeit."""
+    """A bot for which failing to load is a forfeit."""
 
-    controller: Controller | LoadError
+    bot: Bot | LoadError
     name = NAME
 
-    def start(self, team: Team, seed: int, limits: Limits) -> Guest | WasmGuest:
-        if isinstance(self.controller, LoadError):
-            return _Absent(self.controller)
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side | WasmSide:
+        if isinstance(self.bot, LoadError):
+            return _Absent(self.bot)
         try:
-            return self.controller.start(team, seed, limits)
+            return self.bot.start(team, rng_seed, limits)
         except LoadError as error:
             return _Absent(error)
 
 
-@lru_cache(OPEN_CONTROLLERS)
+@lru_cache(OPEN_BOTS)
 def _contestant(key: str) -> _Contestant:
     content = _contents[key]
     if isinstance(content.program, LoadError):
         return _Contestant(content.program)
     try:
-        return _Contestant(controller_of(content.program, NAME, NAME, content.runner_build))
+        return _Contestant(bot_of(content.program, NAME, NAME, content.runner_build))
     except LoadError as error:
         return _Contestant(error)
 
 
-def _play(job: Job) -> Game:
-    return Game.of(play_match(job.setup, _contestant(job.red), _contestant(job.blue), job.limits))
+def _play(job: Job) -> PlayedMatch:
+    return PlayedMatch.of(play_match(job.setup, _contestant(job.red), _contestant(job.blue), job.limits))
 
 
 def _listen(requests: SimpleQueue[tuple[list[Content], Job]]) -> None:
@@ -87,7 +88,7 @@ def main() -> None:
     while True:
         contents, job = requests.get()
         _contents.update({content.key: content for content in contents})
-        answer: Game | ForayError
+        answer: PlayedMatch | ForayError
         try:
             answer = _play(job)
         except ForayError as error:

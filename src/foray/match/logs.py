@@ -1,4 +1,4 @@
-"""What a controller printed during a match."""
+"""What a bot printed during a match."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class Log:
         return SideLog([TickLog.read(tick, printed) for tick, printed in self.ticks.items()], self.bytes_dropped)
 
     def take_error(self, tick: int) -> str:
-        """Remove and return the error with which a trapped controller ended that tick's log, if it did."""
+        """Remove and return the error with which a trapped bot ended that tick's log, if it did."""
         printed, mark, error = self.ticks.get(tick, b"").rpartition(ERROR_MARK)
         if not mark:
             return ""

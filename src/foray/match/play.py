@@ -1,28 +1,26 @@
-"""Playing a match between two controllers."""
+"""Playing a match between two bots."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
-from foray.formats.failure import Reason
-from foray.formats.limits import Limits
+from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.limits import Limits
 from foray.formats.logs import Logs
-from foray.formats.maps import DEFAULT_MAP, Map, seed_text
+from foray.formats.maps import rng_seed_text
 from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, FuelUse, MatchRecord
 from foray.formats.replay import Replay
-from foray.formats.setup import Setup, new_setup
+from foray.formats.setup import Setup
+from foray.game.basics import Tally, Team
 from foray.game.replay import Participants
-from foray.game.rules import Rules, Simulation
-from foray.game.terms import Tally, Team
-from foray.match.controllers import Player, open_controller
+from foray.match.compiled.loop import MatchLoop, Pause
 from foray.match.logs import Log
-from foray.match.loop import MatchLoop, Pause
 from foray.match.verdict import explain, judge
-from foray.sandbox.guest import Guest
+from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import interruptibly
-from foray.sandbox.wasm import WasmGuest
+from foray.sandbox.side import Side
+from foray.sandbox.wasm import WasmSide
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,24 +37,10 @@ class Match:
         return Viewer(self.replay, self.record)._repr_html_()
 
 
-def play(
-    red: Player,
-    blue: Player,
-    *,
-    map: str | Path | Map = DEFAULT_MAP,
-    seed: int | str | None = None,
-    rules: Rules | None = None,
-    simulation: Simulation | None = None,
-    limits: Limits | None = None,
-) -> Match:
-    """Play a match. Each side is a reference controller's name, a file, or a function from World to Action."""
-    return play_match(new_setup(map, seed, rules, simulation), red, blue, limits or Limits())
-
-
 def play_match(
     setup: Setup,
-    red: Player,
-    blue: Player,
+    red: Bot,
+    blue: Bot,
     limits: Limits,
     *,
     red_name: str | None = None,
@@ -66,9 +50,9 @@ def play_match(
     """Play a match that is set up already. `progress` is often told how many ticks have been played."""
     if problem := limits.problem():
         raise ForayError(problem)
-    controllers = {Team.RED: open_controller(red), Team.BLUE: open_controller(blue)}
-    names = red_name or controllers[Team.RED].name, blue_name or controllers[Team.BLUE].name
-    table = _Table(setup, limits, {team: side.start(team, setup.seed, limits) for team, side in controllers.items()})
+    bots = {Team.RED: red, Team.BLUE: blue}
+    names = red_name or bots[Team.RED].name, blue_name or bots[Team.BLUE].name
+    table = _Table(setup, limits, {team: side.start(team, setup.rng_seed, limits) for team, side in bots.items()})
     table.play_out(progress)
     # A file's name need not be valid Unicode, but JSON must be.
     return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)))
@@ -77,13 +61,13 @@ def play_match(
 class _Table:
     """The compiled loop, together with the guests whose addresses it holds."""
 
-    def __init__(self, setup: Setup, limits: Limits, guests: dict[Team, Guest | WasmGuest]) -> None:
+    def __init__(self, setup: Setup, limits: Limits, guests: dict[Team, Side | WasmSide]) -> None:
         self.setup = setup
         self.limits = limits
         self.guests = guests
-        red, blue = (guest.handles if isinstance(guest, WasmGuest) else None for guest in guests.values())
+        red, blue = (guest.handles if isinstance(guest, WasmSide) else None for guest in guests.values())
         self.loop = compiled(MatchLoop)(
-            setup.layout, setup.rules, setup.simulation, setup.signed_seed, limits, red, blue
+            setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed, limits, red, blue
         )
 
     def play_out(self, progress: Callable[[int], None] | None) -> None:
@@ -111,7 +95,7 @@ class _Table:
         record = MatchRecord(
             version=RECORD_VERSION,
             map=self.setup.map.id,
-            seed=seed_text(self.setup.seed),
+            seed=rng_seed_text(self.setup.rng_seed),
             fog=self.setup.rules.fog,
             participants=participants,
             limits=self.limits,
@@ -129,7 +113,7 @@ class _Table:
 
     def _answer_for(self, team: Team) -> None:
         guest = self.guests[team]
-        assert not isinstance(guest, WasmGuest)
+        assert not isinstance(guest, WasmSide)
         turn = guest.turn(self.loop.world())
         if turn.failure is None:
             self.loop.answer(memoryview(turn.action), turn.fuel, memoryview(turn.log))

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from foray.game.terms import Team
+from foray.game.basics import Team
 from foray.match.play import Match
-from foray.match.rehearsal import turns
+from foray.match.replaying import turns
 from foray.sandbox.profiler import Profile, Profiler
 
 MEASURED_FUEL = 10_000_000

@@ -1,13 +1,13 @@
-"""The host's judgement of a match: who is credited with it, and why a controller forfeited."""
+"""The host's judgement of a match: who is credited with it, and why a bot forfeited."""
 
 import msgspec
 
-from foray.formats.failure import Failure, Reason
-from foray.formats.limits import Limits
+from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.limits import Limits
 from foray.formats.record import Ground, Verdict
 from foray.game.action import ActionMessage
+from foray.game.basics import Tally
 from foray.game.outcome import Ending, Result
-from foray.game.terms import Tally
 from foray.sandbox.engine import root_cause
 
 OUT_OF_FUEL = "wasm trap: all fuel consumed by WebAssembly"
@@ -23,7 +23,7 @@ def judge(result: Result, total_fuel: Tally | None) -> Verdict:
 
 
 def explain(failure: Failure, evidence: bytes, own_error: str, limits: Limits) -> Failure:
-    """Fill in a failure that the loop left without a detail. `own_error` is the controller's account, if any."""
+    """Fill in a failure that the loop left without a detail. `own_error` is the bot's account, if any."""
     if failure.detail:
         return failure
     if failure.reason is Reason.INVALID_ACTION:

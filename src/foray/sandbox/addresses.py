@@ -8,7 +8,7 @@ from typing import Any
 import wasmtime
 from wasmtime import _ffi
 
-from foray.sandbox.calls import Api, Handles
+from foray.sandbox.compiled.calls import Api, Handles
 
 _TrapPointer = ctypes.POINTER(_ffi.wasm_trap_t)
 _MOST_ARGUMENTS = 5

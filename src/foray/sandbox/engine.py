@@ -1,11 +1,11 @@
-"""The settings of wasmtime that controllers run under."""
+"""The settings of wasmtime that bots run under."""
 
 from functools import cache
 
 import wasmtime
 
 from foray.files import MIB
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 
 MAX_TABLES = 4
 MAX_TABLE_ELEMENTS = 100_000
@@ -18,7 +18,7 @@ SETTINGS = {
     # The same results on every machine.
     "cranelift_nan_canonicalization": True,
     "wasm_relaxed_simd_deterministic": True,
-    # One 32-bit memory is the only place where a controller can keep anything.
+    # One 32-bit memory is the only place where a bot can keep anything.
     "wasm_multi_memory": False,
     "wasm_memory64": False,
     "wasm_threads": False,
@@ -51,7 +51,7 @@ def hard_memory_limit(limits: Limits) -> int:
 
 
 def new_store(limits: Limits) -> wasmtime.Store:
-    """A store for one controller, with one tick's fuel to start on."""
+    """A store for one bot, with one tick's fuel to start on."""
     store = wasmtime.Store(engine())
     store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
     store.set_fuel(limits.fuel_per_tick)

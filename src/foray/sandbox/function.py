@@ -1,18 +1,18 @@
-"""Controllers that are Python functions. They run in this process, trusted and unmetered."""
+"""Bots that are Python functions. They run in this process, trusted and unmetered."""
 
 from collections.abc import Callable
 
 import msgspec
 
-from foray.formats.failure import Failure, Reason
-from foray.formats.limits import Limits
+from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.limits import Limits
 from foray.game.action import THREE_MOVES, Action, action_from
-from foray.game.terms import Team
+from foray.game.basics import Team
 from foray.game.world import Board, World
-from foray.sandbox.guest import Turn
+from foray.sandbox.side import Turn
 
 
-class FunctionController:
+class FunctionBot:
     """A function from a world to an action. An exception in it is no forfeit: it reaches whoever plays the match."""
 
     loading_fuel = None
@@ -23,8 +23,8 @@ class FunctionController:
         self._worlds = msgspec.json.Decoder(World)
         self._board: Board | None = None
 
-    def start(self, team: Team, seed: int, limits: Limits) -> "FunctionController":
-        return FunctionController(self.function)
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> "FunctionBot":
+        return FunctionBot(self.function)
 
     def turn(self, world: bytes) -> Turn:
         shown = self._worlds.decode(world)

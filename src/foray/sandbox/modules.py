@@ -13,7 +13,7 @@ from foray.artifacts.cache import cache_folder
 from foray.errors import ForayError
 from foray.files import MIB, replacing
 from foray.sandbox.engine import SETTINGS, engine
-from foray.sandbox.guest import LoadError
+from foray.sandbox.side import LoadError
 
 MAX_MODULE_BYTES = 32 * MIB
 MAX_COMPILE_SECONDS = 60

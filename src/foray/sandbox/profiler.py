@@ -6,7 +6,7 @@ from typing import Any
 
 import wasmtime
 
-from foray.formats.limits import Limits
+from foray.formats.compiled.limits import Limits
 from foray.sandbox.engine import engine, hard_memory_limit
 
 OUTSIDE = "(reading the world, writing the action, freeing memory)"
@@ -37,7 +37,7 @@ class Profile:
 
 
 class Profiler:
-    """Runs a module from `build_controller(profile=True)` on one side's worlds, in order."""
+    """Runs a module from `build_bot(profile=True)` on one side's worlds, in order."""
 
     def __init__(self, wasm: bytes, limits: Limits) -> None:
         self.profile = Profile()

@@ -1,15 +1,15 @@
-"""Controllers that are wasm modules: checking one against the contract, and starting it."""
+"""Bots that are wasm modules: checking one against the contract, and starting it."""
 
 import wasmtime
 
 from foray.files import blaming
-from foray.formats.limits import Limits
-from foray.game.terms import Team
+from foray.formats.compiled.limits import Limits
+from foray.game.basics import Team
 from foray.sandbox.addresses import handles_of, type_name
 from foray.sandbox.engine import new_store, root_cause
-from foray.sandbox.guest import LoadError
 from foray.sandbox.interrupts import interruptibly
 from foray.sandbox.modules import compile_module
+from foray.sandbox.side import LoadError
 
 PAGE_BYTES = 65_536
 ALLOC_TYPE = "(i32) -> (i32)"
@@ -18,7 +18,7 @@ LOG_TYPE = "() -> (i64)"
 INITIALIZE_TYPE = "() -> ()"
 
 
-class WasmController:
+class WasmBot:
     """A compiled module, which can play any number of matches. Messages call it `origin`."""
 
     def __init__(self, wasm: bytes, name: str, origin: str) -> None:
@@ -27,12 +27,12 @@ class WasmController:
         with blaming(origin):
             self.module = compile_module(wasm)
 
-    def start(self, team: Team, seed: int, limits: Limits) -> "WasmGuest":
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> "WasmSide":
         with blaming(self.origin):
-            return WasmGuest(self.module, limits)
+            return WasmSide(self.module, limits)
 
 
-class WasmGuest:
+class WasmSide:
     """An instance in a store of its own. The match loop calls it through `handles`, for as long as this lives."""
 
     def __init__(self, module: wasmtime.Module, limits: Limits) -> None:
@@ -64,7 +64,7 @@ class WasmGuest:
 def _check_contract(module: wasmtime.Module, types: dict[str, object], limits: Limits) -> None:
     """The calls to come are unchecked, so the host's safety rests on these types."""
     if imports := module.imports:
-        raise LoadError(f"it imports {imports[0].module}.{imports[0].name}, and a controller may import nothing")
+        raise LoadError(f"it imports {imports[0].module}.{imports[0].name}, and a bot may import nothing")
     memory = types.get("memory")
     if not isinstance(memory, wasmtime.MemoryType):
         raise LoadError("it does not export a memory named `memory`")

@@ -1,13 +1,13 @@
-"""What a controller imports. It is typed Python, and the same compiled, in the sandbox and in process."""
+"""What a bot imports. It is typed Python, and the same compiled, in the sandbox and in process."""
 
 from foray.game.action import Action
+from foray.game.basics import COMPASS, Dir, Role, Tally, Team, Tile
 from foray.game.rules import Rules
-from foray.game.terms import COMPASS, Dir, Role, Tally, Team, Tile
 from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
 from foray.sdk import draw
-from foray.sdk.chance import Random
 from foray.sdk.maze import Maze, Walk
 from foray.sdk.model import Model, Tracker
+from foray.sdk.rng import Random
 from foray.sdk.routes import FAR, Routes
 
 __all__ = [

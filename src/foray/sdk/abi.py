@@ -1,4 +1,4 @@
-"""The guest's side of the controller contract, for compiled controllers."""
+"""The guest's side of the bot contract, for compiled bots."""
 
 from foray.game.action import Action
 from foray.game.world import World

@@ -5,7 +5,7 @@ A mark travels as a printed line: MARK, then a JSON object. A colour is a CSS na
 
 from collections.abc import Iterable
 
-from foray.game.terms import Tile
+from foray.game.basics import Tile
 
 MARK = "\x1e"
 
@@ -28,7 +28,7 @@ def label(at: Tile, text: str, colour: str = "white") -> None:
 
 
 def set_watched(watched: bool) -> None:
-    """For hosts: say whether something is reading what the controller prints, and will pick the marks out."""
+    """For hosts: say whether something is reading what the bot prints, and will pick the marks out."""
     global _watched
     _watched = watched
 

@@ -1,12 +1,12 @@
-"""The maze as a controller asks about it: where an ant can go, and how far things are."""
+"""The maze as a bot asks about it: where an ant can go, and how far things are."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from foray.game.basics import COMPASS, Dir, Team, Tile
+from foray.game.estimation.unseen_enemies import possible_tiles
 from foray.game.grid import Grid
-from foray.game.guessing import possible_tiles
-from foray.game.terms import COMPASS, Dir, Team, Tile
 from foray.game.world import Board, Unseen, World
 from foray.sdk.routes import UNSEEN, WALL, Routes
 

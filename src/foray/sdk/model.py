@@ -1,12 +1,12 @@
-"""The forward model: the engine that plays the match, for a controller to try moves on."""
+"""The forward model: the engine that plays the match, for a bot to try moves on."""
 
 from foray.game.action import Action
+from foray.game.basics import Team
 from foray.game.copying import copied
+from foray.game.estimation.state_from_worlds import estimate, follow
 from foray.game.observer import Observer
-from foray.game.reconstruction import estimate, follow
 from foray.game.rules import Rules, Simulation
 from foray.game.state import State
-from foray.game.terms import Team
 from foray.game.tick import play_tick
 from foray.game.world import Agent, Board, World
 from foray.sdk.maze import Maze

@@ -1,7 +1,7 @@
 """Shortest walks to a set of goals, searched only as far as they are asked for."""
 
+from foray.game.basics import COMPASS, Dir, Tile
 from foray.game.grid import Grid
-from foray.game.terms import COMPASS, Dir, Tile
 
 FAR = 1_000_000
 """The distance when there is no way. It is longer than any walk, so `min` passes it over."""

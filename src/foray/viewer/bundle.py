@@ -13,10 +13,10 @@ import msgspec
 from foray.artifacts.cache import Artifact, cached
 from foray.errors import ForayError
 from foray.files import writing
-from foray.formats.maps import seed_text
+from foray.formats.maps import rng_seed_text
 from foray.formats.record import MatchRecord
 from foray.formats.replay import Replay
-from foray.viewer.playback import PACKED_VERSION
+from foray.viewer.compiled.playback import PACKED_VERSION
 
 PAGE_FOLDER = Path(__file__).with_name("page")
 VIEWER_FILE = "viewer.html"
@@ -29,9 +29,9 @@ def playback_path() -> Path:
     """The engine as a wasm module with no imports, compiled first unless it is in the cache."""
 
     def build() -> Artifact:
-        from foray.artifacts.programs import build_module
+        from foray.artifacts.module_build import build_module
 
-        return build_module("foray.viewer.playback", has_log=False)
+        return build_module("foray.viewer.compiled.playback", has_log=False)
 
     return cached("playback.wasm", build)
 
@@ -100,7 +100,7 @@ class Viewer:
 def _check_belongs(record: MatchRecord, replay: Replay) -> None:
     facts = {
         "map": (record.map, replay.setup.map.id),
-        "seed": (record.seed, seed_text(replay.setup.seed)),
+        "seed": (record.seed, rng_seed_text(replay.setup.rng_seed)),
         "names": (record.participants, replay.participants),
         "score": (record.result.score, replay.result.score),
         "length": (record.result.ticks, replay.result.ticks),

@@ -6,8 +6,8 @@ import msgspec
 from PIL import Image
 
 from foray.viewer.bundle import PAGE_FOLDER
-from foray.viewer.frames import Frame, Maze
-from foray.viewer.scene import TILE_PIXELS, Stamp, backdrop, scene
+from foray.viewer.compiled.frames import Frame, Maze
+from foray.viewer.compiled.scene import TILE_PIXELS, Stamp, backdrop, scene
 
 
 class Painter:

@@ -8,8 +8,8 @@ from foray.arcade.check.findings import code_of
 from foray.arcade.check.session import Node, Session
 from foray.arcade.instance import Cause
 from foray.arcade.judge import Judge, Mode, Parsed
+from foray.arcade.kit.constants import MAX_SEATS
 from foray.arcade.position import Position, position_of, read_position
-from foray.arcade.terms import MAX_SEATS
 
 T = TypeVar("T")
 

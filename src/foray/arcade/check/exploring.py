@@ -7,8 +7,8 @@ from random import Random
 from foray.arcade.check.findings import code_of
 from foray.arcade.check.session import Node, Session
 from foray.arcade.judge import Judge, Mode, Parsed
+from foray.arcade.kit.constants import MIN_SEATS
 from foray.arcade.script import Step
-from foray.arcade.terms import MIN_SEATS
 
 LONGEST_CHAIN = 16
 """Of timeouts in a row. A game that only skips a silent seat never ends by them."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from foray.arcade.check.findings import code_of
+from foray.arcade.kit.constants import DRAW, MIN_SEATS, NO_TURN, UNDECIDED, WHOLE_POT
 from foray.arcade.position import Position
 from foray.arcade.referee import names_payout
-from foray.arcade.terms import DRAW, MIN_SEATS, NO_TURN, UNDECIDED, WHOLE_POT
 
 Breaches: TypeAlias = Iterator[tuple[str, str]]
 

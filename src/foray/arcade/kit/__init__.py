@@ -1,9 +1,9 @@
 """What the author of a rules blob imports. It is typed Python."""
 
+from foray.arcade.kit.constants import DRAW, NO_TURN, UNDECIDED, WHOLE_POT, equal_weights
 from foray.arcade.kit.encoding import Reader, Writer
 from foray.arcade.kit.rules import Rules, decode, encode
 from foray.arcade.kit.sha256 import sha256
-from foray.arcade.terms import DRAW, NO_TURN, UNDECIDED, WHOLE_POT, equal_weights
 
 __all__ = [
     "DRAW",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from foray.arcade.kit.chosen import Game
+from foray.arcade.kit.constants import NO_HANDLE, NO_MASK, NO_TURN, REJECTED, TOO_SMALL, UNDECIDED, WEIGHT_BYTES
 from foray.arcade.kit.rules import decode, encode, header
-from foray.arcade.terms import NO_HANDLE, NO_MASK, NO_TURN, REJECTED, TOO_SMALL, UNDECIDED, WEIGHT_BYTES
 from foray.typed import I32, export
 from foray.typed.foreign import address_of
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import ClassVar, Protocol, TypeVar
 
+from foray.arcade.kit.constants import MAX_SEATS, MIN_SEATS
 from foray.arcade.kit.encoding import Reader, Writer
-from foray.arcade.terms import MAX_SEATS, MIN_SEATS
 
 STATE_VERSION = 1
 

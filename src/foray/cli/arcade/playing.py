@@ -5,20 +5,20 @@ from pathlib import Path
 import click
 
 from foray.arcade.blob import ArcadeLimits, load_blob
-from foray.arcade.channel.terms import DEFAULT_TICK_CAP, LAST_SEED, TICK_CAP_BYTES
+from foray.arcade.compiled.config import DEFAULT_TICK_CAP, LAST_SEED, TICK_CAP_BYTES
 from foray.arcade.judge import Judge, Mode
+from foray.arcade.kit.constants import MAX_SEATS, MIN_SEATS, WHOLE_POT
 from foray.arcade.position import Position
 from foray.arcade.referee import DrawPolicy, Settlement, channel_cfg, required_signers
 from foray.arcade.run import Channel
 from foray.arcade.script import read_script, step_text, write_script
-from foray.arcade.terms import MAX_SEATS, MIN_SEATS, WHOLE_POT
 from foray.cli.arcade.options import blob_argument, cfg_option, limit_options
 from foray.cli.options import parse_seed_option
 from foray.cli.summary import say, say_lines, say_result, say_setup, side
 from foray.files import blaming
+from foray.game.basics import Team
+from foray.game.rng_seed import DEFAULT_RNG_SEED
 from foray.game.rules import MAX_TICKS
-from foray.game.seeds import DEFAULT_SEED
-from foray.game.terms import Team
 
 
 @click.command("run", short_help="Play a file of moves through a blob and the referee.")
@@ -66,7 +66,7 @@ def run(
         _say_settlement(channel.settlement, [f"seat {seat}" for seat in range(seats)])
 
 
-@click.command("play", short_help="Play two controllers through Foray's blob.")
+@click.command("play", short_help="Play two bots through Foray's blob.")
 @click.option("--red", required=True, metavar="BOT", help="Seat 0: a .wasm or .py file, or a shipped one's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Seat 1.")
 @click.option("--seed", metavar="N", callback=parse_seed_option, help="The channel's seed, which picks the maze.")
@@ -89,7 +89,7 @@ def play(
     out: Path | None,
     moves_out: Path | None,
 ) -> None:
-    """Play two controllers through Foray's blob and the referee, by commit and reveal.
+    """Play two bots through Foray's blob and the referee, by commit and reveal.
 
     \b
     Example:
@@ -124,7 +124,7 @@ def _chosen_cfg(cfg: bytes | None, seed: int | None, max_ticks: int | None) -> b
     if seed is not None and seed > LAST_SEED:
         raise click.BadParameter("a channel's seed has 32 bits", param_hint="--seed")
     suffix = b"" if max_ticks is None else max_ticks.to_bytes(TICK_CAP_BYTES, "little")
-    return channel_cfg(DEFAULT_SEED if seed is None else seed, suffix)
+    return channel_cfg(DEFAULT_RNG_SEED if seed is None else seed, suffix)
 
 
 def _standing(position: Position) -> str:

@@ -1,4 +1,4 @@
-"""A Foray controller. `foray docs` prints the rules and the SDK."""
+"""A Foray bot. `foray docs` prints the rules and the SDK."""
 
 from foray.sdk import Action, Agent, Dir, Maze, Role, World, draw
 

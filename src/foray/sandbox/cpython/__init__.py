@@ -1,1 +1,1 @@
-"""Controllers in plain Python, run by a real CPython that is itself inside the wasm sandbox."""
+"""Bots in plain Python, run by a real CPython that is itself inside the wasm sandbox."""

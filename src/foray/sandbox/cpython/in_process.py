@@ -15,9 +15,9 @@ from typing import Any
 
 import foray.bots
 from foray.game.action import Action
-from foray.game.terms import Team
+from foray.game.basics import Team
 from foray.game.world import World
-from foray.sandbox.cpython.inside.program import Program, checked_action
+from foray.sandbox.cpython.inside.importer import Importer, checked_action
 from foray.sandbox.cpython.inside.surroundings import GameClock, seed_random, side_seed
 from foray.sandbox.cpython.sources import gather
 
@@ -32,7 +32,7 @@ class InProcessBot:
     def __init__(self, path: str | Path, team: Team | str, seed: int, entry: str = "tick") -> None:
         path, team = Path(path), Team(team)
         sources = gather(path)
-        self.program = Program(sources.main, sources.files, f"{path.resolve().parent}/")
+        self.program = Importer(sources.main, sources.files, f"{path.resolve().parent}/")
         self._entry = entry
         self._tick: Callable[..., object] | None = None
         own_time, own_random = ModuleType("time"), _fresh_random()

@@ -1,4 +1,4 @@
-// What the controllers drew, over the state that they saw.
+// What the bots drew, over the state that they saw.
 
 import { themed } from "./dom.js";
 import { countBy } from "./numbers.js";

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from foray.formats.failure import Reason
+from foray.formats.compiled.failure import Reason
 from foray.game.world import World
-from foray.sandbox.cpython.inside.program import NotAnAction, Program, checked_action
+from foray.sandbox.cpython.inside.importer import Importer, NotAnAction, checked_action
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS, MAX_PRINTED_CHARACTERS
 from foray.sandbox.cpython.inside.seal import seal
 from foray.sandbox.cpython.inside.surroundings import seed_random
@@ -30,7 +30,7 @@ clock = seal()
 class Runner:
     """The exports of runner.wit. A new instance is made for every call, so the bot is kept on the class."""
 
-    program: Program
+    program: Importer
     entry: Callable[[World], object]
     prepare: Callable[[World], object] | None
     error: BaseException
@@ -56,7 +56,7 @@ def _load(request: str) -> str:
     given = json.loads(request)
     sys.stdout = sys.stderr = printed
     seed_random(sys.modules["random"], given["seed"])
-    program = Runner.program = Program(given["main"], given["files"])
+    program = Runner.program = Importer(given["main"], given["files"])
     for name in program.module_names:
         sys.modules.pop(name, None)
     finders: Any = sys.meta_path

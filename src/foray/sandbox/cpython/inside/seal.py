@@ -84,4 +84,4 @@ def _close_the_system() -> None:
 
 
 def _refuse(*arguments: object, **options: object) -> NoReturn:
-    raise PermissionError("a controller has no files, network or other access to the system")
+    raise PermissionError("a bot has no files, network or other access to the system")

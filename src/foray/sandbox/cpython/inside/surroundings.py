@@ -4,7 +4,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from foray.game.terms import Team
+from foray.game.basics import Team
 from foray.game.world import World
 
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")

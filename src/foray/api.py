@@ -1,0 +1,25 @@
+"""`foray.play`, which loads two bots and plays a match between them."""
+
+from pathlib import Path
+
+from foray.formats.compiled.limits import Limits
+from foray.formats.maps import DEFAULT_MAP, Map
+from foray.formats.setup import new_setup
+from foray.game.rules import Rules, Simulation
+from foray.loading.opening import BotLike, open_bot
+from foray.match.play import Match, play_match
+
+
+def play(
+    red: BotLike,
+    blue: BotLike,
+    *,
+    map: str | Path | Map = DEFAULT_MAP,
+    seed: int | str | None = None,
+    rules: Rules | None = None,
+    simulation: Simulation | None = None,
+    limits: Limits | None = None,
+) -> Match:
+    """Play a match. Each side is a reference bot's name, a file, or a function from World to Action."""
+    setup = new_setup(map, seed, rules, simulation)
+    return play_match(setup, open_bot(red), open_bot(blue), limits or Limits())

@@ -1,1 +1,0 @@
-"""Foray as a channel game, on the one engine. It is typed Python."""

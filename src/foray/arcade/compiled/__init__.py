@@ -1,0 +1,1 @@
+"""Foray as a channel game, on the one engine."""

@@ -1,0 +1,77 @@
+"""The part of a channel's state that ticks change. The rest follows from the maze's seed."""
+
+from foray.arcade.kit.encoding import Reader, Writer
+from foray.game.basics import ANTS_PER_TEAM
+from foray.game.state import LargeSeedState, State
+
+# Where a large seed is. Being carried is CARRIED plus the id of the raider.
+BANKED = 0
+ON_BOARD = 1
+CARRIED = 2
+
+
+def write_board(state: State, writer: Writer) -> None:
+    writer.number(state.tick)
+    for colony in (state.red, state.blue):
+        writer.number(colony.score)
+        writer.number(colony.kills)
+    for ant in state.ants:
+        writer.number(ant.cell)
+        writer.number(ant.charge)
+        writer.number(ant.carrying)
+        writer.number(ant.immune_ticks)
+    cells = [cell for cell, has_seed in enumerate(state.seeds) if has_seed]
+    writer.number(len(cells))
+    for cell in cells:
+        writer.number(cell)
+    for large_seed in state.large_seeds:
+        _write_large_seed(large_seed, writer)
+    for node in state.jelly:
+        writer.number(node.regrow_clock)
+
+
+def read_board(state: State, reader: Reader) -> None:
+    """Change a first state into the one that was written."""
+    rules, last_cell, worth = state.rules, len(state.seeds) - 1, state.red.worth + state.blue.worth
+    state.tick = reader.number(state.simulation.max_ticks)
+    for colony in (state.red, state.blue):
+        colony.score = reader.number(worth)
+        colony.kills = reader.number(ANTS_PER_TEAM * state.tick)
+    for ant in state.ants:
+        ant.cell = reader.number(last_cell)
+        ant.charge = reader.number(rules.move_resolution)
+        ant.carrying = reader.number(worth)
+        ant.immune_ticks = reader.number(rules.jelly_immunity_ticks - 1)
+    state.seeds = bytearray(len(state.seeds))
+    for _ in range(reader.number(worth)):
+        state.seeds[reader.number(last_cell)] = 1
+    for large_seed in state.large_seeds:
+        _read_large_seed(state, large_seed, reader)
+    for node in state.jelly:
+        node.regrow_clock = reader.number(rules.jelly_respawn_ticks - 1)
+
+
+def _write_large_seed(large_seed: LargeSeedState, writer: Writer) -> None:
+    carrier = large_seed.carrier
+    if carrier is not None:
+        writer.number(CARRIED + carrier.id)
+    elif large_seed.on_board:
+        writer.number(ON_BOARD)
+        writer.number(large_seed.cell)
+        writer.number(large_seed.drift_clock)
+        writer.number(large_seed.recall_clock)
+    else:
+        writer.number(BANKED)
+
+
+def _read_large_seed(state: State, large_seed: LargeSeedState, reader: Reader) -> None:
+    place = reader.number(CARRIED + ANTS_PER_TEAM - 1)
+    large_seed.on_board = place == ON_BOARD
+    if large_seed.on_board:
+        large_seed.cell = reader.number(len(state.seeds) - 1)
+        large_seed.drift_clock = reader.number(min(state.tick, state.rules.large_seed_drift_ticks - 1))
+        large_seed.recall_clock = reader.number(min(state.tick, state.rules.large_seed_recall_ticks - 1))
+    elif place >= CARRIED:
+        carrier = state.colony(large_seed.half.other).ants[place - CARRIED]
+        large_seed.carrier = carrier
+        carrier.carrying_large += 1

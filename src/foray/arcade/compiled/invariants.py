@@ -1,0 +1,45 @@
+"""What holds in every position that play can reach, and so tells a forged one."""
+
+from foray.game.grid import UNREACHABLE
+from foray.game.state import Ant, Colony, State
+
+
+def could_be_reached(state: State) -> bool:
+    """Bounds on single numbers are the decoder's to check."""
+    return (
+        all(_ant_is_possible(state, ant) for ant in state.ants)
+        and _seeds_add_up(state, state.red, state.blue)
+        and _seeds_add_up(state, state.blue, state.red)
+        and all(node.live or _has_had_time_to_raid(state) for node in state.jelly)
+    )
+
+
+def _ant_is_possible(state: State, ant: Ant) -> bool:
+    steps = state.grid.steps_from(state.colony(ant.team).nest)[ant.cell]
+    return (
+        UNREACHABLE < steps <= state.tick
+        and (state.is_raider(ant) or state.load(ant) == 0)
+        and (ant.immune_ticks == 0 or _has_had_time_to_raid(state))
+    )
+
+
+def _seeds_add_up(state: State, owner: Colony, raiders: Colony) -> bool:
+    """Each of a half's seeds lies within reach on that half, or is carried or banked by the other side."""
+    grid, rules = state.grid, state.rules
+    large_seeds = [large_seed for large_seed in state.large_seeds if large_seed.half is owner.team]
+    seeds = [cell for cell, has_seed in enumerate(state.seeds) if has_seed and grid.half(cell) is owner.team]
+    steps = grid.steps_from(raiders.nest)
+    for cell in seeds + [large_seed.cell for large_seed in large_seeds if large_seed.on_board]:
+        if steps[cell] == UNREACHABLE or grid.half(cell) is not owner.team:
+            return False
+    unbanked = len(seeds) + sum(ant.carrying for ant in raiders.ants)
+    unbanked_large = sum(large_seed.on_board or large_seed.carrier is not None for large_seed in large_seeds)
+    return (
+        rules.load(unbanked, unbanked_large) + raiders.score == owner.worth
+        and rules.load(unbanked, len(large_seeds)) <= owner.worth
+        and (raiders.score == 0 or _has_had_time_to_raid(state))
+    )
+
+
+def _has_had_time_to_raid(state: State) -> bool:
+    return state.tick >= state.grid.border_x - state.grid.tile(state.red.nest)[0]

@@ -1,0 +1,36 @@
+"""Compiles bots: the reference ones, and users'."""
+
+from pathlib import Path
+
+from foray.artifacts.cache import PACKAGE, Artifact, cached
+
+REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
+"""The yardsticks, which play as the original's do."""
+SHIPPED_BOTS = (*REFERENCES, "queen")
+"""Every bot that can be played by name."""
+
+
+def reference_source(name: str) -> Path:
+    return PACKAGE / "bots" / f"{name.replace('-', '_')}.py"
+
+
+def reference_path(name: str) -> Path:
+    """A reference bot's module, built on first use."""
+
+    def build() -> Artifact:
+        from foray.artifacts.bot_build import build_artifact
+
+        return build_artifact(reference_source(name), profile=False)
+
+    return cached(f"{name}.wasm", build)
+
+
+def build_bot(path: Path, *, profile: bool = False) -> bytes:
+    """Compile a file of typed Python, with its neighbours, to a module. None of it runs.
+
+    With `profile`, the module imports `foray.enter` and `foray.leave`, calls them around each function, and exports
+    the functions' names as `foray_profile_names`. Raises `foray.compiler.BuildError`.
+    """
+    from foray.artifacts.bot_build import build_artifact
+
+    return build_artifact(path, profile).data

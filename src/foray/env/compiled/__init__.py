@@ -1,0 +1,1 @@
+"""The part of the environments that runs as native code."""

@@ -1,0 +1,135 @@
+"""One game after another, each observed and rewarded."""
+
+from dataclasses import dataclass
+
+from foray.env.compiled.moves import action_of, code_of
+from foray.env.compiled.observations import WORD, Canvas, Sheet
+from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.copying import copied
+from foray.game.fairness import out_of_reach
+from foray.game.generator import MazeParameters, generate
+from foray.game.layout import Layout
+from foray.game.outcome import Ending
+from foray.game.rules import Rules, Simulation
+from foray.game.splitmix import SplitMix64
+from foray.game.state import State, start
+from foray.game.tick import play_tick
+from foray.typed import by_value, wrapping_shift_left
+from foray.typed.foreign import store_word, view_at
+
+ANTS = 2 * ANTS_PER_TEAM
+REWARD_BYTES = 4 * ANTS
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """What every episode is played on. With a `recipe` each has a new maze, and otherwise all have `layout`."""
+
+    layout: Layout
+    recipe: MazeParameters | None
+    fixed_rng_seed: int | None
+    rules: Rules
+    simulation: Simulation
+    result_only: bool
+
+
+@by_value
+@dataclass(frozen=True, slots=True)
+class Ports:
+    """The addresses of one game's actions, rewards and flags."""
+
+    actions: int
+    rewards: int
+    terminated: int
+    truncated: int
+
+    def later(self, games: int) -> "Ports":
+        """The ports of the game that is so many further on in the arrays."""
+        actions, rewards = self.actions + games * ANTS, self.rewards + games * REWARD_BYTES
+        return Ports(actions, rewards, self.terminated + games, self.truncated + games)
+
+
+class Episodes:
+    """`opening` is the course's layout before the first tick. Restart it before the first step."""
+
+    def __init__(self, course: Course, opening: State, sheet: Sheet, ports: Ports) -> None:
+        self.state = opening
+        self.canvas = Canvas(sheet)
+        self.ports = ports
+        self.log = bytearray()
+        """Red's and Blue's code for each tick."""
+        self.is_due = True
+        """Whether the next step is to be a restart."""
+        self.lead = self.reward = 0
+        self.rng_seed = self.next_rng_seed = 0
+        self.rng_seeds = SplitMix64(0)
+        self.course = course
+        self.opening = opening
+
+    def reseed(self, rng_seed: int) -> None:
+        self.next_rng_seed, self.rng_seeds = rng_seed, SplitMix64(rng_seed)
+
+    def restart(self) -> None:
+        self.state = self._next_game()
+        self.log.clear()
+        self.is_due, self.lead = False, 0
+        self.canvas.begin(self.state, self.rng_seed)
+        self._pay(0)
+        self._flag(terminated=False, truncated=False)
+
+    def step(self) -> None:
+        state = self.state
+        # A forfeit ends a game between steps.
+        if state.result is None:
+            moves = view_at(self.ports.actions, ANTS)
+            red, blue = code_of(moves[0], moves[1], moves[2]), code_of(moves[3], moves[4], moves[5])
+            self.log.append(red)
+            self.log.append(blue)
+            play_tick(state, action_of(red, Team.RED), action_of(blue, Team.BLUE))
+            self.canvas.update(state, self.rng_seed)
+        lead, result = state.red.score - state.blue.score, state.result
+        reward = 0 if self.course.result_only else lead - self.lead
+        self.lead = lead
+        if result is not None:
+            self.is_due = True
+            self._flag(terminated=result.ended is not Ending.TIME_LIMIT, truncated=result.ended is Ending.TIME_LIMIT)
+            if self.course.result_only:
+                reward = (result.winner is Team.RED) - (result.winner is Team.BLUE)
+        if reward != self.reward:
+            self._pay(reward)
+
+    def _next_game(self) -> State:
+        """A maze that a match would refuse is passed over."""
+        course = self.course
+        recipe, fixed_rng_seed = course.recipe, course.fixed_rng_seed
+        while True:
+            self.rng_seed = self.next_rng_seed if fixed_rng_seed is None else fixed_rng_seed
+            self.next_rng_seed = self.rng_seeds.next_word()
+            if recipe is None:
+                return copied(self.opening)
+            layout = generate(recipe, self.rng_seed)
+            state = start(layout, course.rules, course.simulation)
+            # A generated maze is mirrored and its fixtures are in place, so this is the only fault that it can have.
+            if out_of_reach(layout, state.grid, Team.RED, layout.red_nest) is None:
+                return state
+
+    def _pay(self, reward: int) -> None:
+        """Red's ants get the reward, and Blue's its negative."""
+        self.reward = reward
+        red, blue, rewards = _float32_bits(reward), _float32_bits(-reward), self.ports.rewards
+        store_word(rewards, red | wrapping_shift_left(red, 32))
+        store_word(rewards + WORD, red | wrapping_shift_left(blue, 32))
+        store_word(rewards + 2 * WORD, blue | wrapping_shift_left(blue, 32))
+
+    def _flag(self, terminated: bool, truncated: bool) -> None:
+        view_at(self.ports.terminated, 1)[0] = int(terminated)
+        view_at(self.ports.truncated, 1)[0] = int(truncated)
+
+
+def _float32_bits(number: int) -> int:
+    """Typed Python has no `struct`, and a cast in NumPy would hold up every thread on every step."""
+    if number == 0:
+        return 0
+    exponent = abs(number).bit_length() - 1
+    fraction = (abs(number) << 23 >> exponent) & 0x7FFFFF
+    return int(number < 0) << 31 | (127 + exponent) << 23 | fraction

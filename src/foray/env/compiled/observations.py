@@ -1,0 +1,239 @@
+"""Draws a game's observations into the caller's memory, touching only what has changed."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.fog import Readings, readings
+from foray.game.state import Ant, State
+from foray.typed import by_value, prefetch_items, wrapping_shift_left
+from foray.typed.foreign import store_word, view_at
+
+
+class Plane(IntEnum):
+    """The planes of a team's observation."""
+
+    WALLS = 0
+    HOME = 1
+    SEEDS = 2
+    LARGE_SEEDS = 3
+    JELLY = 4
+    ALLIES = 5
+    ENEMIES = 6
+    ENEMY_LOAD = 7
+    ENEMY_IMMUNITY = 8
+
+
+class Feature(IntEnum):
+    """The items of an ant's feature vector."""
+
+    ID = 0
+    X = 1
+    Y = 2
+    RAIDER = 3
+    LOAD = 4
+    LARGE_SEEDS = 5
+    IMMUNE_TICKS = 6
+    CAN_MOVE = 7
+    SCORE = 8
+    ENEMY_SCORE = 9
+    TO_SWEEP = 10
+    TICKS_LEFT = 11
+    READING_0 = 12
+    READING_1 = 13
+    READING_2 = 14
+    ENEMIES_SEEN = 15
+
+
+PLANES = 9
+WORD = 8
+FEATURE_BYTES = 4 * WORD
+"""Features are int16, written four at a time. A mask has a word to itself, for the same reason."""
+MOST_IN_A_PLANE = 255
+MOST_IN_A_FEATURE = 32_767
+STOP_ALLOWED = 1 << 32
+IN_SIGHT = (0xFFFF, 0xFFFF, 0xFFFF)
+"""As int16, each is -1."""
+ALL_IN_SIGHT = (IN_SIGHT, IN_SIGHT, IN_SIGHT)
+
+
+@by_value
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The addresses of one game's observations, Red's and then Blue's, and the size of its board."""
+
+    planes: int
+    features: int
+    masks: int
+    width: int
+    height: int
+
+    def later(self, games: int) -> "Sheet":
+        """The sheet of the game that is so many further on in the arrays."""
+        ants = games * 2 * ANTS_PER_TEAM
+        planes = self.planes + games * 2 * PLANES * self.width * self.height
+        return Sheet(planes, self.features + ants * FEATURE_BYTES, self.masks + ants * WORD, self.width, self.height)
+
+
+class Canvas:
+    """Call `begin` for a new game, and `update` after each tick."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.area = sheet.width * sheet.height
+        self.changes_seen = -1
+        self.ant_marks = [(0, 0) for _ in range(2 * ANTS_PER_TEAM)]
+        """Where each ant is drawn, for its own team and for the other."""
+        self.passing_marks: list[int] = []
+        """Where loads and immunity are drawn."""
+        self.fixture_marks: list[int] = []
+
+    def begin(self, state: State, rng_seed: int) -> None:
+        grid, planes = state.grid, self._planes()
+        planes[:] = bytes(len(planes))
+        for x in range(grid.width):
+            half = Team.RED if x < grid.border_x else Team.BLUE
+            top = grid.cell((x, 0))
+            for y in range(grid.height):
+                wall = 1 - grid.floor[top + y]
+                planes[self._place(Team.RED, Plane.WALLS, x, y)] = wall
+                planes[self._place(Team.BLUE, Plane.WALLS, x, y)] = wall
+                planes[self._place(half, Plane.HOME, x, y)] = 1
+        for index in range(2 * ANTS_PER_TEAM):
+            self.ant_marks[index] = Plane.ALLIES * self.area, Plane.ENEMIES * self.area
+        self.changes_seen = -1
+        self.write_readings(Team.RED, ALL_IN_SIGHT)
+        self.write_readings(Team.BLUE, ALL_IN_SIGHT)
+        self.update(state, rng_seed)
+
+    def update(self, state: State, rng_seed: int) -> None:
+        planes = self._planes()
+        if self.changes_seen != state.fixture_changes:
+            self._draw_fixtures(state)
+        for as_ally, as_enemy in self.ant_marks:
+            planes[as_ally] = planes[as_enemy] = 0
+        while self.passing_marks:
+            planes[self.passing_marks.pop()] = 0
+        for team in (Team.RED, Team.BLUE):
+            if state.rules.fog:
+                first, second, third = state.colony(team).ants
+                sensed = (
+                    _sensed(state, first, rng_seed),
+                    _sensed(state, second, rng_seed),
+                    _sensed(state, third, rng_seed),
+                )
+                self.write_readings(team.other, sensed)
+                self._draw_colony(state, team, (sensed[0] == IN_SIGHT, sensed[1] == IN_SIGHT, sensed[2] == IN_SIGHT))
+            else:
+                self._draw_colony(state, team, (True, True, True))
+
+    def warm(self) -> None:
+        """Fetch the tiles that the next update will redraw into the processor's cache."""
+        planes = self._planes()
+        for as_ally, as_enemy in self.ant_marks:
+            prefetch_items(planes, as_ally)
+            prefetch_items(planes, as_enemy)
+
+    def write_readings(self, team: Team, enemies: tuple[Readings, Readings, Readings]) -> None:
+        """Give a team's ants their readings of each enemy."""
+        first, second, third = enemies
+        seen = (first == IN_SIGHT) + (second == IN_SIGHT) + (third == IN_SIGHT)
+        for ant in range(ANTS_PER_TEAM):
+            features = self.sheet.features + (_first_ant(team) + ant) * FEATURE_BYTES
+            store_word(features + 3 * WORD, _four(first[ant], second[ant], third[ant], seen))
+
+    def _draw_colony(self, state: State, team: Team, are_seen: tuple[bool, bool, bool]) -> None:
+        colony, other = state.colony(team), state.colony(team.other)
+        planes, sheet, area = self._planes(), self.sheet, self.area
+        ticks_left = max(0, state.simulation.max_ticks - state.tick)
+        standing = _four(
+            _capped(colony.score), _capped(other.score), _capped(other.worth - colony.score), _capped(ticks_left)
+        )
+        first, second, third = colony.ants[0].cell, colony.ants[1].cell, colony.ants[2].cell
+        allies, enemies = self._plane(team, Plane.ALLIES), self._plane(team.other, Plane.ENEMIES)
+        for ant, seen in zip(colony.ants, are_seen, strict=True):
+            # All is read before anything is written, since the compiler takes any write to change any field.
+            index, cell = _first_ant(team) + ant.id, ant.cell
+            x, y = state.grid.tile(cell)
+            own_x = x if team is Team.RED else sheet.width - 1 - x
+            as_ally, as_enemy = allies + y * sheet.width + own_x, enemies + (y + 1) * sheet.width - 1 - own_x
+            load, immune_ticks, can_move = state.load(ant), ant.immune_ticks, state.can_move(ant)
+            place = _four(ant.id, own_x, y, int(state.is_raider(ant)))
+            condition = _four(_capped(load), ant.carrying_large, _capped(immune_ticks), int(can_move))
+            mask = _open_ways(state, ant, team) * can_move | STOP_ALLOWED
+            # Counted here, because adding to the plane would wait for memory that is seldom in the cache.
+            company = (cell == first) + (cell == second) + (cell == third)
+
+            self.ant_marks[index] = as_ally, as_enemy
+            planes[as_ally], planes[as_enemy] = company, company * seen
+            features = sheet.features + index * FEATURE_BYTES
+            store_word(features, place)
+            store_word(features + WORD, condition)
+            store_word(features + 2 * WORD, standing)
+            store_word(sheet.masks + index * WORD, mask)
+            if (load or immune_ticks) and seen:
+                self._draw_passing(as_enemy + (Plane.ENEMY_LOAD - Plane.ENEMIES) * area, load)
+                self._draw_passing(as_enemy + (Plane.ENEMY_IMMUNITY - Plane.ENEMIES) * area, immune_ticks)
+
+    def _draw_passing(self, place: int, value: int) -> None:
+        planes = self._planes()
+        planes[place] = max(planes[place], min(value, MOST_IN_A_PLANE))
+        self.passing_marks.append(place)
+
+    def _draw_fixtures(self, state: State) -> None:
+        self.changes_seen = state.fixture_changes
+        planes = self._planes()
+        while self.fixture_marks:
+            planes[self.fixture_marks.pop()] = 0
+        for cell, cache in enumerate(state.seeds):
+            if cache:
+                self._draw_fixture(state, Plane.SEEDS, cell)
+        for large_seed in state.large_seeds:
+            if large_seed.on_board:
+                self._draw_fixture(state, Plane.LARGE_SEEDS, large_seed.cell)
+        for node in state.jelly:
+            if node.live:
+                self._draw_fixture(state, Plane.JELLY, node.cell)
+
+    def _draw_fixture(self, state: State, plane: Plane, cell: int) -> None:
+        x, y = state.grid.tile(cell)
+        for team in (Team.RED, Team.BLUE):
+            place = self._place(team, plane, x, y)
+            self._planes()[place] += 1
+            self.fixture_marks.append(place)
+
+    def _planes(self) -> memoryview:
+        return view_at(self.sheet.planes, 2 * PLANES * self.area)
+
+    def _plane(self, team: Team, plane: Plane) -> int:
+        return (plane + (0 if team is Team.RED else PLANES)) * self.area
+
+    def _place(self, team: Team, plane: Plane, x: int, y: int) -> int:
+        width = self.sheet.width
+        return self._plane(team, plane) + y * width + (x if team is Team.RED else width - 1 - x)
+
+
+def _capped(feature: int) -> int:
+    return min(feature, MOST_IN_A_FEATURE)
+
+
+def _first_ant(team: Team) -> int:
+    return 0 if team is Team.RED else ANTS_PER_TEAM
+
+
+def _sensed(state: State, enemy: Ant, rng_seed: int) -> Readings:
+    distances = readings(state, enemy, rng_seed)
+    return IN_SIGHT if distances is None else distances
+
+
+def _open_ways(state: State, ant: Ant, team: Team) -> int:
+    """A byte for each of the four steps, which is 1 if there is floor that way."""
+    floor = state.grid.floor
+    north, south, east, west = state.grid.neighbours(ant.cell)
+    ahead, behind = (east, west) if team is Team.RED else (west, east)
+    return floor[north] | floor[south] << 8 | floor[ahead] << 16 | floor[behind] << 24
+
+
+def _four(first: int, second: int, third: int, fourth: int) -> int:
+    """Four features in a word."""
+    return first | wrapping_shift_left(second, 16) | wrapping_shift_left(third, 32) | wrapping_shift_left(fourth, 48)

@@ -1,0 +1,93 @@
+"""The games that one thread steps."""
+
+from foray.env.compiled.episodes import Course, Episodes, Ports
+from foray.env.compiled.handoff import Handoff
+from foray.env.compiled.observations import Sheet
+from foray.env.compiled.prefetch import warm
+from foray.game.basics import Team
+from foray.game.observer import Observer
+from foray.game.outcome import Ending, Result
+from foray.game.state import start
+from foray.typed import wrapping_add
+from foray.typed.json import encode
+
+# Garbage is collected between calls, so a call pauses once it has made this much maze.
+TILES_PER_CALL = 16_384
+DONE = -1
+
+
+class Shard:
+    """The first shard has the other shards' handoffs, and `lead`s. Each of those has its own, and `follow`s.
+
+    Both take the game to go on from, 0 at first, and return that of the next call or DONE.
+    """
+
+    def __init__(self, course: Course, count: int, sheet: Sheet, ports: Ports, handoffs: list[Handoff]) -> None:
+        opening = start(course.layout, course.rules, course.simulation)
+        self.games = [Episodes(course, opening, sheet.later(index), ports.later(index)) for index in range(count)]
+        self.handoffs = handoffs
+        self.area = sheet.width * sheet.height
+        self.tiles_made = 0
+
+    def lead(self, first: int) -> int:
+        """Take one step, together with the other shards."""
+        if first == 0:
+            for handoff in self.handoffs:
+                handoff.hand_over()
+        following = self._step(first)
+        if following == DONE:
+            self.wait_for_others()
+        return following
+
+    def follow(self, first: int) -> int:
+        """Take the step that was handed over, and more for as long as they come quickly."""
+        handoff = self.handoffs[0]
+        while (first := self._step(first)) == DONE:
+            handoff.hand_back()
+            if not handoff.comes_soon():
+                break
+            first = 0
+        return first
+
+    def wait_for_others(self) -> None:
+        for handoff in self.handoffs:
+            handoff.wait_until_idle()
+
+    def reseed(self, rng_seed: int) -> None:
+        for index, game in enumerate(self.games):
+            game.reseed(wrapping_add(rng_seed, index))
+
+    def abandon(self) -> None:
+        """Have the next step restart every game."""
+        for game in self.games:
+            game.is_due = True
+
+    def forfeit(self, index: int, team: Team) -> None:
+        self.games[index].state.end(Ending.FORFEIT, team.other)
+
+    def world(self, index: int, is_red: bool) -> bytes:
+        game = self.games[index]
+        return encode(Observer(game.state, rng_seed=game.rng_seed).world(Team.RED if is_red else Team.BLUE))
+
+    def rng_seed(self, index: int) -> int:
+        return self.games[index].rng_seed
+
+    def log(self, index: int) -> bytes:
+        return bytes(self.games[index].log)
+
+    def result(self, index: int) -> Result | None:
+        return self.games[index].state.result
+
+    def _step(self, first: int) -> int:
+        for index in range(first, len(self.games)):
+            game = self.games[index]
+            if not game.is_due:
+                warm(self.games, index)
+                game.step()
+            elif self.tiles_made >= TILES_PER_CALL and index > first:
+                self.tiles_made = 0
+                return index
+            else:
+                game.restart()
+                self.tiles_made += self.area
+        return DONE

@@ -1,0 +1,1 @@
+"""The parts of a match record that compiled code handles too."""

@@ -1,0 +1,23 @@
+"""The terms on which a bot runs."""
+
+from dataclasses import dataclass
+
+from foray.game.rules import out_of_range
+
+LARGEST_LIMIT = 0x7FFF_FFFF_FFFF_FFFF
+MAX_ACTION_BYTES = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """What each bot may use, and the name of the function that a wasm one exports."""
+
+    fuel_per_tick: int = 50_000_000
+    max_memory_bytes: int = 67_108_864
+    entry: str = "tick"
+
+    def problem(self) -> str | None:
+        """Why no bot could run on these, if so."""
+        return out_of_range("fuel_per_tick", self.fuel_per_tick, 1, LARGEST_LIMIT) or out_of_range(
+            "max_memory_bytes", self.max_memory_bytes, 1, LARGEST_LIMIT
+        )

@@ -1,0 +1,1 @@
+"""Estimating a state from the worlds that one team was shown."""

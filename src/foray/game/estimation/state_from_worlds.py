@@ -1,0 +1,162 @@
+"""From worlds back to a state. What a world shows is taken from it, and the rest is carried on or estimated."""
+
+from collections.abc import Sequence
+
+from foray.game.action import Action
+from foray.game.basics import COMPASS, Dir, Team, apart
+from foray.game.estimation.unseen_enemies import all_enemies
+from foray.game.grid import Grid
+from foray.game.rules import Rules, Simulation
+from foray.game.state import NO_LANE, Ant, Colony, JellyNode, LargeSeedState, State, place_large_seeds
+from foray.game.tick import play_tick
+from foray.game.world import Enemy, World
+
+
+def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> State:
+    """A state that shows as this world. It is the true one if the world is a match's first."""
+    mine = _colony(world.team, world.my_agents, world.tick, grid, rules)
+    enemies = all_enemies(grid, world, _mirrored_start(grid, mine), rules)
+    theirs = _colony(world.team.other, enemies, world.tick, grid, rules)
+    red, blue = (mine, theirs) if world.team is Team.RED else (theirs, mine)
+    homes = [grid.cell((seed.home_x, seed.home_y)) for seed in world.large_seeds]
+    large_seeds = place_large_seeds(grid, homes, rules.symmetric)
+    state = State(rules, simulation, grid, red, blue, bytearray(), large_seeds, [])
+    _conform(state, world, enemies)
+    return state
+
+
+def follow(state: State, world: World) -> None:
+    """Bring a state up to a later world of the same match. Playing the tick between them runs the hidden clocks."""
+    mine, theirs = state.colony(world.team), state.colony(world.team.other)
+    enemies = all_enemies(state.grid, world, theirs.ants, state.rules)
+    if world.tick == state.tick + 1:
+        my_moves, their_moves = _moves(state.grid, mine, world.my_agents), _moves(state.grid, theirs, enemies)
+        if world.team is Team.RED:
+            play_tick(state, my_moves, their_moves)
+        else:
+            play_tick(state, their_moves, my_moves)
+    _conform(state, world, enemies)
+
+
+def usual_nest(grid: Grid, team: Team) -> int:
+    """The floor cell of the team's half that is nearest to where the maze generator puts its nest."""
+    usual_x, usual_y = 1 if team is Team.RED else grid.width - 2, grid.height // 2
+    usual = grid.cell((usual_x, usual_y))
+    if grid.floor[usual] and grid.half(usual) is team:
+        return usual
+
+    half = [cell for cell, floor in enumerate(grid.floor) if floor and grid.half(cell) is team]
+    return min(half, key=lambda cell: apart(grid.tile(cell), (usual_x, usual_y)), default=usual)
+
+
+def _mirrored_start(grid: Grid, mine: Colony) -> tuple[Ant, Ant, Ant]:
+    """The enemies as they start on a symmetric map, for when nothing else is known of them."""
+    team = mine.team.other
+    x, y = grid.tile(mine.nest)
+    nest = grid.cell((grid.width - 1 - x, y))
+    if not grid.floor[nest]:
+        nest = usual_nest(grid, team)
+    return Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest)
+
+
+def _colony(team: Team, shown: Sequence[Enemy], tick: int, grid: Grid, rules: Rules) -> Colony:
+    first, second, third = [grid.cell(ant.tile) for ant in shown]
+    at_start = tick == 0 and first == second == third and grid.half(first) is team
+    # With no history, take every ant to be rested: it is safer to overrate an enemy.
+    charge = 0 if at_start else rules.move_resolution
+    ants = Ant(team, 0, first, charge), Ant(team, 1, second, charge), Ant(team, 2, third, charge)
+    return Colony(team, first if at_start else usual_nest(grid, team), 0, ants)
+
+
+def _moves(grid: Grid, colony: Colony, shown: Sequence[Enemy]) -> Action:
+    """The moves that took a colony's ants to where they are shown."""
+
+    def move(ant: Ant) -> Dir:
+        cell = grid.cell(shown[ant.id].tile)
+        for direction in COMPASS:
+            if grid.beside(ant.cell, direction) == cell:
+                return direction
+        return Dir.STOP
+
+    return Action(move(colony.ants[0]), move(colony.ants[1]), move(colony.ants[2]))
+
+
+def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
+    """Overwrite all that the world shows."""
+    elapsed = world.tick - state.tick
+    state.tick, state.result = world.tick, None
+    state.red.score, state.blue.score = world.score.red, world.score.blue
+    state.red.worth = world.seeds_remaining.red_half + world.score.blue
+    state.blue.worth = world.seeds_remaining.blue_half + world.score.red
+    _conform_ants(state, state.colony(world.team), world.my_agents)
+    _conform_ants(state, state.colony(world.team.other), enemies)
+    for ant, agent in zip(state.colony(world.team).ants, world.my_agents, strict=True):
+        if state.can_move(ant) != agent.can_move_this_tick:
+            ant.charge = max(0, state.rules.move_resolution - state.speed(ant) - int(not agent.can_move_this_tick))
+    _conform_caches(state, world)
+    _conform_large_seeds(state, world)
+    _conform_jelly(state, world, elapsed)
+
+
+def _conform_ants(state: State, colony: Colony, shown: Sequence[Enemy]) -> None:
+    for ant, seen in zip(colony.ants, shown, strict=True):
+        cell = state.grid.cell(seen.tile)
+        if cell != ant.cell and cell == colony.nest:
+            # It was tagged, and its last move was never seen.
+            ant.charge = 0
+        ant.cell, ant.immune_ticks = cell, seen.immune_ticks
+        ant.carrying, ant.carrying_large = seen.carrying, seen.carrying_large
+
+
+def _conform_caches(state: State, world: World) -> None:
+    seeds = bytearray(len(state.grid.floor))
+    for tile in world.seeds:
+        seeds[state.grid.cell(tile)] += 1
+    for seed in world.large_seeds:
+        seeds[state.grid.cell(seed.tile)] -= 1
+    state.seeds = seeds
+
+
+def _conform_large_seeds(state: State, world: World) -> None:
+    grid = state.grid
+    for large_seed in state.large_seeds:
+        large_seed.on_board = False
+    for seed in world.large_seeds:
+        large_seed = _large_seed_from(state, seed.half, grid.cell((seed.home_x, seed.home_y)))
+        large_seed.on_board, large_seed.carrier, large_seed.cell = True, None, grid.cell(seed.tile)
+        large_seed.drift_clock = state.rules.large_seed_drift_ticks - seed.ticks_to_drift
+    for ant in state.ants:
+        missing = ant.carrying_large
+        for large_seed in state.large_seeds:
+            if large_seed.carrier is ant:
+                large_seed.carrier = ant if missing > 0 else None
+                missing -= 1
+        for _ in range(missing):
+            # It was picked up unseen, so it is given the nest for a home.
+            half = ant.team.other
+            _large_seed_from(state, half, state.colony(half).nest, carrier=ant)
+
+
+def _large_seed_from(state: State, half: Team, home: int, carrier: Ant | None = None) -> LargeSeedState:
+    """A large seed of that home that is not yet accounted for. One that was never seen before has no lane."""
+    for large_seed in state.large_seeds:
+        if large_seed.home == home and not large_seed.on_board and (carrier is None or large_seed.carrier is None):
+            large_seed.carrier = carrier
+            return large_seed
+    state.large_seeds.append(LargeSeedState(half, home, NO_LANE, home, on_board=False, carrier=carrier))
+    return state.large_seeds[-1]
+
+
+def _conform_jelly(state: State, world: World, elapsed: int) -> None:
+    live = [state.grid.cell(node.tile) for node in world.jelly]
+    for node in state.jelly:
+        if node.cell in live:
+            live.remove(node.cell)
+            node.regrow_clock = 0
+        else:
+            node.regrow_clock = max(
+                1, state.rules.jelly_respawn_ticks - 1 if node.live else node.regrow_clock - elapsed
+            )
+    if live:
+        state.jelly.extend([JellyNode(cell) for cell in live])
+        state.jelly.sort(key=lambda node: node.cell)

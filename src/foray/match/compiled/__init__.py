@@ -1,0 +1,1 @@
+"""The part of a match that runs as native code."""

@@ -1,0 +1,135 @@
+"""The loop that plays a match. It is typed Python and runs compiled, so it calls nothing back: it pauses instead."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from foray.formats.compiled.failure import Failure
+from foray.formats.compiled.limits import Limits
+from foray.game.basics import Team
+from foray.game.layout import Layout
+from foray.game.observer import Observer
+from foray.game.outcome import Ending, Result
+from foray.game.packed_moves import append_tick
+from foray.game.rules import Rules, Simulation
+from foray.game.state import start
+from foray.game.tick import play_tick
+from foray.match.compiled.seat import Seat
+from foray.sandbox.compiled.calls import Handles
+from foray.typed.json import encode_into
+
+# A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
+SLICE_TICKS = 256
+SLICE_FUEL = 50_000_000
+SLICE_BYTES = 8 * 1024 * 1024
+
+
+class Pause(IntEnum):
+    """Why `MatchLoop.run` returned."""
+
+    FINISHED = 0
+    SLICE_OVER = 1
+    RED_TO_ACT = 2
+    BLUE_TO_ACT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SeatReport:
+    """The attributes of these names of a Seat."""
+
+    failure: Failure | None
+    fuel: list[int]
+    log_ends: list[tuple[int, int]]
+    log_bytes_dropped: int
+
+
+class MatchLoop:
+    """Call `run` until it is finished. When a side is to act, read `world` and call `answer` or `forfeit`."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        rules: Rules,
+        simulation: Simulation,
+        rng_seed: int,
+        limits: Limits,
+        red: Handles | None,
+        blue: Handles | None,
+    ) -> None:
+        self.state = start(layout, rules, simulation)
+        self.observer = Observer(self.state, rng_seed=rng_seed)
+        self.red = Seat(Team.RED, red, limits)
+        self.blue = Seat(Team.BLUE, blue, limits)
+        self.shown = bytearray()
+        self.packed_moves = bytearray()
+
+    def run(self) -> Pause:
+        ticks = fuel = traffic = 0
+        while self.state.result is None:
+            if ticks >= SLICE_TICKS or fuel >= SLICE_FUEL or traffic >= SLICE_BYTES:
+                return Pause.SLICE_OVER
+            for seat in (self.red, self.blue):
+                if seat.answered:
+                    continue
+                self.shown.clear()
+                encode_into(self.observer.world(seat.team), self.shown)
+                caller = seat.caller
+                if caller is None:
+                    return Pause.RED_TO_ACT if seat.team is Team.RED else Pause.BLUE_TO_ACT
+                traffic += len(self.shown) + seat.ask(caller, self.shown)
+                fuel += caller.fuel_used
+            self._settle()
+            ticks += 1
+        return Pause.FINISHED
+
+    def world(self) -> bytes:
+        """The world of the side that is to act."""
+        return bytes(self.shown)
+
+    def answer(self, action: memoryview, fuel: int, log: memoryview) -> None:
+        seat = self._to_act()
+        seat.accept(action, fuel)
+        seat.keep_log(log)
+
+    def forfeit(self, failure: Failure, fuel: int, log: memoryview) -> None:
+        seat = self._to_act()
+        seat.fail(failure, fuel)
+        seat.keep_log(log)
+
+    def tick(self) -> int:
+        return self.state.tick
+
+    def result(self) -> Result | None:
+        return self.state.result
+
+    def moves(self) -> bytes:
+        return bytes(self.packed_moves)
+
+    def report(self, team: Team) -> SeatReport:
+        seat = self._seat(team)
+        return SeatReport(seat.failure, seat.fuel, seat.log_ends, seat.log_bytes_dropped)
+
+    def log(self, team: Team) -> bytes:
+        return bytes(self._seat(team).log)
+
+    def evidence(self, team: Team) -> bytes:
+        return self._seat(team).evidence
+
+    def _settle(self) -> None:
+        """Both sides have answered: play the tick, unless either failed."""
+        red, blue = self.red, self.blue
+        if red.failure is None and blue.failure is None:
+            append_tick(self.packed_moves, red.action, blue.action)
+            play_tick(self.state, red.action, blue.action)
+            red.answered = blue.answered = False
+        elif red.failure is None:
+            self.state.end(Ending.FORFEIT, Team.RED)
+        elif blue.failure is None:
+            self.state.end(Ending.FORFEIT, Team.BLUE)
+        else:
+            self.state.end(Ending.FORFEIT, None)
+
+    def _to_act(self) -> Seat:
+        return self.blue if self.red.answered else self.red
+
+    def _seat(self, team: Team) -> Seat:
+        return self.red if team is Team.RED else self.blue

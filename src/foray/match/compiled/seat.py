@@ -1,0 +1,73 @@
+"""One side of a match in progress: its answer for this tick, and its fuel and log so far."""
+
+from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.limits import MAX_ACTION_BYTES, Limits
+from foray.game.action import Action, ActionMessage
+from foray.game.basics import Team
+from foray.sandbox.compiled.calls import LOG_FUEL, LOG_FUEL_AFTER_FAILURE, Handles, WasmCaller
+from foray.typed.json import decode
+
+MAX_LOG_BYTES_PER_TICK = 16 * 1024
+MAX_LOG_BYTES = 8 * 1024 * 1024
+
+
+class Seat:
+    """With no handles, Python answers for this side."""
+
+    def __init__(self, team: Team, handles: Handles | None, limits: Limits) -> None:
+        self.team = team
+        self.caller = None if handles is None else WasmCaller(handles, limits)
+        self.answered = False
+        self.action = Action()
+        self.failure: Failure | None = None
+        self.evidence = b""
+        """What explains a failure that has no detail: wasmtime's message, or the invalid action."""
+        self.fuel: list[int] = []
+        self.log = bytearray()
+        self.log_ends: list[tuple[int, int]] = []
+        """Each tick in which it printed, and where that tick's part of `log` ends."""
+        self.log_bytes_dropped = 0
+
+    def ask(self, caller: WasmCaller, world: bytearray) -> int:
+        """Have a wasm bot answer, and return how many bytes it sent."""
+        failure = caller.tick(world)
+        sent = caller.output_size
+        if failure is None:
+            self.accept(caller.output(), caller.fuel_used)
+        else:
+            self.fail(failure, caller.fuel_used)
+            self.evidence = caller.trap_message
+        if caller.read_log(LOG_FUEL if self.failure is None else LOG_FUEL_AFTER_FAILURE):
+            self.keep_log(caller.output())
+        return sent
+
+    def accept(self, text: memoryview, fuel: int) -> None:
+        """Take an answer, which forfeits unless it is a valid action."""
+        if len(text) > MAX_ACTION_BYTES:
+            detail = f"the action is {len(text)} bytes long, past the limit of {MAX_ACTION_BYTES}"
+            self.fail(Failure(Reason.INVALID_ACTION, detail), fuel)
+            return
+        message = decode(text, ActionMessage)
+        action = None if message is None else message.action()
+        if action is None:
+            self.fail(Failure(Reason.INVALID_ACTION, ""), fuel)
+            self.evidence = bytes(text)
+            return
+        self.action, self.answered = action, True
+        self.fuel.append(fuel)
+
+    def fail(self, failure: Failure, fuel: int) -> None:
+        self.failure, self.answered = failure, True
+        self.fuel.append(fuel)
+
+    def keep_log(self, printed: memoryview) -> None:
+        """Keep what was printed in the tick just answered, up to the caps."""
+        if self.failure is None:
+            kept = printed[: min(MAX_LOG_BYTES_PER_TICK, MAX_LOG_BYTES - len(self.log))]
+        else:
+            # The error comes last, and is kept however full the log is.
+            kept = printed[-MAX_LOG_BYTES_PER_TICK:]
+        self.log_bytes_dropped += len(printed) - len(kept)
+        if len(kept) > 0:
+            self.log += kept
+            self.log_ends.append((len(self.fuel) - 1, len(self.log)))

@@ -1,0 +1,70 @@
+"""Going over a replay on the compiled engine: its result, its events, its worlds and its positions."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from foray.artifacts.native import compiled
+from foray.errors import ForayError
+from foray.formats.replay import Replay
+from foray.game.action import Action
+from foray.game.basics import Team
+from foray.game.outcome import Ending, Event
+from foray.game.playback import Playback, Verification
+from foray.game.world import World
+from foray.typed.json import encode
+
+# Garbage is collected, and Ctrl-C is seen, between calls.
+TICKS_PER_CALL = 4096
+TILES_SHOWN_PER_CALL = 1 << 16
+
+
+def verify(replay: Replay) -> Verification:
+    """Play the log and compare the whole result. Who forfeited cannot be told from a log, and is taken on trust."""
+    return _played(replay, replay.ticks).check(replay.result)
+
+
+def events(replay: Replay) -> Iterator[Event]:
+    """Every bank, tag, jelly and recall, in order."""
+    playback = _playback(replay)
+    for moves in replay.stretches(TICKS_PER_CALL):
+        yield from playback.play_for_events(moves)
+
+
+def world_lines(replay: Replay) -> Iterator[bytes]:
+    """The exact bytes that Red and then Blue were shown before each tick, a line each, some ticks at a time."""
+    playback, layout = _playback(replay), replay.setup.layout
+    for moves in replay.stretches(TILES_SHOWN_PER_CALL // (layout.width * layout.height)):
+        yield playback.play_for_worlds(moves)
+
+
+def world_at(replay: Replay, tick: int, team: Team) -> World:
+    """A team's view once `tick` ticks have been played."""
+    if not 0 <= tick <= replay.ticks:
+        raise ForayError(f"there is no tick {tick}: the replay runs from 0 to {replay.ticks}")
+    world = msgspec.json.decode(_played(replay, tick).world(team), type=World)
+    if world.tick != tick:
+        raise ForayError(f"there is no tick {tick}: the match is over at tick {world.tick}")
+    return world
+
+
+def _playback(replay: Replay) -> Playback:
+    setup = replay.setup
+    return compiled(Playback)(setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed)
+
+
+def _played(replay: Replay, ticks: int) -> Playback:
+    playback = _playback(replay)
+    for moves in replay.stretches(TICKS_PER_CALL, ticks):
+        playback.play(moves)
+    return playback
+
+
+def turns(replay: Replay, team: Team) -> Iterator[tuple[bytes, Action | None]]:
+    """Each world that the side was sent, and its answer. None is for a last tick that a forfeit left unplayed."""
+    side = list(Team).index(team)
+    worlds = (world for lines in world_lines(replay) for world in lines.splitlines()[side :: len(Team)])
+    for world, actions in zip(worlds, replay.actions(), strict=False):
+        yield world, actions[side]
+    if replay.result.ended is Ending.FORFEIT:
+        yield encode(world_at(replay, replay.ticks, team)), None

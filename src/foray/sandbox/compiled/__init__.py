@@ -1,0 +1,1 @@
+"""The calls into wasmtime that are compiled into the match loop."""

@@ -1,0 +1,113 @@
+"""What the viewer is told of a game: its board, and a frame for each tick."""
+
+from dataclasses import dataclass
+
+from foray.game.basics import Dir, Role, Tally, Team, Tile
+from foray.game.observer import Observer
+from foray.game.outcome import Event, Result
+from foray.game.state import NO_LANE, Ant, State
+
+
+@dataclass(frozen=True, slots=True)
+class Maze:
+    """What never changes in a game."""
+
+    id: str
+    width: int
+    height: int
+    border_x: int
+    walls: list[Tile]
+    red_nest: Tile
+    blue_nest: Tile
+    jelly_nodes: list[Tile]
+    to_sweep: Tally
+    """The score at which each team has banked all of the other's seeds."""
+
+
+@dataclass(slots=True)
+class Figure:
+    """An ant as it is shown."""
+
+    id: int
+    team: Team
+    x: int
+    y: int
+    role: Role
+    carrying: int
+    carrying_large: int
+    load: int
+    immune_ticks: int
+    can_move_this_tick: bool
+    facing: Dir
+    order: Dir | None = None
+    """The move that its bot gave in answer to this frame, if that is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A position, once `tick` ticks have been played."""
+
+    tick: int
+    agents: list[Figure]
+    seeds: list[Tile]
+    """The seeds alone."""
+    large_seeds: list[Tile]
+    drifting: list[Tile]
+    """The large seeds that have yet to reach the border."""
+    jelly: list[Tile]
+    """The live nodes."""
+    score: Tally
+    kills: Tally
+    result: Result | None
+    events: list[Event]
+    """Those of the last few ticks, if they are known."""
+
+
+def maze_of(state: State, name: str = "") -> Maze:
+    grid = state.grid
+    return Maze(
+        id=name,
+        width=grid.width,
+        height=grid.height,
+        border_x=grid.border_x,
+        walls=list(Observer(state).board.walls),
+        red_nest=grid.tile(state.red.nest),
+        blue_nest=grid.tile(state.blue.nest),
+        jelly_nodes=[grid.tile(node.cell) for node in state.jelly],
+        to_sweep=Tally(state.blue.worth, state.red.worth),
+    )
+
+
+def frame_of(state: State) -> Frame:
+    """A state has no past, so its frame has no events and each ant faces the enemy's half."""
+    grid = state.grid
+    large_seeds = sorted((large for large in state.large_seeds if large.on_board), key=lambda large: large.cell)
+    return Frame(
+        tick=state.tick,
+        agents=[_figure(state, ant) for ant in state.ants],
+        seeds=[grid.tile(cell) for cell, has_seed in enumerate(state.seeds) if has_seed],
+        large_seeds=[grid.tile(large.cell) for large in large_seeds],
+        drifting=[grid.tile(large.cell) for large in large_seeds if large.lane not in (NO_LANE, large.cell)],
+        jelly=[grid.tile(node.cell) for node in state.jelly if node.live],
+        score=state.score,
+        kills=state.kills,
+        result=state.result,
+        events=[],
+    )
+
+
+def _figure(state: State, ant: Ant) -> Figure:
+    x, y = state.grid.tile(ant.cell)
+    return Figure(
+        id=ant.id,
+        team=ant.team,
+        x=x,
+        y=y,
+        role=state.role(ant),
+        carrying=ant.carrying,
+        carrying_large=ant.carrying_large,
+        load=state.load(ant),
+        immune_ticks=ant.immune_ticks,
+        can_move_this_tick=state.can_move(ant),
+        facing=Dir.E if ant.team is Team.RED else Dir.W,
+    )

@@ -1,0 +1,231 @@
+"""The main module of playback.wasm. JSON that an export returns is good until the next call."""
+
+from dataclasses import dataclass
+
+from foray.game.basics import Team
+from foray.game.packed_moves import LETTERS_PER_TICK, pack_ticks
+from foray.game.replay import REPLAY_VERSION, Participants, ReplayFile, unknown_version
+from foray.game.rng_seed import parse_rng_seed
+from foray.game.rules import Rules, Simulation
+from foray.typed import I32, export
+from foray.typed.foreign import address_of
+from foray.typed.json import Raw, decode, encode
+from foray.viewer.compiled.fog_view import Sight, as_seen
+from foray.viewer.compiled.frames import Frame
+from foray.viewer.compiled.scene import Stamp, backdrop, places, scene
+from foray.viewer.compiled.seekable_replay import SeekableReplay, Timeline
+
+PACKED_VERSION = 1
+BOM = b"\xef\xbb\xbf"
+
+
+@dataclass(frozen=True, slots=True)
+class PackedGame:
+    """A replay whose `ticks` are left empty, with its moves as letters. The page reads the match record beside them."""
+
+    version: int
+    replay: ReplayFile[Raw]
+    moves: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """The keys that a replay must have, whatever they hold."""
+
+    version: int | None = None
+    map: Raw | None = None
+    seed: Raw | None = None
+    timestep_ms: Raw | None = None
+    participants: Raw | None = None
+    ticks: Raw | None = None
+    result: Raw | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    map: str
+    seed: str
+    participants: Participants
+    rules: Rules
+    simulation: Simulation
+    timeline: Timeline
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    frame: Frame
+    stamps: list[Stamp]
+    places: list[tuple[int, int] | None]
+    """Where each of the frame's ants is drawn, if it is."""
+    sight: Sight | None
+
+
+class Showing:
+    """The replay that is loaded."""
+
+    def __init__(self, file: ReplayFile[Raw], moves: bytes) -> None:
+        rules = file.rules.rules()
+        self.replay = SeekableReplay(file.layout(), rules, file.simulation, memoryview(moves), file.result)
+        self.maze = self.replay.maze()
+        self.rng_seed = parse_rng_seed(file.seed) or 0
+        self.summary = Summary(file.map, file.seed, file.participants, rules, file.simulation, self.replay.timeline())
+        self.frame = self.replay.frame(0)
+        self.following = self.replay.frame(1)
+
+    def seek(self, tick: int) -> None:
+        if tick != self.frame.tick:
+            self.frame = self.following if tick == self.following.tick else self.replay.frame(tick)
+            self.following = self.replay.frame(self.frame.tick + 1)
+
+
+_inbox = bytearray()
+_outbox = bytearray()
+_showing: Showing | None = None
+_error = "no replay is loaded"
+
+
+@export
+def alloc(size: I32) -> I32:
+    """The address of that many bytes, which are the host's until it asks again."""
+    global _inbox
+    _inbox = bytearray(max(size, 1))
+    return address_of(_inbox)
+
+
+@export
+def replay_load(text: memoryview) -> bool:
+    """Whether the replay loads and verifies. One that loads and does not verify can still be shown."""
+    if bytes(text[: len(BOM)]) == BOM:
+        text = text[len(BOM) :]
+    file = decode(text, ReplayFile[Raw])
+    if file is None:
+        return _refuse(_why_unreadable(text))
+    moves = bytearray()
+    if file.problem() is None and not pack_ticks(file.ticks, moves):
+        index = len(moves) // LETTERS_PER_TICK
+        return _refuse(f"not a replay: ticks[{index}] does not hold a valid action for both red and blue")
+    return _show(file, bytes(moves))
+
+
+@export
+def replay_load_packed(text: memoryview) -> bool:
+    """As `replay_load`, for a PackedGame."""
+    game = decode(text, PackedGame)
+    if game is None or game.version != PACKED_VERSION:
+        return _refuse(f"not a packed game of version {PACKED_VERSION}")
+    return _show(game.replay, game.moves.encode())
+
+
+@export
+def replay_error() -> bytes:
+    """Why the last load gave 0, as a JSON string."""
+    return encode(_error)
+
+
+@export
+def replay_board() -> int:
+    return 0 if _showing is None else _answer(encode(_showing.maze))
+
+
+@export
+def replay_summary() -> int:
+    return 0 if _showing is None else _answer(encode(_showing.summary))
+
+
+@export
+def replay_backdrop() -> int:
+    return 0 if _showing is None else _answer(encode(backdrop(_showing.maze)))
+
+
+@export
+def replay_step() -> int:
+    """The frame after one more tick, or 0 after the last."""
+    if _showing is None or _showing.frame.tick == _showing.replay.last_tick:
+        return 0
+    return replay_seek(_showing.frame.tick + 1)
+
+
+@export
+def replay_reset() -> None:
+    if _showing is not None:
+        _showing.seek(0)
+
+
+@export
+def replay_seek(tick: I32) -> int:
+    """Go to the nearest tick that there is, and give its frame."""
+    if _showing is None:
+        return 0
+    _showing.seek(tick)
+    return _answer(encode(_showing.frame))
+
+
+@export
+def replay_scene(tick: I32, step: I32) -> int:
+    """As `replay_seek`, with what to draw `step` sixteenths of the way to the next tick."""
+    if _showing is None:
+        return 0
+    _showing.seek(tick)
+    frame, following = _showing.frame, _showing.following
+    drawn: list[tuple[int, int] | None] = [*places(frame, following, step)]
+    return _answer(encode(Scene(frame, scene(_showing.maze, frame, following, step), drawn, None)))
+
+
+@export
+def replay_team_scene(tick: I32, step: I32, is_blue: bool) -> int:
+    """As `replay_scene`, drawing only the ants that one team would see under fog."""
+    if _showing is None:
+        return 0
+    _showing.seek(tick)
+    replay, team = _showing.replay, Team.BLUE if is_blue else Team.RED
+    sight = replay.sight(_showing.frame.tick, team, _showing.rng_seed)
+    frame = as_seen(_showing.frame, team, sight)
+    following = as_seen(_showing.following, team, replay.sight(_showing.following.tick, team, _showing.rng_seed))
+    pixels = places(frame, following, step)
+    drawn = [pixels.pop(0) if hidden is None else None for hidden in sight.readings]
+    return _answer(encode(Scene(_showing.frame, scene(_showing.maze, frame, following, step), drawn, sight)))
+
+
+def _answer(text: bytes) -> int:
+    """Packed here, since an export that returns bytes cannot return 0."""
+    _outbox.clear()
+    _outbox.extend(text)
+    return address_of(_outbox) << 32 | len(_outbox)
+
+
+def _show(file: ReplayFile[Raw], moves: bytes) -> bool:
+    global _showing, _error
+    problem = file.problem()
+    if problem is not None:
+        return _refuse(problem)
+    showing = Showing(file, moves)
+    _showing, _error = showing, "; ".join(showing.replay.verification.differences)
+    return showing.replay.verification.ok
+
+
+def _refuse(reason: str) -> bool:
+    global _showing, _error
+    _showing, _error = None, reason
+    return False
+
+
+def _why_unreadable(text: memoryview) -> str:
+    if decode(text, Raw) is None:
+        return "not a replay: it is not JSON, or it is cut short"
+    outline = decode(text, Outline)
+    if outline is None or outline.version is None:
+        return "not a replay: it has no `version` number"
+    if outline.version != REPLAY_VERSION:
+        return unknown_version(outline.version)
+    keys = [
+        ("map", outline.map),
+        ("seed", outline.seed),
+        ("timestep_ms", outline.timestep_ms),
+        ("participants", outline.participants),
+        ("ticks", outline.ticks),
+        ("result", outline.result),
+    ]
+    for key, value in keys:
+        if value is None:
+            return f"not a replay: it has no `{key}`"
+    return "not a replay: a value is missing or of the wrong type, and `foray verify` will say which"

@@ -1,0 +1,126 @@
+"""Which sprite goes where. The page and the pictures both only copy these stamps."""
+
+from typing import TypeAlias
+
+from foray.game.basics import Team, Tile
+from foray.game.outcome import Event, EventKind
+from foray.viewer.compiled.frames import Figure, Frame, Maze
+
+Stamp: TypeAlias = tuple[str, int, int]
+"""A sprite's name, and the pixel of its centre."""
+
+TILE_PIXELS = 16
+"""A tile's side. Time between two ticks is counted in as many steps, so that an ant moves a pixel in each."""
+WALK_POSES = 4
+FLOOR_VARIANTS = 8
+BURST_POSES = 3
+AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+"""A tile's neighbours, clockwise from north. Each is a bit of a wall's shape."""
+HUDDLE = ((-4, -5), (4, 0), (-4, 5))
+"""Where ants 0, 1 and 2 stand when they share a tile."""
+
+
+def backdrop(maze: Maze) -> list[Stamp]:
+    """The floor, the border, the walls and the nests."""
+    walls = set(maze.walls)
+    stamps: list[Stamp] = []
+    for y in range(maze.height):
+        for x in range(maze.width):
+            half = _half(maze, x).value
+            variant = (x * x * 7 + y * y * 13 + x * y * 5 + x * 3 + y) % 31 % FLOOR_VARIANTS
+            if (x, y) in walls:
+                stamps.append(
+                    _on(f"wall-{half}-{wall_shape([(x + dx, y + dy) in walls for dx, dy in AROUND])}", (x, y))
+                )
+                stamps.append(_on(f"moss-{half}-{variant}", (x, y)))
+            else:
+                stamps.append(_on(f"floor-{half}-{variant}", (x, y)))
+    stamps += [("border", maze.border_x * TILE_PIXELS, _centre(y)) for y in range(maze.height)]
+    return [*stamps, _on("nest-red", maze.red_nest), _on("nest-blue", maze.blue_nest)]
+
+
+def wall_shape(neighbours: list[bool]) -> int:
+    """A bit for each wall `AROUND` a wall. A corner counts only between two sides, which leaves 47 shapes."""
+    shape = 0
+    for bit, is_wall in enumerate(neighbours):
+        if is_wall and (bit % 2 == 0 or (neighbours[bit - 1] and neighbours[(bit + 1) % len(AROUND)])):
+            shape |= 1 << bit
+    return shape
+
+
+def scene(maze: Maze, frame: Frame, following: Frame, step: int) -> list[Stamp]:
+    """All that lies over the backdrop, `step` steps on from a frame to the following one. Only the ants move."""
+    live = set(frame.jelly)
+    stamps = [_on("jelly" if node in live else "jelly-spent", node) for node in maze.jelly_nodes]
+    stamps += [_on("seed", tile) for tile in frame.seeds]
+    stamps += [_on("large-seed", tile) for tile in frame.large_seeds]
+    stamps += [_on(f"drift-{_half(maze, tile[0]).value}", tile) for tile in frame.drifting]
+    placed = list(zip(frame.agents, places(frame, following, step), strict=True))
+    stamps += [("aura", x, y) for figure, (x, y) in placed if figure.immune_ticks]
+    badges: list[Stamp] = []
+    for figure, (x, y) in placed:
+        stamps += _ant(figure, _same_ant(following, figure), x, y, step)
+        if figure.load:
+            badges += _number("load", str(figure.load), x + 6, max(4, y - 7))
+    for event in frame.events:
+        stamps += _effect(event, frame.tick - event.tick)
+    return stamps + badges
+
+
+def places(frame: Frame, following: Frame, step: int) -> list[tuple[int, int]]:
+    """The pixel at which each of the frame's ants is drawn."""
+    pixels: list[tuple[int, int]] = []
+    for figure in frame.agents:
+        x, y = _stand(frame, figure)
+        to_x, to_y = _stand(following, _same_ant(following, figure))
+        for event in following.events:
+            is_its_own = event.team is figure.team and event.ant == figure.id
+            if is_its_own and event.kind is EventKind.TAG and event.tick > frame.tick:
+                # It walks to where it falls, and does not slide home.
+                to_x, to_y = _centre(event.tile[0]), _centre(event.tile[1])
+        pixels.append((x + (to_x - x) * step // TILE_PIXELS, y + (to_y - y) * step // TILE_PIXELS))
+    return pixels
+
+
+def _same_ant(frame: Frame, figure: Figure) -> Figure:
+    return next((other for other in frame.agents if other.team is figure.team and other.id == figure.id), figure)
+
+
+def _stand(frame: Frame, figure: Figure) -> tuple[int, int]:
+    company = sum(other.x == figure.x and other.y == figure.y for other in frame.agents)
+    dx, dy = HUDDLE[figure.id] if company > 1 else (0, 0)
+    return _centre(figure.x) + (dx if figure.team is Team.RED else -dx), _centre(figure.y) + dy
+
+
+def _ant(figure: Figure, later: Figure, x: int, y: int, step: int) -> list[Stamp]:
+    walking = later.x != figure.x or later.y != figure.y
+    pose = step * WALK_POSES // TILE_PIXELS if walking else 0
+    facing = later.facing if step else figure.facing
+    stamps = [(f"{figure.role.value}-{figure.team.value}-{facing.value}-{pose}", x, y)]
+    if figure.load:
+        stamps.append(("cargo-large" if figure.carrying_large else "cargo", x + 7 * facing.dx, y + 7 * facing.dy))
+    return stamps
+
+
+def _effect(event: Event, age: int) -> list[Stamp]:
+    if event.kind is EventKind.BANK:
+        return _number(
+            event.team.value, f"+{event.amount}", _centre(event.tile[0]), max(4, _centre(event.tile[1]) - 13 - age)
+        )
+    return [_on(f"burst-{event.kind.value}-{min(age // 2, BURST_POSES - 1)}", event.tile)]
+
+
+def _number(style: str, text: str, x: int, y: int) -> list[Stamp]:
+    return [(f"digit-{style}-{digit}", x + 4 * index - 2 * (len(text) - 1), y) for index, digit in enumerate(text)]
+
+
+def _half(maze: Maze, x: int) -> Team:
+    return Team.RED if x < maze.border_x else Team.BLUE
+
+
+def _on(sprite: str, tile: Tile) -> Stamp:
+    return sprite, _centre(tile[0]), _centre(tile[1])
+
+
+def _centre(index: int) -> int:
+    return index * TILE_PIXELS + TILE_PIXELS // 2

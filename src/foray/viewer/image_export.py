@@ -1,0 +1,116 @@
+"""A replay as PNG stills or an animated GIF, under a strip with the names, the score and the tick."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import BinaryIO
+
+from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
+
+from foray.artifacts.native import compiled
+from foray.errors import ForayError
+from foray.formats.replay import Replay
+from foray.viewer.compiled.frames import Frame
+from foray.viewer.compiled.scene import TILE_PIXELS
+from foray.viewer.compiled.seekable_replay import SeekableReplay
+from foray.viewer.pictures import Painter, sprite_sheet
+
+STRIP_HEIGHT = 16
+LETTER_WIDTH = 6
+INK, WHITE, RED, BLUE = "#120d14", "#fff8ec", "#ff5a47", "#45b5ff"
+MAX_SIDE_PIXELS = 8192
+MAX_DOUBLED_SIDE_TILES = 64
+FRAME_MS = 40
+LAST_FRAME_MS = 1500
+LEAST_STEPS_PER_FRAME = 6
+MOST_FRAMES = 1500
+
+
+class ImageExport:
+    """The pictures of one replay, at `scale` times 16 pixels a tile."""
+
+    def __init__(self, replay: Replay, scale: int | None = None) -> None:
+        setup = replay.setup
+        side = max(setup.layout.width, setup.layout.height)
+        scale = scale or (2 if side <= MAX_DOUBLED_SIDE_TILES else 1)
+        if side * TILE_PIXELS * scale > MAX_SIDE_PIXELS:
+            raise ForayError(f"at scale {scale} this board is more than the limit of {MAX_SIDE_PIXELS} pixels a side")
+        reel = compiled(SeekableReplay)(
+            setup.layout, setup.rules, setup.simulation, memoryview(replay.moves), replay.result
+        )
+        timeline = reel.timeline()
+        if differences := timeline.verification.differences:
+            warnings.warn(f"the replay does not verify: {'; '.join(differences)}", stacklevel=2)
+        self.last_tick = timeline.ticks
+        self._scale = scale
+        self._names = replay.participants
+        self._frame = lru_cache(maxsize=2)(reel.frame)
+        self._painter = Painter(reel.maze())
+        self._font = ImageFont.load_default_imagefont()
+
+    def ticks(self, first: int = 0, last: int | None = None) -> range:
+        """The ticks from `first` to `last`, or to the end."""
+        last = self.last_tick if last is None else last
+        for tick in (first, last):
+            if not 0 <= tick <= self.last_tick:
+                raise ForayError(f"there is no tick {tick}: the replay runs from 0 to {self.last_tick}")
+        return range(first, last + 1)
+
+    def still(self, tick: int) -> Image.Image:
+        return self._enlarged(self._picture(tick, 0))
+
+    def write_gif(self, file: BinaryIO, ticks: range) -> None:
+        """About nine ticks a second, or as many more as fit them into a minute. One frame is held at a time."""
+        for index, (picture, corner, milliseconds) in enumerate(self._changes(ticks)):
+            if index == 0:
+                file.writelines(GifImagePlugin.getheader(picture, info={"loop": 0, "optimize": False})[0])
+            file.writelines(GifImagePlugin.getdata(picture, corner, duration=milliseconds, transparency=0, disposal=1))
+        file.write(b";")
+
+    def _changes(self, ticks: range) -> Iterator[tuple[Image.Image, tuple[int, int], int]]:
+        """For each frame of a GIF: what differs from the one before, where that goes, and how long it stays."""
+        first, last = ticks[0] * TILE_PIXELS, ticks[-1] * TILE_PIXELS
+        stride = max(LEAST_STEPS_PER_FRAME, math.ceil((last - first) / MOST_FRAMES))
+        palette, shown = _palette(), None
+        for moment in (*range(first, last, stride), last):
+            picture = self._picture(*divmod(moment, TILE_PIXELS)).quantize(palette=palette, dither=Image.Dither.NONE)
+            change, box = picture.copy(), (0, 0, *picture.size)
+            if shown is not None:
+                difference = Image.frombytes("L", picture.size, ImageChops.difference(picture, shown).tobytes())
+                change.paste(0, mask=difference.point([255] + [0] * 255))
+                box = difference.getbbox() or (0, 0, 1, 1)
+            corner = box[0] * self._scale, box[1] * self._scale
+            yield self._enlarged(change.crop(box)), corner, LAST_FRAME_MS if moment == last else FRAME_MS
+            shown = picture
+
+    def _picture(self, tick: int, step: int) -> Image.Image:
+        frame = self._frame(tick)
+        board = self._painter.picture(frame, self._frame(tick + 1), step)
+        picture = Image.new("RGB", (board.width, board.height + STRIP_HEIGHT), INK)
+        picture.paste(board, (0, STRIP_HEIGHT))
+        self._caption(ImageDraw.Draw(picture), frame, board.width)
+        return picture
+
+    def _caption(self, pen: ImageDraw.ImageDraw, frame: Frame, width: int) -> None:
+        columns, clock = width // LETTER_WIDTH - 1, f"tick {frame.tick}"
+        room = max(0, (columns - len(f"tick {self.last_tick}")) // 2 - 5)
+        # The font has Latin-1 alone.
+        red, blue = (
+            " ".join(name.split()).encode("latin-1", "replace").decode("latin-1")[:room]
+            for name in (self._names.red, self._names.blue)
+        )
+        pen.text((3, 2), f"{frame.score.red} {red}", RED, self._font)
+        pen.text((3, 2), clock.center(columns), WHITE, self._font)
+        pen.text((3, 2), f"{blue} {frame.score.blue}".rjust(columns), BLUE, self._font)
+
+    def _enlarged(self, picture: Image.Image) -> Image.Image:
+        return picture.resize((picture.width * self._scale, picture.height * self._scale), Image.Resampling.NEAREST)
+
+
+def _palette() -> Image.Image:
+    """The sheet's colours, after a first that is like none of them and stands for "unchanged"."""
+    sheet = sprite_sheet().convert("RGB").convert("P", palette=Image.Palette.ADAPTIVE, colors=255)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([0, 255, 0, *(sheet.getpalette() or [])])
+    return palette
