@@ -9,9 +9,10 @@ import foray
 from foray.artifacts.bots import SHIPPED_BOTS
 from foray.bots import border_soldier, fuel_probe
 from foray.formats.schemas import schema_text
-from foray.game.fog import apart, readings
+from foray.game.fog import readings, steps_apart
 from foray.game.observer import Observer
 from foray.game.picture import read_picture
+from foray.game.world import world_of
 from foray.match.replaying import world_lines
 from foray.sdk import Maze, Model, Rules, Team, Tracker
 from foray.typed.json import encode
@@ -37,7 +38,7 @@ def without_fog(replay):
 
 @pytest.mark.parametrize(("distance", "seen"), [(1, [0]), (5, [0]), (6, []), (30, [])])
 def test_sight_reaches_five_tiles(distance, seen):
-    world = Observer(corridor(distance)).world(Team.RED)
+    world = world_of(Observer(corridor(distance)), Team.RED)
     assert [enemy.id for enemy in world.enemies] == seen
     assert sorted(seen + [enemy.id for enemy in world.unseen]) == [0, 1, 2]
 
@@ -64,7 +65,7 @@ def test_a_world_holds_nothing_of_a_hidden_enemy_but_its_readings():
     for distance in range(6, 59):
         state = corridor(distance)
         state.blue.ants[0].immune_ticks = distance
-        text = encode(Observer(state).world(Team.RED))
+        text = encode(world_of(Observer(state), Team.RED))
         assert worlds.setdefault(readings(state, state.blue.ants[0], 0), text) == text
     assert len(worlds) < 15
 
@@ -85,7 +86,7 @@ def test_a_match_shows_only_what_is_near(engine):
         fogged, clear = json.loads(fogged), json.loads(clear)
         assert list(fogged) == [*clear, "fog"]
         distances = [
-            [apart((enemy["x"], enemy["y"]), (ant["x"], ant["y"])) for ant in clear["my_agents"]]
+            [steps_apart((enemy["x"], enemy["y"]), (ant["x"], ant["y"])) for ant in clear["my_agents"]]
             for enemy in clear["enemies"]
         ]
         near = [enemy for enemy in clear["enemies"] if min(distances[enemy["id"]]) <= 5]

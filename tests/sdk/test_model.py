@@ -6,6 +6,7 @@ from foray.game.observer import Observer
 from foray.game.rules import Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
+from foray.game.world import world_of
 from foray.sdk import Action, Dir, Model, Rules, Team, Tracker, World
 
 HURRIED = Rules(jelly_respawn_ticks=30, large_seed_drift_ticks=7, large_seed_recall_ticks=2, light_load=1)
@@ -16,10 +17,10 @@ def match(seed, rules, team):
     state = start(generate(MazeParameters(), seed), rules, Simulation(max_ticks=400))
     observer = Observer(state)
     while state.result is None:
-        world = observer.world(team)
-        mine, theirs = fuel_probe.tick(world), border_soldier.tick(observer.world(team.other))
+        world = world_of(observer, team)
+        mine, theirs = fuel_probe.tick(world), border_soldier.tick(world_of(observer, team.other))
         play_tick(state, *((mine, theirs) if team is Team.RED else (theirs, mine)))
-        yield world, mine, theirs, observer.world(team)
+        yield world, mine, theirs, world_of(observer, team)
 
 
 @pytest.mark.parametrize("team", Team)

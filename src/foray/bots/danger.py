@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foray.sdk import Enemy, Maze, Rules, Team, Tile, Walk, World
+from foray.sdk import Ant, Maze, Rules, Team, Tile, Walk, World
 
 RULES = Rules()
 """A world does not show the rules. Under others, queen's timing is off but it plays on."""
@@ -13,7 +13,7 @@ PORCH = 3
 
 
 @dataclass(frozen=True)
-class Runner:
+class Raider:
     """A raider, now or later in a plan. Times count ticks from now."""
 
     tile: Tile
@@ -22,17 +22,17 @@ class Runner:
     immune_until: int
 
     @staticmethod
-    def of(ant: Enemy) -> "Runner":
-        return Runner(ant.tile, ant.load, 0, ant.immune_ticks)
+    def of(ant: Ant) -> "Raider":
+        return Raider(ant.tile, ant.load, 0, ant.immune_ticks)
 
     def timetable(self) -> list[int]:
         """For each number of steps up to the horizon, the last tick that it spends there if it runs straight on."""
         speed = RULES.raider_speed(self.load)
         return [self.starts_at + (steps + 1) * RULES.move_resolution // speed - 1 for steps in range(HORIZON + 1)]
 
-    def after(self, walk: Walk, weight: int) -> "Runner":
+    def after(self, walk: Walk, weight: int) -> "Raider":
         """The same ant once it has made the walk and picked something up."""
-        return Runner(walk.tile, self.load + weight, self.timetable()[walk.steps], self.immune_until)
+        return Raider(walk.tile, self.load + weight, self.timetable()[walk.steps], self.immune_until)
 
 
 class Danger:
@@ -41,20 +41,20 @@ class Danger:
     def __init__(self, world: World, maze: Maze) -> None:
         self.maze = maze
         self.enemies = maze.to_nearest([enemy.tile for enemy in world.enemies])
-        self._last_column = world.board.border_x - 1 if world.team is Team.RED else world.board.border_x
+        self._last_column = maze.last_column(world.team)
         self._forward = 1 if world.team is Team.RED else -1
 
     def depth(self, tile: Tile) -> int:
         """How many columns a tile lies inside the other half. At home it is 0 or less."""
         return (tile[0] - self._last_column) * self._forward
 
-    def safe_walks(self, runner: Runner, foresight: int = HORIZON, to_first_exit: bool = False) -> list[Walk]:
-        """The walks on which no enemy can meet the runner, shortest first.
+    def safe_walks(self, raider: Raider, foresight: int = HORIZON, to_first_exit: bool = False) -> list[Walk]:
+        """The walks on which no enemy can meet the raider, shortest first.
 
         Enemies are feared for only `foresight` steps around them, so a small one gives walks that are a gamble.
         """
         ranges = [
-            -1 if tick <= runner.immune_until else min(soldier_steps(tick), foresight) for tick in runner.timetable()
+            -1 if tick <= raider.immune_until else min(soldier_steps(tick), foresight) for tick in raider.timetable()
         ]
 
         def is_safe(tile: Tile, steps: int) -> bool:
@@ -63,11 +63,11 @@ class Danger:
                 return False
             return depth <= 0 or not self.enemies.within(tile, ranges[steps])
 
-        return self.maze.explore(runner.tile, is_safe, lambda walk: to_first_exit and self.is_exit(walk))
+        return self.maze.explore(raider.tile, is_safe, lambda walk: to_first_exit and self.is_exit(walk))
 
-    def can_escape(self, runner: Runner) -> bool:
-        """Whether the runner gets away whatever the enemies do."""
-        return self.is_exit(self.safe_walks(runner, to_first_exit=True)[-1])
+    def can_escape(self, raider: Raider) -> bool:
+        """Whether the raider gets away whatever the enemies do."""
+        return self.is_exit(self.safe_walks(raider, to_first_exit=True)[-1])
 
     def is_exit(self, walk: Walk) -> bool:
         """Whether a walk ends at home, or is still safe at the horizon."""
@@ -77,8 +77,3 @@ class Danger:
 def soldier_steps(ticks: int) -> int:
     """How far a soldier gets. It is slower than a light raider, but a rested one has a step in hand."""
     return min(ticks, 1 + ticks * RULES.soldier_speed // RULES.move_resolution)
-
-
-def steps_apart(one: Tile, other: Tile) -> int:
-    """The distance if there were no walls."""
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])

@@ -1,7 +1,6 @@
 """Queen's close fighting: a move near an enemy is tried on the forward model before it is made."""
 
-from foray.bots.danger import steps_apart
-from foray.sdk import Action, Agent, Dir, Enemy, Maze, Model, Tile, World
+from foray.sdk import Action, Agent, Dir, Enemy, Maze, Model, Tile, World, steps_apart
 
 ALARM_STEPS = 2
 """Two ants that are further apart cannot meet in the coming tick."""

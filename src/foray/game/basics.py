@@ -12,8 +12,8 @@ Tile: TypeAlias = tuple[int, int]
 ANTS_PER_TEAM = 3
 
 
-def apart(tile: Tile, other: Tile) -> int:
-    """The Manhattan distance, through walls."""
+def steps_apart(tile: Tile, other: Tile) -> int:
+    """The number of steps between two tiles if there were no walls, which is their Manhattan distance."""
     return abs(tile[0] - other[0]) + abs(tile[1] - other[1])
 
 

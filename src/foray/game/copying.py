@@ -1,17 +1,17 @@
 """Copying a position, for looking ahead."""
 
-from foray.game.state import Ant, Colony, JellyNode, LargeSeedState, State
+from foray.game.state import AntState, Colony, JellyState, LargeSeedState, State
 
 
 def copied(state: State) -> State:
-    """The same position, sharing only what never changes. It records no events."""
+    """Make the same position again, sharing only what never changes. The copy records no events."""
     red, blue = _colony(state.red), _colony(state.blue)
     large_seeds = [_large_seed(large, red, blue) for large in state.large_seeds]
-    jelly = [JellyNode(node.cell, node.regrow_clock) for node in state.jelly]
+    jelly = [JellyState(node.cell, node.regrow_clock) for node in state.jelly]
     seeds = bytearray(state.seeds)
-    return State(
-        state.rules, state.simulation, state.grid, red, blue, seeds, large_seeds, jelly, state.tick, state.result
-    )
+    copy = State(state.rules, state.simulation, state.grid, red, blue, seeds, large_seeds, jelly)
+    copy.tick, copy.result, copy.fixture_changes = state.tick, state.result, state.fixture_changes
+    return copy
 
 
 def _colony(colony: Colony) -> Colony:
@@ -20,8 +20,8 @@ def _colony(colony: Colony) -> Colony:
     return Colony(colony.team, colony.nest, colony.worth, ants, colony.score, colony.kills)
 
 
-def _ant(ant: Ant) -> Ant:
-    return Ant(ant.team, ant.id, ant.cell, ant.charge, ant.carrying, ant.carrying_large, ant.immune_ticks)
+def _ant(ant: AntState) -> AntState:
+    return AntState(ant.team, ant.id, ant.cell, ant.charge, ant.carrying, ant.carrying_large, ant.immune_ticks)
 
 
 def _large_seed(large: LargeSeedState, red: Colony, blue: Colony) -> LargeSeedState:

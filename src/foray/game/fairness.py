@@ -6,7 +6,7 @@ from foray.game.layout import Layout
 
 
 def unfit_for_a_match(layout: Layout) -> str | None:
-    """Why this maze is no contest, if so."""
+    """Say why this maze would not make a fair match, or return None if it would."""
     problem = layout.problem()
     if problem is not None:
         return problem
@@ -23,7 +23,7 @@ def unfit_for_a_match(layout: Layout) -> str | None:
 
 
 def asymmetry(layout: Layout) -> str | None:
-    """The first tile that has no mirror image on the other half, if any."""
+    """Describe the first tile that has no mirror image on the other half, or return None if all have one."""
     tiles_by_name = {name: set(tiles) for name, tiles in layout.named_tiles()}
     for name, tiles in layout.named_tiles():
         other = name.replace("red_", "blue_") if name.startswith("red_") else name.replace("blue_", "red_")

@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
-from foray.game.basics import ANTS_PER_TEAM, Team, apart
+from foray.game.basics import ANTS_PER_TEAM, Team, steps_apart
 from foray.game.splitmix import nth_word
-from foray.game.state import Ant, State
+from foray.game.state import AntState, State
 from foray.typed import unsigned_remainder, unsigned_shift_right
 
 SIGHT = 5
@@ -14,13 +14,13 @@ BAND = 2 * NOISE + 1
 Readings: TypeAlias = tuple[int, int, int]
 
 
-def readings(state: State, ant: Ant, rng_seed: int) -> Readings | None:
+def readings(state: State, ant: AntState, rng_seed: int) -> Readings | None:
     """How far off an ant seems to each of its enemies, or None if they see it. `rng_seed` is the match's, signed."""
     grid, enemies = state.grid, state.colony(ant.team.other).ants
     tile = grid.tile(ant.cell)
-    first = apart(tile, grid.tile(enemies[0].cell))
-    second = apart(tile, grid.tile(enemies[1].cell))
-    third = apart(tile, grid.tile(enemies[2].cell))
+    first = steps_apart(tile, grid.tile(enemies[0].cell))
+    second = steps_apart(tile, grid.tile(enemies[1].cell))
+    third = steps_apart(tile, grid.tile(enemies[2].cell))
     if min(first, second, third) <= SIGHT:
         return None
     word = nth_word(rng_seed, (2 * state.tick + (ant.team is Team.BLUE)) * ANTS_PER_TEAM + ant.id)

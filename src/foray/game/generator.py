@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
-from foray.game.basics import Tile, apart
+from foray.game.basics import Team, Tile, steps_apart
 from foray.game.grid import Grid
 from foray.game.layout import MAX_LARGE_SEEDS_PER_HALF, MAX_SIDE, Layout
 from foray.game.rules import MAX_CONSTANT, out_of_range
@@ -22,7 +22,7 @@ class MazeParameters:
     wall_density_tenths: int = 3
 
     def problem(self) -> str | None:
-        """Why no maze can be made from these, if so."""
+        """Say why no maze can be made from these parameters, or return None if one can."""
         if self.width % 2:
             return f"width must be even, not {self.width}"
         return (
@@ -36,7 +36,7 @@ class MazeParameters:
 
 
 def generate(parameters: MazeParameters, rng_seed: int) -> Layout:
-    """The maze for a seed, given as a signed 64-bit int. Its nests may be sealed off from the border."""
+    """Make the maze of an rng_seed, which is a signed 64-bit int. Its nests may be sealed off from the border."""
     width, height = parameters.width, parameters.height
     border_x = width // 2
     random = SplitMix64(rng_seed)
@@ -70,6 +70,17 @@ def generate(parameters: MazeParameters, rng_seed: int) -> Layout:
         red_large_seeds=sorted(large_seeds),
         blue_large_seeds=_mirrored(large_seeds, width),
     )
+
+
+def usual_nest(grid: Grid, team: Team) -> int:
+    """The floor cell of the team's half that is nearest to where `generate` puts its nest."""
+    usual_x, usual_y = 1 if team is Team.RED else grid.width - 2, grid.height // 2
+    usual = grid.cell((usual_x, usual_y))
+    if grid.floor[usual] and grid.half(usual) is team:
+        return usual
+
+    half = [cell for cell, floor in enumerate(grid.floor) if floor and grid.half(cell) is team]
+    return min(half, key=lambda cell: steps_apart(grid.tile(cell), (usual_x, usual_y)), default=usual)
 
 
 def _draw_walls(parameters: MazeParameters, random: SplitMix64) -> list[Tile]:
@@ -120,7 +131,7 @@ def _spread_out(spots: list[Tile], count: int, gap: int) -> list[Tile]:
     taken: list[Tile] = []
     for least in (gap, 1):
         for x, y in spots:
-            if len(taken) < count and all(apart((x, y), other) >= least for other in taken):
+            if len(taken) < count and all(steps_apart((x, y), other) >= least for other in taken):
                 taken.append((x, y))
     return taken
 

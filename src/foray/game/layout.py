@@ -43,7 +43,7 @@ class Layout:
         ]
 
     def problem(self) -> str | None:
-        """Why the engine cannot run on this layout, if so. A new match asks more of a map than this."""
+        """Say why the engine cannot run on this layout, or return None. `unfit_for_a_match` asks for more."""
         most_large_seeds = max(len(self.red_large_seeds), len(self.blue_large_seeds))
         problem = (
             out_of_range("width", self.width, 2, MAX_SIDE)

@@ -1,78 +1,63 @@
-"""Turns a state into the worlds that bots see."""
+"""Describes a state in the terms of a world."""
 
 from foray.game.basics import Role, Team, Tile
 from foray.game.fog import readings
 from foray.game.grid import Grid
-from foray.game.state import Ant, LargeSeedState, State
-from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
+from foray.game.state import AntState, LargeSeedState, State
+from foray.game.world_parts import Agent, Board, Enemy, Jelly, LargeSeed, Unseen
 
 
 class Observer:
-    """Watches one game. Its worlds share their lists, so encode them; do not hand them to a bot.
+    """Watches one match, and keeps what seldom changes from one world to the next. `world_of` makes the worlds.
 
-    `seed` is the match's, as a signed int. Only the noise of fog depends on it.
+    `rng_seed` is the match's, as a signed int. Only the noise of fog depends on it.
     """
 
     def __init__(self, state: State, board: Board | None = None, rng_seed: int = 0) -> None:
         self.state = state
         self.rng_seed = rng_seed
         self.board = _board(state.grid) if board is None else board
-        self.changes_seen = -1
         self.seeds: list[Tile] = []
-        self.large_seeds: list[LargeSeedState] = []
         self.jelly: list[Jelly] = []
+        self._on_board: list[LargeSeedState] = []
+        self._changes_seen = -1
 
-    def world(self, team: Team) -> World:
-        state = self.state
-        if self.changes_seen != state.fixture_changes:
-            self._list_fixtures()
-        world = World(
-            tick=state.tick,
-            timestep_ms=state.simulation.timestep_ms,
-            team=team,
-            board=self.board,
-            score=state.score,
-            seeds_remaining=SeedsRemaining(state.red.worth - state.blue.score, state.blue.worth - state.red.score),
-            my_agents=[self.agent(ant) for ant in state.colony(team).ants],
-            enemies=[Enemy(*self._showing(ant)) for ant in state.colony(team.other).ants],
-            seeds=self.seeds,
-            large_seeds=[self._large_seed(large) for large in self.large_seeds],
-            jelly=self.jelly,
-        )
-        if state.rules.fog:
-            self._hide_enemies(world)
-        return world
-
-    def _hide_enemies(self, world: World) -> None:
-        seen: list[Enemy] = []
-        unseen: list[Unseen] = []
-        for ant in self.state.colony(world.team.other).ants:
-            distances = readings(self.state, ant, self.rng_seed)
-            if distances is None:
-                seen.append(world.enemies[ant.id])
-            else:
-                unseen.append(Unseen(ant.id, distances))
-        world.enemies, world.fog = seen, unseen
-
-    def _list_fixtures(self) -> None:
+    def list_fixtures(self) -> None:
+        """Bring `seeds`, `jelly` and `large_seeds()` up to date."""
         state, grid = self.state, self.state.grid
-        self.changes_seen = state.fixture_changes
-        self.large_seeds = sorted(
-            (large for large in state.large_seeds if large.on_board),
-            key=lambda large: large.cell,
-        )
-        cells = [cell for cell, has_seed in enumerate(state.seeds) if has_seed]
-        self.seeds = [grid.tile(cell) for cell in sorted(cells + [large.cell for large in self.large_seeds])]
+        if self._changes_seen == state.fixture_changes:
+            return
+        self._changes_seen = state.fixture_changes
+        self._on_board = state.large_seeds_on_board()
+        self.seeds = [grid.tile(cell) for cell in sorted(state.seed_cells() + [large.cell for large in self._on_board])]
         self.jelly = [Jelly(*grid.tile(node.cell), True) for node in state.jelly if node.live]
 
-    def _showing(self, ant: Ant) -> tuple[int, int, int, Role, int, int, int, int]:
-        """What both teams see of an ant."""
+    def large_seeds(self) -> list[LargeSeed]:
+        return [self._large_seed(large) for large in self._on_board]
+
+    def agents(self, team: Team) -> list[Agent]:
+        return [Agent(*self._showing(ant), self.state.can_move(ant)) for ant in self.state.colony(team).ants]
+
+    def enemies(self, team: Team) -> list[Enemy]:
+        return [Enemy(*self._showing(ant)) for ant in self.state.colony(team.other).ants]
+
+    def under_fog(self, team: Team, enemies: list[Enemy]) -> tuple[list[Enemy], list[Unseen]]:
+        """Split a team's three enemies into those that it sees and those that it only has readings of."""
+        seen: list[Enemy] = []
+        unseen: list[Unseen] = []
+        for ant in self.state.colony(team.other).ants:
+            distances = readings(self.state, ant, self.rng_seed)
+            if distances is None:
+                seen.append(enemies[ant.id])
+            else:
+                unseen.append(Unseen(ant.id, distances))
+        return seen, unseen
+
+    def _showing(self, ant: AntState) -> tuple[int, int, int, Role, int, int, int, int]:
+        """The fields of an `Ant`."""
         x, y = self.state.grid.tile(ant.cell)
         role = self.state.role(ant)
         return ant.id, x, y, role, ant.carrying, ant.carrying_large, self.state.load(ant), ant.immune_ticks
-
-    def agent(self, ant: Ant) -> Agent:
-        return Agent(*self._showing(ant), self.state.can_move(ant))
 
     def _large_seed(self, large: LargeSeedState) -> LargeSeed:
         grid, rules = self.state.grid, self.state.rules

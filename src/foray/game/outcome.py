@@ -1,4 +1,4 @@
-"""What happens in a game, and how it ends."""
+"""What happens in a match, and how it ends."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Boards as text, one character a tile: the legend, a reader and a writer. It runs on CPython only."""
+"""Boards as text, one character a tile: the legend, a reader and a writer. No compiled code calls them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from foray.errors import ForayError
 from foray.game.basics import Team, Tile
-from foray.game.estimation.state_from_worlds import usual_nest
+from foray.game.generator import usual_nest
 from foray.game.grid import Grid
 from foray.game.layout import MAX_SIDE, Layout
 from foray.game.rules import Rules, Simulation
@@ -37,7 +37,7 @@ class Picture:
     """Where the ants that were drawn stand, by their letters."""
 
     def position(self, rules: Rules, carrying: Mapping[str, int], immune_ticks: Mapping[str, int]) -> State:
-        """A game with the ants as drawn and the rest on their nests, each with the charge to move."""
+        """A state with the ants as drawn and the rest on their nests, each with the charge to move."""
         for letter in (*carrying, *immune_ticks):
             if letter not in set(_ANT_LETTERS):
                 raise ForayError(f"{letter!r} is not an ant: the ants are {', '.join(_ANT_LETTERS)}")
@@ -126,9 +126,7 @@ def draw_layout(layout: Layout) -> str:
 def draw_picture(state: State) -> str:
     """A position as rows of symbols. Where things share a tile, an ant hides the rest, and a lower id a higher."""
     grid = state.grid
-    symbols = [
-        SEED if cache else FLOOR if floor else WALL for floor, cache in zip(grid.floor, state.seeds, strict=True)
-    ]
+    symbols = [SEED if seed else FLOOR if floor else WALL for floor, seed in zip(grid.floor, state.seeds, strict=True)]
     for team in Team:
         symbols[state.colony(team).nest] = NESTS[team]
     for node in state.jelly:

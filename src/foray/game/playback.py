@@ -11,6 +11,7 @@ from foray.game.replay import RecordedResult
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
+from foray.game.world import world_of
 from foray.typed.json import encode, encode_into
 
 
@@ -52,13 +53,13 @@ class Playback:
         for offset in range(0, len(moves), LETTERS_PER_TICK):
             if self.state.result is None:
                 for team in (Team.RED, Team.BLUE):
-                    encode_into(self.observer.world(team), lines)
+                    encode_into(world_of(self.observer, team), lines)
                     lines += b"\n"
             self._step(moves, offset)
         return bytes(lines)
 
     def world(self, team: Team) -> bytes:
-        return encode(self.observer.world(team))
+        return encode(world_of(self.observer, team))
 
     def check(self, recorded: RecordedResult) -> Verification:
         """Compare the result, once the whole log is played. The winner of a forfeit is taken on trust."""

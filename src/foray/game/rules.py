@@ -40,7 +40,7 @@ class Rules:
         return max(self.min_speed, self.move_resolution - slowdown)
 
     def problem(self) -> str | None:
-        """Why these values make no game, if so."""
+        """Say which value is out of its range, or return None if a match can be played with them."""
         return (
             out_of_range("move_resolution", self.move_resolution, 1, MAX_FACTOR)
             or out_of_range("soldier_speed", self.soldier_speed, 0, self.move_resolution)
@@ -63,7 +63,7 @@ class Simulation:
     max_ticks: int = 37_500
 
     def problem(self) -> str | None:
-        """Why these values make no game, if so."""
+        """Say which value is out of its range, or return None if a match can be played with them."""
         return out_of_range("timestep_ms", self.timestep_ms, 0, MAX_CONSTANT) or out_of_range(
             "max_ticks", self.max_ticks, 1, MAX_TICKS
         )

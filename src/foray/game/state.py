@@ -1,7 +1,8 @@
-"""Everything that a game in progress consists of."""
+"""Everything that a match in progress consists of."""
 
 from dataclasses import dataclass
 
+from foray.game import classic
 from foray.game.basics import Role, Tally, Team
 from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
@@ -12,7 +13,7 @@ NO_LANE = -1
 
 
 @dataclass(slots=True, eq=False)
-class Ant:
+class AntState:
     team: Team
     id: int
     cell: int
@@ -20,10 +21,6 @@ class Ant:
     carrying: int = 0
     carrying_large: int = 0
     immune_ticks: int = 0
-    # These two have meaning only within a tick.
-    heading: int = 0
-    """The cell that it is moving to, or its own."""
-    doomed: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +29,7 @@ class Colony:
     nest: int
     worth: int
     """The value of the seeds that its half started with."""
-    ants: tuple[Ant, Ant, Ant]
+    ants: tuple[AntState, AntState, AntState]
     score: int = 0
     kills: int = 0
 
@@ -46,13 +43,13 @@ class LargeSeedState:
     lane: int
     cell: int
     on_board: bool = True
-    carrier: Ant | None = None
+    carrier: AntState | None = None
     drift_clock: int = 0
     recall_clock: int = 0
 
 
 @dataclass(slots=True, eq=False)
-class JellyNode:
+class JellyState:
     cell: int
     regrow_clock: int = 0
 
@@ -63,7 +60,11 @@ class JellyNode:
 
 @dataclass(slots=True, eq=False)
 class State:
-    """A position. `start` makes the first, and `foray.game.tick.play_tick` moves it on."""
+    """A position. `start` makes the first, and `foray.game.tick.play_tick` moves it on.
+
+    Seeds, large seeds and jelly are the *fixtures*. During a tick they change only through the methods here, which
+    count the changes, so that whoever draws the fixtures can tell when there is nothing new.
+    """
 
     rules: Rules
     simulation: Simulation
@@ -73,19 +74,18 @@ class State:
     seeds: bytearray
     """1 for each cell that holds an ordinary seed."""
     large_seeds: list[LargeSeedState]
-    """In seed order."""
-    jelly: list[JellyNode]
-    """Sorted."""
+    """They are in the order in which they claim lanes and drift."""
+    jelly: list[JellyState]
+    """The nodes are sorted by cell."""
     tick: int = 0
     result: Result | None = None
     fixture_changes: int = 0
-    """Goes up whenever a seed or a jelly node appears, moves or goes, so that observers can skip the rest."""
     events: list[Event] | None = None
     """Set it to a list to have events recorded."""
 
     @property
-    def ants(self) -> tuple[Ant, Ant, Ant, Ant, Ant, Ant]:
-        """In index order."""
+    def ants(self) -> tuple[AntState, AntState, AntState, AntState, AntState, AntState]:
+        """Red's ants 0, 1 and 2, and then Blue's."""
         return self.red.ants + self.blue.ants
 
     @property
@@ -99,23 +99,54 @@ class State:
     def colony(self, team: Team) -> Colony:
         return self.red if team is Team.RED else self.blue
 
-    def is_raider(self, ant: Ant) -> bool:
+    def is_raider(self, ant: AntState) -> bool:
         return self.grid.half(ant.cell) is not ant.team
 
-    def role(self, ant: Ant) -> Role:
+    def role(self, ant: AntState) -> Role:
         return Role.RAIDER if self.is_raider(ant) else Role.SOLDIER
 
-    def load(self, ant: Ant) -> int:
+    def load(self, ant: AntState) -> int:
         return self.rules.load(ant.carrying, ant.carrying_large)
 
-    def speed(self, ant: Ant) -> int:
+    def speed(self, ant: AntState) -> int:
         return self.rules.raider_speed(self.load(ant)) if self.is_raider(ant) else self.rules.soldier_speed
 
-    def can_move(self, ant: Ant) -> bool:
+    def can_move(self, ant: AntState) -> bool:
         """Whether the ant will have the charge for a step in the coming tick."""
         return ant.charge + self.speed(ant) >= self.rules.move_resolution
 
-    def note(self, kind: EventKind, ant: Ant, amount: int = 0) -> None:
+    def seed_cells(self) -> list[int]:
+        """The cells that hold an ordinary seed, sorted."""
+        return [cell for cell, has_seed in enumerate(self.seeds) if has_seed]
+
+    def large_seeds_on_board(self) -> list[LargeSeedState]:
+        """The large seeds that are neither carried nor banked, sorted by cell."""
+        return sorted((large for large in self.large_seeds if large.on_board), key=lambda large: large.cell)
+
+    def pick_up_seed(self, ant: AntState) -> None:
+        self.seeds[ant.cell] = 0
+        ant.carrying += 1
+        self.fixture_changes += 1
+
+    def put_seed(self, cell: int) -> None:
+        self.seeds[cell] = 1
+        self.fixture_changes += 1
+
+    def pick_up_large_seed(self, large: LargeSeedState, ant: AntState) -> None:
+        large.on_board, large.carrier, large.recall_clock = False, ant, 0
+        ant.carrying_large += 1
+        self.fixture_changes += 1
+
+    def put_large_seed(self, large: LargeSeedState, cell: int) -> None:
+        """Lay a large seed on a cell, from which its drift starts afresh."""
+        large.on_board, large.cell, large.drift_clock = True, cell, 0
+        self.fixture_changes += 1
+
+    def set_regrow_clock(self, node: JellyState, ticks: int) -> None:
+        self.fixture_changes += node.live != (ticks == 0)
+        node.regrow_clock = ticks
+
+    def note(self, kind: EventKind, ant: AntState, amount: int = 0) -> None:
         if self.events is not None:
             self.events.append(Event(self.tick, kind, ant.team, ant.id, self.grid.tile(ant.cell), amount))
 
@@ -131,29 +162,29 @@ def start(layout: Layout, rules: Rules, simulation: Simulation) -> State:
     for cell in seed_cells:
         seeds[cell] = 1
     homes = [grid.cell(tile) for tile in layout.red_large_seeds + layout.blue_large_seeds]
-    large_seeds = place_large_seeds(grid, homes, rules.symmetric)
-    jelly = [JellyNode(cell) for cell in sorted({grid.cell(tile) for tile in layout.red_jelly + layout.blue_jelly})]
+    large_seeds = place_large_seeds(grid, homes, rules)
+    jelly = [JellyState(cell) for cell in sorted({grid.cell(tile) for tile in layout.red_jelly + layout.blue_jelly})]
 
     def found(team: Team, nest: int) -> Colony:
         ordinary = sum(grid.half(cell) is team for cell in seed_cells)
         large = sum(large_seed.half is team for large_seed in large_seeds)
-        ants = (Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest))
+        ants = (AntState(team, 0, nest), AntState(team, 1, nest), AntState(team, 2, nest))
         return Colony(team, nest, rules.load(ordinary, large), ants)
 
     red, blue = found(Team.RED, grid.cell(layout.red_nest)), found(Team.BLUE, grid.cell(layout.blue_nest))
     return State(rules, simulation, grid, red, blue, seeds, large_seeds, jelly)
 
 
-def place_large_seeds(grid: Grid, homes: list[int], symmetric: bool) -> list[LargeSeedState]:
-    """A large seed on each home, in seed order, each with the lane that it claims."""
+def place_large_seeds(grid: Grid, homes: list[int], rules: Rules) -> list[LargeSeedState]:
+    """Put a large seed on each home, and give each a lane. Red's choose first, and then Blue's."""
 
-    def seed_order(home: int) -> tuple[bool, int, int]:
+    def choosing_order(home: int) -> tuple[bool, int, int]:
         x, y = grid.tile(home)
-        blue = grid.half(home) is Team.BLUE
-        return blue, -x if blue and symmetric else x, y
+        half = grid.half(home)
+        return half is Team.BLUE, -x if classic.breaks_ties_mirrored(rules, half) else x, y
 
     large_seeds: list[LargeSeedState] = []
-    for home in sorted(homes, key=seed_order):
+    for home in sorted(homes, key=choosing_order):
         large_seeds.append(LargeSeedState(grid.half(home), home, _free_lane(grid, home, large_seeds), home))
     return large_seeds
 

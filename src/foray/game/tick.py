@@ -1,61 +1,84 @@
 """One tick of the game, phase by phase."""
 
+from typing import TypeAlias
+
+from foray.game import classic
 from foray.game.action import Action
 from foray.game.basics import COMPASS, Dir, Team
 from foray.game.grid import UNREACHABLE
 from foray.game.outcome import Ending, EventKind
-from foray.game.state import NO_LANE, Ant, LargeSeedState, State
+from foray.game.state import NO_LANE, AntState, Colony, LargeSeedState, State
 
 MIRRORED_COMPASS = (Dir.N, Dir.S, Dir.W, Dir.E)
 
+Step: TypeAlias = tuple[AntState, int]
+"""An ant that has had its move, and the cell that it started on."""
+Meeting: TypeAlias = tuple[AntState, AntState]
+
 
 def play_tick(state: State, red: Action, blue: Action) -> None:
-    """Play one tick of a game that has no result yet."""
+    """Play one tick of a match that has no result yet."""
     state.tick += 1
-    _move(state, red, blue)
+    blocked = _move(state, red, blue)
     # Eating comes before tagging, so a raider can be tagged on the tile that it has just emptied.
     _eat(state)
     # Banking does too, so that a soldier never dies holding seeds of the other half.
     _bank(state)
-    _tag(state)
+    _tag(state, blocked)
     _jelly(state)
     _large_seeds(state)
     _wear_off_immunity(state)
     check_end(state)
 
 
-def _move(state: State, red: Action, blue: Action) -> None:
-    cost = state.rules.move_resolution
-    for ant, direction in zip(state.ants, red + blue, strict=True):
-        ant.charge += state.speed(ant)
-        target = state.grid.beside(ant.cell, direction)
-        # `&` and not `and`, since a branch on random moves is the dearest thing in a tick.
-        ant.heading = target if (ant.charge >= cost) & state.grid.floor[target] else ant.cell
-    if any(_swapping(ant, enemy) for ant in state.red.ants for enemy in state.blue.ants):
-        _cancel_swaps(state)
-    for ant in state.ants:
-        paid, kept = ant.charge - cost, min(ant.charge, cost)
-        ant.charge = paid if ant.heading != ant.cell else kept
-        ant.cell = ant.heading
+def _move(state: State, red: Action, blue: Action) -> list[Meeting] | None:
+    """Move every ant. If any enemies tried to trade tiles, return the pairs that blocked each other."""
+    red_steps, blue_steps = _move_colony(state, state.red, red), _move_colony(state, state.blue, blue)
+    if any(_swapped(step, other) for step in red_steps for other in blue_steps):
+        return _undo_swaps(state, list(red_steps + blue_steps))
+    return None
 
 
-def _swapping(ant: Ant, other: Ant) -> bool:
-    return ant.heading == other.cell and other.heading == ant.cell and ant.cell != other.cell
+def _move_colony(state: State, colony: Colony, action: Action) -> tuple[Step, Step, Step]:
+    first, second, third = colony.ants
+    return _step(state, first, action.first), _step(state, second, action.second), _step(state, third, action.third)
 
 
-def _cancel_swaps(state: State) -> None:
-    """A raider cannot slip through a soldier: both stay, and they have met."""
-    ants = list(state.ants)
-    swaps = [(ant, other) for index, ant in enumerate(ants) for other in ants[index + 1 :] if _swapping(ant, other)]
-    judged: Ant | None = None
-    for ant, other in swaps:
-        # Classic play judges only an ant's first swap, and only between ants that are still moving.
-        if not state.rules.symmetric and (ant is judged or not _swapping(ant, other)):
+def _step(state: State, ant: AntState, direction: Dir) -> Step:
+    cost, origin = state.rules.move_resolution, ant.cell
+    charge, target = ant.charge + state.speed(ant), state.grid.beside(origin, direction)
+    # `&` and not `and`, since a branch on random moves is the dearest thing in a tick.
+    ant.cell = target if (charge >= cost) & state.grid.floor[target] else origin
+    paid, kept = charge - cost, min(charge, cost)
+    ant.charge = paid if ant.cell != origin else kept
+    return ant, origin
+
+
+def _swapped(step: Step, other_step: Step) -> bool:
+    (ant, origin), (other, other_origin) = step, other_step
+    return ant.cell == other_origin and other.cell == origin and origin != other_origin
+
+
+def _undo_swaps(state: State, steps: list[Step]) -> list[Meeting]:
+    """A raider cannot slip through a soldier: both go back, with the charge that they paid, and they have met.
+
+    Enemies on one half are always a soldier and a raider. Across the border they have the same role, and pass:
+
+        . a x . | . . . .   blocked          . . . a | x . . .   they trade tiles
+    """
+    swaps = [(step, other) for index, step in enumerate(steps) for other in steps[index + 1 :] if _swapped(step, other)]
+    blocked: list[Meeting] = []
+    judged: AntState | None = None
+    for step, other_step in swaps:
+        (ant, origin), (other, other_origin) = step, other_step
+        if classic.judges_only_first_swap(state.rules) and (ant is judged or not _swapped(step, other_step)):
             continue
         judged = ant
-        if ant.team is not other.team and state.is_raider(ant) != state.is_raider(other):
-            ant.heading, other.heading = ant.cell, other.cell
-            _meet(state, ant, other)
+        if ant.team is not other.team and state.grid.half(origin) is state.grid.half(other_origin):
+            ant.cell, other.cell = origin, other_origin
+            ant.charge = other.charge = state.rules.move_resolution
+            blocked.append((ant, other))
+    return blocked
 
 
 def _eat(state: State) -> None:
@@ -63,14 +86,10 @@ def _eat(state: State) -> None:
         if not state.is_raider(ant):
             continue
         if state.seeds[ant.cell]:
-            state.seeds[ant.cell] = 0
-            ant.carrying += 1
-            state.fixture_changes += 1
+            state.pick_up_seed(ant)
         for large in state.large_seeds:
             if large.cell == ant.cell and large.on_board:
-                large.on_board, large.carrier, large.recall_clock = False, ant, 0
-                ant.carrying_large += 1
-                state.fixture_changes += 1
+                state.pick_up_large_seed(large, ant)
 
 
 def _bank(state: State) -> None:
@@ -81,53 +100,51 @@ def _bank(state: State) -> None:
             _unload(state, ant)
 
 
-def _unload(state: State, ant: Ant) -> None:
+def _unload(state: State, ant: AntState) -> None:
     ant.carrying = ant.carrying_large = 0
     for large in state.large_seeds:
         if large.carrier is ant:
             large.carrier = None
 
 
-def _tag(state: State) -> None:
-    for ant in state.red.ants:
-        for enemy in state.blue.ants:
-            if ant.cell == enemy.cell:
-                _meet(state, ant, enemy)
-    for ant in state.ants:
-        if ant.doomed:
-            _die(state, ant)
+def _tag(state: State, blocked: list[Meeting] | None) -> None:
+    """Every meeting is judged before any ant falls, so an ant that dies still tags those that it met."""
+    if blocked is None and not any(ant.cell == enemy.cell for ant in state.red.ants for enemy in state.blue.ants):
+        return
+    ants = list(state.ants)
+    for ant in [ant for ant in ants if any(_tags(state, enemy, ant, blocked) for enemy in ants)]:
+        _die(state, ant)
 
 
-def _meet(state: State, ant: Ant, enemy: Ant) -> None:
-    """Judge two enemies that have met. The dead fall only once every meeting is judged."""
-    for victim, attacker in ((ant, enemy), (enemy, ant)):
-        if victim.immune_ticks == 0 and (state.is_raider(victim) or attacker.immune_ticks > 0):
-            victim.doomed = True
+def _tags(state: State, enemy: AntState, ant: AntState, blocked: list[Meeting] | None) -> bool:
+    if enemy.team is ant.team or ant.immune_ticks > 0 or not (state.is_raider(ant) or enemy.immune_ticks > 0):
+        return False
+    return ant.cell == enemy.cell or (blocked is not None and ((ant, enemy) in blocked or (enemy, ant) in blocked))
 
 
-def _die(state: State, ant: Ant) -> None:
+def _die(state: State, ant: AntState) -> None:
     state.note(EventKind.TAG, ant, state.load(ant))
     state.colony(ant.team.other).kills += 1
     if ant.carrying or ant.carrying_large:
         _scatter(state, ant)
         for large in state.large_seeds:
             if large.carrier is ant:
-                large.on_board, large.cell, large.drift_clock, large.recall_clock = (
-                    True,
-                    ant.cell,
-                    0,
-                    0,
-                )
+                state.put_large_seed(large, ant.cell)
+                large.recall_clock = 0
         _unload(state, ant)
-        state.fixture_changes += 1
-    ant.cell, ant.charge, ant.doomed = state.colony(ant.team).nest, 0, False
+    ant.cell, ant.charge = state.colony(ant.team).nest, 0
 
 
-def _scatter(state: State, ant: Ant) -> None:
-    """Drop the ant's ordinary seeds in widening squares around it."""
+def _scatter(state: State, ant: AntState) -> None:
+    """Drop the ant's ordinary seeds in widening squares around it. On Red's half the order begins:
+
+    2 3 4
+    5 1 6
+    7 8 9
+    """
     grid, left = state.grid, ant.carrying
     centre_x, centre_y = grid.tile(ant.cell)
-    eastward = -1 if _plays_mirrored(state, grid.half(ant.cell)) else 1
+    eastward = -1 if classic.breaks_ties_mirrored(state.rules, grid.half(ant.cell)) else 1
     for radius in range(max(grid.width, grid.height)):
         for dy in range(-radius, radius + 1):
             for dx in range(-radius, radius + 1, 1 if abs(dy) == radius else 2 * radius):
@@ -135,21 +152,18 @@ def _scatter(state: State, ant: Ant) -> None:
                     return
                 tile = (centre_x + eastward * dx, centre_y + dy)
                 if grid.contains(tile) and _takes_scattered_seed(state, ant, grid.cell(tile)):
-                    state.seeds[grid.cell(tile)] = 1
+                    state.put_seed(grid.cell(tile))
                     left -= 1
 
 
-def _takes_scattered_seed(state: State, ant: Ant, cell: int) -> bool:
+def _takes_scattered_seed(state: State, ant: AntState, cell: int) -> bool:
     grid = state.grid
     if not grid.floor[cell] or state.seeds[cell] or grid.half(cell) is not grid.half(ant.cell):
         return False
+    if classic.scatters_into_pockets(state.rules):
+        return True
     # The ant walked here from its nest, so one table of distances serves wherever it dies.
-    return not state.rules.symmetric or grid.steps_from(state.colony(ant.team).nest)[cell] != UNREACHABLE
-
-
-def _plays_mirrored(state: State, half: Team) -> bool:
-    """Whether east and west change places in this half's tie-breaks."""
-    return state.rules.symmetric and half is Team.BLUE
+    return grid.steps_from(state.colony(ant.team).nest)[cell] != UNREACHABLE
 
 
 def _jelly(state: State) -> None:
@@ -159,12 +173,10 @@ def _jelly(state: State) -> None:
                 if ant.cell == node.cell:
                     state.note(EventKind.JELLY, ant)
                     ant.immune_ticks = state.rules.jelly_immunity_ticks
-                    node.regrow_clock = state.rules.jelly_respawn_ticks
-                    state.fixture_changes += 1
+                    state.set_regrow_clock(node, state.rules.jelly_respawn_ticks)
                     break
         if not node.live:
-            node.regrow_clock -= 1
-            state.fixture_changes += node.live
+            state.set_regrow_clock(node, node.regrow_clock - 1)
 
 
 def _large_seeds(state: State) -> None:
@@ -191,29 +203,28 @@ def _recall(state: State, large: LargeSeedState) -> bool:
     if large.recall_clock < state.rules.large_seed_recall_ticks:
         return False
     state.note(EventKind.RECALL, ant)
-    large.cell, large.drift_clock, large.recall_clock = large.home, 0, 0
-    state.fixture_changes += 1
+    state.put_large_seed(large, large.home)
+    large.recall_clock = 0
     return True
 
 
 def _drift(state: State, large: LargeSeedState) -> None:
     steps = state.grid.steps_within_half(large.lane)
-    for direction in MIRRORED_COMPASS if _plays_mirrored(state, large.half) else COMPASS:
+    for direction in MIRRORED_COMPASS if classic.breaks_ties_mirrored(state.rules, large.half) else COMPASS:
         target = state.grid.beside(large.cell, direction)
         if UNREACHABLE < steps[target] < steps[large.cell]:
             if not _drift_is_blocked(state, large, target):
-                large.cell = target
-                state.fixture_changes += 1
+                state.put_large_seed(large, target)
             return
 
 
 def _drift_is_blocked(state: State, large: LargeSeedState, target: int) -> bool:
-    """In symmetric play only an earlier seed that is still on its way blocks, so every seed gets to its lane."""
-    symmetric = state.rules.symmetric
+    """Only an earlier seed that is still on its way blocks, so every seed gets to its lane."""
+    any_blocks = classic.any_large_seed_blocks(state.rules)
     for other in state.large_seeds:
-        if symmetric and other is large:
+        if other is large and not any_blocks:
             break
-        if other.on_board and other.cell == target and not (symmetric and other.cell == other.lane):
+        if other.on_board and other.cell == target and (any_blocks or other.cell != other.lane):
             return True
     return False
 
@@ -225,11 +236,11 @@ def _wear_off_immunity(state: State) -> None:
 
 
 def check_end(state: State) -> None:
-    """Give the state its result if the game is over."""
+    """Give the state its result if the match is over."""
     red_swept = 0 < state.blue.worth <= state.red.score
     blue_swept = 0 < state.red.worth <= state.blue.score
-    if red_swept and blue_swept and state.rules.symmetric:
-        state.end(Ending.SWEPT, state.score.leader())
+    if red_swept and blue_swept:
+        state.end(Ending.SWEPT, Team.RED if classic.red_wins_double_sweep(state.rules) else state.score.leader())
     elif red_swept or blue_swept:
         state.end(Ending.SWEPT, Team.RED if red_swept else Team.BLUE)
     elif state.tick >= state.simulation.max_ticks:

@@ -1,92 +1,12 @@
-"""What a bot is shown before each tick. Field order is the order of the JSON's keys."""
+"""What a bot is shown before each tick. The order of the fields is the order of the JSON's keys."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
-from foray.game.basics import Role, Tally, Team, Tile
-from foray.typed import LEFT_OUT_IF_NONE, SELDOM_CHANGES, by_value
-
-
-@dataclass(frozen=True, slots=True)
-class Board:
-    """The maze, which never changes during a match. Red's half is x < border_x."""
-
-    width: int
-    height: int
-    border_x: int
-    walls: tuple[Tile, ...]
-
-
-@by_value
-@dataclass(frozen=True, slots=True)
-class SeedsRemaining:
-    """The value on each half that has not been banked. Carried seeds still count."""
-
-    red_half: int
-    blue_half: int
-
-
-@dataclass(frozen=True, slots=True)
-class Enemy:
-    """An ant of the other team. `load` is what its seeds weigh, and what they would score."""
-
-    id: int
-    x: int
-    y: int
-    role: Role
-    carrying: int
-    carrying_large: int
-    load: int
-    immune_ticks: int
-
-    @property
-    def tile(self) -> Tile:
-        return self.x, self.y
-
-
-@dataclass(frozen=True, slots=True)
-class Agent(Enemy):
-    """One of your ants: what is known of an enemy, and whether it has the charge to step this tick."""
-
-    can_move_this_tick: bool
-
-
-@dataclass(frozen=True, slots=True)
-class LargeSeed:
-    """A large seed on the board. It drifts toward the border, and its own colony can recall it to its home."""
-
-    x: int
-    y: int
-    home_x: int
-    home_y: int
-    half: Team
-    value: int
-    ticks_to_drift: int
-
-    @property
-    def tile(self) -> Tile:
-        return self.x, self.y
-
-
-@dataclass(frozen=True, slots=True)
-class Jelly:
-    """A live node of royal jelly. Spent nodes are not listed, so `active` is always true."""
-
-    x: int
-    y: int
-    active: bool
-
-    @property
-    def tile(self) -> Tile:
-        return self.x, self.y
-
-
-@dataclass(frozen=True, slots=True)
-class Unseen:
-    """An enemy that fog hides. `distances` are from your ants 0, 1 and 2: Manhattan, and each out by up to 6."""
-
-    id: int
-    distances: tuple[int, int, int]
+from foray.game.basics import Tally, Team, Tile
+from foray.game.observer import Observer
+from foray.game.world_parts import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen
+from foray.typed import LEFT_OUT_IF_NONE, SELDOM_CHANGES
 
 
 @dataclass(slots=True)
@@ -125,9 +45,36 @@ class World:
         carrying: dict[str, int] | None = None,
         immune_ticks: dict[str, int] | None = None,
     ) -> "World":
-        """A world for a test, from a picture of the board. `carrying={"a": 3}` loads ant a. It does not compile."""
-        from foray.game.observer import Observer
+        """Make a world for a test from a picture of the board. `carrying={"a": 3}` loads ant a. It does not compile.
+
+        >>> world = World.from_text("Ra..o.xB")
+        >>> world.my_agents[0].tile, world.enemy_seeds
+        ((1, 0), [(4, 0)])
+        """
         from foray.game.picture import read_picture
         from foray.game.rules import Rules
 
-        return Observer(read_picture(picture).position(Rules(), carrying or {}, immune_ticks or {})).world(Team(team))
+        state = read_picture(picture).position(Rules(), carrying or {}, immune_ticks or {})
+        return world_of(Observer(state), Team(team))
+
+
+def world_of(observer: Observer, team: Team) -> World:
+    """What a team is shown now. An observer's worlds share some lists, so give a bot one from a new observer."""
+    state = observer.state
+    observer.list_fixtures()
+    world = World(
+        tick=state.tick,
+        timestep_ms=state.simulation.timestep_ms,
+        team=team,
+        board=observer.board,
+        score=state.score,
+        seeds_remaining=SeedsRemaining(state.red.worth - state.blue.score, state.blue.worth - state.red.score),
+        my_agents=observer.agents(team),
+        enemies=observer.enemies(team),
+        seeds=observer.seeds,
+        large_seeds=observer.large_seeds(),
+        jelly=observer.jelly,
+    )
+    if state.rules.fog:
+        world.enemies, world.fog = observer.under_fog(team, world.enemies)
+    return world

@@ -14,7 +14,7 @@ from foray.game.picture import LEGEND
 from foray.game.rules import Rules, Simulation
 
 CLASSES = (
-    *(sdk.World, sdk.Board, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
+    *(sdk.World, sdk.Board, sdk.Ant, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
     *(sdk.Tally, sdk.SeedsRemaining),
     *(sdk.Action, sdk.Dir, sdk.Team, sdk.Role, sdk.Maze, sdk.Routes, sdk.Walk),
     *(sdk.Model, sdk.Tracker, sdk.Rules, sdk.Random),
@@ -38,6 +38,7 @@ def _signatures() -> Iterator[str]:
         yield f"class {cls.__name__}:  # {_summary(cls)}"
         yield from (f"    {line}" for line in (*_data(cls), *_methods(cls)))
     yield ""
+    yield f"def {_function(sdk.steps_apart)}"
     yield from (f"draw.{_function(mark)}" for mark in (sdk.draw.tile, sdk.draw.path, sdk.draw.label))
     yield f"# The legend of World.from_text:  {LEGEND}"
 

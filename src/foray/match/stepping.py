@@ -16,7 +16,7 @@ from foray.game.replay import Participants
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
-from foray.game.world import World
+from foray.game.world import World, world_of
 
 
 class Game:
@@ -47,7 +47,7 @@ class Game:
     def world(self, team: Team | str) -> World:
         """What a team sees now. The caller may keep it or change it."""
         # A new observer has new lists. The board is kept, as the SDK knows a match by it.
-        return Observer(self._state, self._board, self.setup.signed_rng_seed).world(Team(team))
+        return world_of(Observer(self._state, self._board, self.setup.signed_rng_seed), Team(team))
 
     def step(self, red: Action, blue: Action) -> list[Event]:
         """Play one tick, and return what happened in it."""

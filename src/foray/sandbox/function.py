@@ -8,7 +8,8 @@ from foray.formats.compiled.failure import Failure, Reason
 from foray.formats.compiled.limits import Limits
 from foray.game.action import THREE_MOVES, Action, action_from
 from foray.game.basics import Team
-from foray.game.world import Board, World
+from foray.game.world import World
+from foray.game.world_parts import Board
 from foray.sandbox.side import Turn
 
 

@@ -1,9 +1,10 @@
 """What a bot imports. It is typed Python, and the same compiled, in the sandbox and in process."""
 
 from foray.game.action import Action
-from foray.game.basics import COMPASS, Dir, Role, Tally, Team, Tile
+from foray.game.basics import COMPASS, Dir, Role, Tally, Team, Tile, steps_apart
 from foray.game.rules import Rules
-from foray.game.world import Agent, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen, World
+from foray.game.world import World
+from foray.game.world_parts import Agent, Ant, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen
 from foray.sdk import draw
 from foray.sdk.maze import Maze, Walk
 from foray.sdk.model import Model, Tracker
@@ -15,6 +16,7 @@ __all__ = [
     "FAR",
     "Action",
     "Agent",
+    "Ant",
     "Board",
     "Dir",
     "Enemy",
@@ -35,4 +37,5 @@ __all__ = [
     "Walk",
     "World",
     "draw",
+    "steps_apart",
 ]

@@ -1,4 +1,4 @@
-"""The guest's side of the bot contract, for compiled bots."""
+"""How a compiled bot reads a world from the host and writes its action back."""
 
 from foray.game.action import Action
 from foray.game.world import World

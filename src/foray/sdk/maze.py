@@ -7,7 +7,8 @@ from typing import NamedTuple
 from foray.game.basics import COMPASS, Dir, Team, Tile
 from foray.game.estimation.unseen_enemies import possible_tiles
 from foray.game.grid import Grid
-from foray.game.world import Board, Unseen, World
+from foray.game.world import World
+from foray.game.world_parts import Board, Unseen
 from foray.sdk.routes import UNSEEN, WALL, Routes
 
 # Searches are forgotten once they hold this many cells in all, which is 8 MB compiled.
@@ -78,6 +79,10 @@ class Maze:
     def half(self, tile: Tile) -> Team:
         """Whose half a tile of the board is on."""
         return self.grid.half(self.grid.cell(tile))
+
+    def last_column(self, team: Team) -> int:
+        """The x of the team's column that lies next to the other half."""
+        return self.grid.last_column(team)
 
     def border(self, team: Team) -> tuple[Tile, ...]:
         """The floor of the team's last column, next to the other half."""

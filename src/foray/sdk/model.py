@@ -8,7 +8,8 @@ from foray.game.observer import Observer
 from foray.game.rules import Rules, Simulation
 from foray.game.state import State
 from foray.game.tick import play_tick
-from foray.game.world import Agent, Board, World
+from foray.game.world import World, world_of
+from foray.game.world_parts import Agent, Board
 from foray.sdk.maze import Maze
 
 DEFAULT_RULES = Rules()
@@ -63,12 +64,11 @@ class Model:
 
     def agents(self, team: Team) -> list[Agent]:
         """Either team's ants. Much cheaper than a whole world."""
-        observer = Observer(self.state, self.board)
-        return [observer.agent(ant) for ant in self.state.colony(team).ants]
+        return Observer(self.state, self.board).agents(team)
 
     def world(self, team: Team) -> World:
         """What either team would be shown now."""
-        return Observer(self.state, self.board).world(team)
+        return world_of(Observer(self.state, self.board), team)
 
 
 class Tracker:

@@ -20,7 +20,7 @@ def write_board(state: State, writer: Writer) -> None:
         writer.number(ant.charge)
         writer.number(ant.carrying)
         writer.number(ant.immune_ticks)
-    cells = [cell for cell, has_seed in enumerate(state.seeds) if has_seed]
+    cells = state.seed_cells()
     writer.number(len(cells))
     for cell in cells:
         writer.number(cell)

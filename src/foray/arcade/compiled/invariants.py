@@ -1,7 +1,7 @@
 """What holds in every position that play can reach, and so tells a forged one."""
 
 from foray.game.grid import UNREACHABLE
-from foray.game.state import Ant, Colony, State
+from foray.game.state import AntState, Colony, State
 
 
 def could_be_reached(state: State) -> bool:
@@ -14,7 +14,7 @@ def could_be_reached(state: State) -> bool:
     )
 
 
-def _ant_is_possible(state: State, ant: Ant) -> bool:
+def _ant_is_possible(state: State, ant: AntState) -> bool:
     steps = state.grid.steps_from(state.colony(ant.team).nest)[ant.cell]
     return (
         UNREACHABLE < steps <= state.tick
@@ -27,7 +27,7 @@ def _seeds_add_up(state: State, owner: Colony, raiders: Colony) -> bool:
     """Each of a half's seeds lies within reach on that half, or is carried or banked by the other side."""
     grid, rules = state.grid, state.rules
     large_seeds = [large_seed for large_seed in state.large_seeds if large_seed.half is owner.team]
-    seeds = [cell for cell, has_seed in enumerate(state.seeds) if has_seed and grid.half(cell) is owner.team]
+    seeds = [cell for cell in state.seed_cells() if grid.half(cell) is owner.team]
     steps = grid.steps_from(raiders.nest)
     for cell in seeds + [large_seed.cell for large_seed in large_seeds if large_seed.on_board]:
         if steps[cell] == UNREACHABLE or grid.half(cell) is not owner.team:

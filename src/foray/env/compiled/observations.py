@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.fog import Readings, readings
-from foray.game.state import Ant, State
+from foray.game.state import AntState, State
 from foray.typed import by_value, prefetch_items, wrapping_shift_left
 from foray.typed.foreign import store_word, view_at
 
@@ -185,9 +185,8 @@ class Canvas:
         planes = self._planes()
         while self.fixture_marks:
             planes[self.fixture_marks.pop()] = 0
-        for cell, cache in enumerate(state.seeds):
-            if cache:
-                self._draw_fixture(state, Plane.SEEDS, cell)
+        for cell in state.seed_cells():
+            self._draw_fixture(state, Plane.SEEDS, cell)
         for large_seed in state.large_seeds:
             if large_seed.on_board:
                 self._draw_fixture(state, Plane.LARGE_SEEDS, large_seed.cell)
@@ -221,12 +220,12 @@ def _first_ant(team: Team) -> int:
     return 0 if team is Team.RED else ANTS_PER_TEAM
 
 
-def _sensed(state: State, enemy: Ant, rng_seed: int) -> Readings:
+def _sensed(state: State, enemy: AntState, rng_seed: int) -> Readings:
     distances = readings(state, enemy, rng_seed)
     return IN_SIGHT if distances is None else distances
 
 
-def _open_ways(state: State, ant: Ant, team: Team) -> int:
+def _open_ways(state: State, ant: AntState, team: Team) -> int:
     """A byte for each of the four steps, which is 1 if there is floor that way."""
     floor = state.grid.floor
     north, south, east, west = state.grid.neighbours(ant.cell)

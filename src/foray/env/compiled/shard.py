@@ -8,6 +8,7 @@ from foray.game.basics import Team
 from foray.game.observer import Observer
 from foray.game.outcome import Ending, Result
 from foray.game.state import start
+from foray.game.world import world_of
 from foray.typed import wrapping_add
 from foray.typed.json import encode
 
@@ -67,7 +68,7 @@ class Shard:
 
     def world(self, index: int, is_red: bool) -> bytes:
         game = self.games[index]
-        return encode(Observer(game.state, rng_seed=game.rng_seed).world(Team.RED if is_red else Team.BLUE))
+        return encode(world_of(Observer(game.state, rng_seed=game.rng_seed), Team.RED if is_red else Team.BLUE))
 
     def rng_seed(self, index: int) -> int:
         return self.games[index].rng_seed

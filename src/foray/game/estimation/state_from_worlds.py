@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from foray.game.action import Action
-from foray.game.basics import COMPASS, Dir, Team, apart
+from foray.game.basics import COMPASS, Dir, Team
 from foray.game.estimation.unseen_enemies import all_enemies
+from foray.game.generator import usual_nest
 from foray.game.grid import Grid
 from foray.game.rules import Rules, Simulation
-from foray.game.state import NO_LANE, Ant, Colony, JellyNode, LargeSeedState, State, place_large_seeds
+from foray.game.state import NO_LANE, AntState, Colony, JellyState, LargeSeedState, State, place_large_seeds
 from foray.game.tick import play_tick
-from foray.game.world import Enemy, World
+from foray.game.world import World
+from foray.game.world_parts import Ant, Enemy
 
 
 def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> State:
@@ -19,7 +21,7 @@ def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> 
     theirs = _colony(world.team.other, enemies, world.tick, grid, rules)
     red, blue = (mine, theirs) if world.team is Team.RED else (theirs, mine)
     homes = [grid.cell((seed.home_x, seed.home_y)) for seed in world.large_seeds]
-    large_seeds = place_large_seeds(grid, homes, rules.symmetric)
+    large_seeds = place_large_seeds(grid, homes, rules)
     state = State(rules, simulation, grid, red, blue, bytearray(), large_seeds, [])
     _conform(state, world, enemies)
     return state
@@ -38,40 +40,29 @@ def follow(state: State, world: World) -> None:
     _conform(state, world, enemies)
 
 
-def usual_nest(grid: Grid, team: Team) -> int:
-    """The floor cell of the team's half that is nearest to where the maze generator puts its nest."""
-    usual_x, usual_y = 1 if team is Team.RED else grid.width - 2, grid.height // 2
-    usual = grid.cell((usual_x, usual_y))
-    if grid.floor[usual] and grid.half(usual) is team:
-        return usual
-
-    half = [cell for cell, floor in enumerate(grid.floor) if floor and grid.half(cell) is team]
-    return min(half, key=lambda cell: apart(grid.tile(cell), (usual_x, usual_y)), default=usual)
-
-
-def _mirrored_start(grid: Grid, mine: Colony) -> tuple[Ant, Ant, Ant]:
+def _mirrored_start(grid: Grid, mine: Colony) -> tuple[AntState, AntState, AntState]:
     """The enemies as they start on a symmetric map, for when nothing else is known of them."""
     team = mine.team.other
     x, y = grid.tile(mine.nest)
     nest = grid.cell((grid.width - 1 - x, y))
     if not grid.floor[nest]:
         nest = usual_nest(grid, team)
-    return Ant(team, 0, nest), Ant(team, 1, nest), Ant(team, 2, nest)
+    return AntState(team, 0, nest), AntState(team, 1, nest), AntState(team, 2, nest)
 
 
-def _colony(team: Team, shown: Sequence[Enemy], tick: int, grid: Grid, rules: Rules) -> Colony:
+def _colony(team: Team, shown: Sequence[Ant], tick: int, grid: Grid, rules: Rules) -> Colony:
     first, second, third = [grid.cell(ant.tile) for ant in shown]
     at_start = tick == 0 and first == second == third and grid.half(first) is team
     # With no history, take every ant to be rested: it is safer to overrate an enemy.
     charge = 0 if at_start else rules.move_resolution
-    ants = Ant(team, 0, first, charge), Ant(team, 1, second, charge), Ant(team, 2, third, charge)
+    ants = AntState(team, 0, first, charge), AntState(team, 1, second, charge), AntState(team, 2, third, charge)
     return Colony(team, first if at_start else usual_nest(grid, team), 0, ants)
 
 
-def _moves(grid: Grid, colony: Colony, shown: Sequence[Enemy]) -> Action:
+def _moves(grid: Grid, colony: Colony, shown: Sequence[Ant]) -> Action:
     """The moves that took a colony's ants to where they are shown."""
 
-    def move(ant: Ant) -> Dir:
+    def move(ant: AntState) -> Dir:
         cell = grid.cell(shown[ant.id].tile)
         for direction in COMPASS:
             if grid.beside(ant.cell, direction) == cell:
@@ -93,12 +84,12 @@ def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
     for ant, agent in zip(state.colony(world.team).ants, world.my_agents, strict=True):
         if state.can_move(ant) != agent.can_move_this_tick:
             ant.charge = max(0, state.rules.move_resolution - state.speed(ant) - int(not agent.can_move_this_tick))
-    _conform_caches(state, world)
+    _conform_seeds(state, world)
     _conform_large_seeds(state, world)
     _conform_jelly(state, world, elapsed)
 
 
-def _conform_ants(state: State, colony: Colony, shown: Sequence[Enemy]) -> None:
+def _conform_ants(state: State, colony: Colony, shown: Sequence[Ant]) -> None:
     for ant, seen in zip(colony.ants, shown, strict=True):
         cell = state.grid.cell(seen.tile)
         if cell != ant.cell and cell == colony.nest:
@@ -108,7 +99,7 @@ def _conform_ants(state: State, colony: Colony, shown: Sequence[Enemy]) -> None:
         ant.carrying, ant.carrying_large = seen.carrying, seen.carrying_large
 
 
-def _conform_caches(state: State, world: World) -> None:
+def _conform_seeds(state: State, world: World) -> None:
     seeds = bytearray(len(state.grid.floor))
     for tile in world.seeds:
         seeds[state.grid.cell(tile)] += 1
@@ -137,7 +128,7 @@ def _conform_large_seeds(state: State, world: World) -> None:
             _large_seed_from(state, half, state.colony(half).nest, carrier=ant)
 
 
-def _large_seed_from(state: State, half: Team, home: int, carrier: Ant | None = None) -> LargeSeedState:
+def _large_seed_from(state: State, half: Team, home: int, carrier: AntState | None = None) -> LargeSeedState:
     """A large seed of that home that is not yet accounted for. One that was never seen before has no lane."""
     for large_seed in state.large_seeds:
         if large_seed.home == home and not large_seed.on_board and (carrier is None or large_seed.carrier is None):
@@ -158,5 +149,5 @@ def _conform_jelly(state: State, world: World, elapsed: int) -> None:
                 1, state.rules.jelly_respawn_ticks - 1 if node.live else node.regrow_clock - elapsed
             )
     if live:
-        state.jelly.extend([JellyNode(cell) for cell in live])
+        state.jelly.extend([JellyState(cell) for cell in live])
         state.jelly.sort(key=lambda node: node.cell)

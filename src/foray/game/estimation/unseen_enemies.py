@@ -1,11 +1,12 @@
 """Where the enemies that fog hides may be."""
 
-from foray.game.basics import Role, Tile, apart
+from foray.game.basics import Role, Tile, steps_apart
 from foray.game.fog import NOISE, SIGHT
 from foray.game.grid import Grid
 from foray.game.rules import Rules
-from foray.game.state import Ant
-from foray.game.world import Enemy, Unseen, World
+from foray.game.state import AntState
+from foray.game.world import World
+from foray.game.world_parts import Enemy, Unseen
 
 
 def possible_tiles(grid: Grid, world: World, unseen: Unseen) -> list[Tile]:
@@ -14,7 +15,7 @@ def possible_tiles(grid: Grid, world: World, unseen: Unseen) -> list[Tile]:
     return [tile for tile in tiles if _agrees(tile, world, unseen)]
 
 
-def all_enemies(grid: Grid, world: World, last_known: tuple[Ant, Ant, Ant], rules: Rules) -> list[Enemy]:
+def all_enemies(grid: Grid, world: World, last_known: tuple[AntState, AntState, AntState], rules: Rules) -> list[Enemy]:
     """The three enemies. One that is unseen is put on the possible tile nearest to where it was last thought to be."""
     if not world.unseen:
         return world.enemies
@@ -22,11 +23,11 @@ def all_enemies(grid: Grid, world: World, last_known: tuple[Ant, Ant, Ant], rule
     return sorted(world.enemies + guessed, key=lambda enemy: enemy.id)
 
 
-def _guess(grid: Grid, world: World, unseen: Unseen, ant: Ant, rules: Rules) -> Enemy:
+def _guess(grid: Grid, world: World, unseen: Unseen, ant: AntState, rules: Rules) -> Enemy:
     last = grid.tile(ant.cell)
     x, y = last
     if not _agrees(last, world, unseen):
-        x, y = min(possible_tiles(grid, world, unseen), key=lambda tile: apart(tile, last), default=last)
+        x, y = min(possible_tiles(grid, world, unseen), key=lambda tile: steps_apart(tile, last), default=last)
     immune_ticks = max(0, ant.immune_ticks - 1)
     if grid.half(grid.cell((x, y))) is ant.team:
         return Enemy(ant.id, x, y, Role.SOLDIER, 0, 0, 0, immune_ticks)
@@ -36,7 +37,7 @@ def _guess(grid: Grid, world: World, unseen: Unseen, ant: Ant, rules: Rules) -> 
 
 def _agrees(tile: Tile, world: World, unseen: Unseen) -> bool:
     for ant in world.my_agents:
-        distance = apart(tile, ant.tile)
+        distance = steps_apart(tile, ant.tile)
         if distance <= SIGHT or abs(distance - unseen.distances[ant.id]) > NOISE:
             return False
     return True

@@ -13,6 +13,7 @@ from foray.game.packed_moves import append_tick
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
+from foray.game.world import world_of
 from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
 from foray.typed.json import encode_into
@@ -71,7 +72,7 @@ class MatchLoop:
                 if seat.answered:
                     continue
                 self.shown.clear()
-                encode_into(self.observer.world(seat.team), self.shown)
+                encode_into(world_of(self.observer, seat.team), self.shown)
                 caller = seat.caller
                 if caller is None:
                     return Pause.RED_TO_ACT if seat.team is Team.RED else Pause.BLUE_TO_ACT

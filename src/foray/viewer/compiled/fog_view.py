@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foray.game.basics import Team, Tile, apart
+from foray.game.basics import Team, Tile, steps_apart
 from foray.game.fog import SIGHT, Readings, readings
 from foray.game.state import State
 from foray.viewer.compiled.frames import Frame
@@ -18,7 +18,7 @@ class Sight:
 
 def sight_of(state: State, team: Team, rng_seed: int) -> Sight:
     offsets = range(-SIGHT, SIGHT + 1)
-    near = [(dx, dy) for dx in offsets for dy in offsets if apart((dx, dy), (0, 0)) <= SIGHT]
+    near = [(dx, dy) for dx in offsets for dy in offsets if steps_apart((dx, dy), (0, 0)) <= SIGHT]
     eyes = [state.grid.tile(ant.cell) for ant in state.colony(team).ants]
     tiles = sorted({(x + dx, y + dy) for x, y in eyes for dx, dy in near if state.grid.contains((x + dx, y + dy))})
     return Sight(tiles, [None if ant.team is team else readings(state, ant, rng_seed) for ant in state.ants])

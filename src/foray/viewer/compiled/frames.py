@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from foray.game.basics import Dir, Role, Tally, Team, Tile
 from foray.game.observer import Observer
 from foray.game.outcome import Event, Result
-from foray.game.state import NO_LANE, Ant, State
+from foray.game.state import NO_LANE, AntState, State
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +81,11 @@ def maze_of(state: State, name: str = "") -> Maze:
 def frame_of(state: State) -> Frame:
     """A state has no past, so its frame has no events and each ant faces the enemy's half."""
     grid = state.grid
-    large_seeds = sorted((large for large in state.large_seeds if large.on_board), key=lambda large: large.cell)
+    large_seeds = state.large_seeds_on_board()
     return Frame(
         tick=state.tick,
         agents=[_figure(state, ant) for ant in state.ants],
-        seeds=[grid.tile(cell) for cell, has_seed in enumerate(state.seeds) if has_seed],
+        seeds=[grid.tile(cell) for cell in state.seed_cells()],
         large_seeds=[grid.tile(large.cell) for large in large_seeds],
         drifting=[grid.tile(large.cell) for large in large_seeds if large.lane not in (NO_LANE, large.cell)],
         jelly=[grid.tile(node.cell) for node in state.jelly if node.live],
@@ -96,7 +96,7 @@ def frame_of(state: State) -> Frame:
     )
 
 
-def _figure(state: State, ant: Ant) -> Figure:
+def _figure(state: State, ant: AntState) -> Figure:
     x, y = state.grid.tile(ant.cell)
     return Figure(
         id=ant.id,

@@ -7,7 +7,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, get_args, get_origin, get_type_hints
 
-from foray.game.world import Unseen, World
+from foray.game.world import World
+from foray.game.world_parts import Unseen
 
 Convert = Callable[[Any], Any]
 REMEMBERED_ITEMS = 512

@@ -1,0 +1,53 @@
+"""A copy of a state keeps every field, and shares nothing that a tick can change."""
+
+from dataclasses import fields, is_dataclass
+from itertools import count
+
+from foray.game.basics import Team
+from foray.game.copying import copied
+from foray.game.outcome import Ending
+from foray.game.picture import read_picture
+from foray.game.rules import Rules
+
+
+def changing_parts(thing):
+    """Every list, bytearray and mutable dataclass that a state leads to."""
+    if is_dataclass(thing) and not thing.__dataclass_params__.frozen:
+        yield thing
+        for field in fields(thing):
+            yield from changing_parts(getattr(thing, field.name))
+    elif isinstance(thing, list | tuple | bytearray):
+        yield from [] if isinstance(thing, tuple) else [thing]
+        for item in thing:
+            yield from changing_parts(item)
+
+
+def plain_fields(part):
+    """What a part holds itself. The parts that it leads to are compared in their turn."""
+    values = [getattr(part, field.name) for field in fields(part)] if is_dataclass(part) else list(part)
+    return [type(value) if any(changing_parts(value)) else value for value in values]
+
+
+def test_a_copy_keeps_every_field_and_shares_no_changing_part():
+    state = read_picture("RoO*axO*oB").position(Rules(), {}, {})
+    state.pick_up_large_seed(state.large_seeds[0], state.blue.ants[2])
+    state.end(Ending.FORFEIT, Team.RED)
+    # Every number gets a value of its own, so a field that is added later and not copied is caught too.
+    numbers = count(1000)
+    for part in filter(is_dataclass, changing_parts(state)):
+        for field in fields(part):
+            if type(getattr(part, field.name)) is int and field.name != "id":
+                setattr(part, field.name, next(numbers))
+
+    copy = copied(state)
+
+    for original, duplicate in zip(changing_parts(state), changing_parts(copy), strict=True):
+        assert original is not duplicate
+        assert plain_fields(original) == plain_fields(duplicate)
+    assert copy.large_seeds[0].carrier is copy.blue.ants[2]
+
+
+def test_a_copy_records_no_events():
+    state = read_picture("R..B").position(Rules(), {}, {})
+    state.events = []
+    assert copied(state).events is None
