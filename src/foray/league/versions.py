@@ -1,26 +1,20 @@
 """The versions of everything but the bots that a result depends on."""
 
-import hashlib
 from functools import cache
 
-from foray.artifacts.cache import PACKAGE
+RESULTS_VERSION = 2
+"""The version of the rules and the metering. Stored matches are kept under it, and a cluster's workers must share it.
+
+Raise it when the same two bots, maze and limits can give other moves, other fuel or another winner than they gave in
+the last release. The golden matches in tests/golden say when that is so.
+"""
 
 TOOLS = ("foray-arena", "wasmtime", "ziglang", "componentize-py")
-# The rules, the metering and the verdict.
-DECIDING_SOURCES = (
-    *("game/**/*.py", "sandbox/**/*.py", "league/worker.py"),
-    *(f"match/{module}.py" for module in ("compiled/loop", "play", "compiled/seat", "verdict")),
-)
 
 
 @cache
 def versions() -> dict[str, str]:
-    """Those of the tools, and `engine`: a hash that changes whenever the same game might get another result."""
+    """The versions of the installed tools, for reports, and RESULTS_VERSION under the key `engine`."""
     from importlib.metadata import version
 
-    tools = {tool: version(tool) for tool in TOOLS}
-    engine = hashlib.sha256(tools["wasmtime"].encode())
-    for pattern in DECIDING_SOURCES:
-        for file in sorted(PACKAGE.glob(pattern), key=lambda file: file.as_posix()):
-            engine.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return tools | {"engine": engine.hexdigest()}
+    return {tool: version(tool) for tool in TOOLS} | {"engine": str(RESULTS_VERSION)}
