@@ -1,8 +1,8 @@
 """Reading a file up to a limit, and writing one so that a reader sees all of it or none."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -10,13 +10,15 @@ from typing import BinaryIO
 from foray.errors import ForayError
 
 MIB = 1 << 20
+GZIP_MAGIC = b"\x1f\x8b"
+STDOUT_AND_STDERR = (1, 2)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Open a file that takes the place and the mode of `path` once the block ends well. Parent folders are made."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(8).hex()}.part")
+    draft = draft_beside(path)
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # There is no old file, or the file system has no modes.
@@ -27,13 +29,60 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def draft_beside(path: Path) -> Path:
+    """An unused, hidden name in the same folder as `path`."""
+    return path.with_name(f".{os.urandom(8).hex()}.part")
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
-    """As `replacing`, for a path that the user named: a link, device or pipe is written through, not replaced."""
+    """Like `replacing`, for a path that the user named. A link, a device or a pipe is written through.
+
+    It replaces whatever file is there, so claim the path first with `foray.outputs.claim_outputs`.
+    """
+    with unwritable(path), _opened(path) as file:
+        yield file
+
+
+def write_maybe_gzipped(path: Path, parts: Iterable[bytes]) -> None:
+    """Write the parts with `writing`, gzipped if the name ends in `.gz`. The same parts always give the same bytes."""
+    with writing(path) as file:
+        if path.suffix.lower() == ".gz":
+            import gzip
+
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
+                compressed.writelines(parts)
+        else:
+            file.writelines(parts)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether writing to this path adds to a device, a pipe or the command's own output, and so replaces nothing."""
+    return (path.exists() and not path.is_file() and not path.is_dir()) or _redirected_to(path) is not None
+
+
+def _redirected_to(path: Path) -> int | None:
+    """The descriptor that a name such as /dev/stdout stands for, if it leads to a file that holds something."""
+    if path.absolute().parts[1:2] in (("dev",), ("proc",)) and path.is_symlink():
+        for descriptor in STDOUT_AND_STDERR:
+            with suppress(OSError):
+                status = os.fstat(descriptor)
+                if status.st_size and os.path.samestat(status, path.stat()):
+                    return descriptor
+    return None
+
+
+def _opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    if (descriptor := _redirected_to(path)) is not None:
+        return open(descriptor, "wb", closefd=False)
+    return path.open("wb") if is_stream(path) else replacing(Path(os.path.realpath(path)))
+
+
+@contextmanager
+def unwritable(path: Path) -> Iterator[None]:
+    """Report an OSError from the block as a ForayError which says that `path` cannot be written."""
     try:
-        special = path.exists() and not path.is_file()
-        with path.open("wb") if special else replacing(Path(os.path.realpath(path))) as file:
-            yield file
+        yield
     except FileExistsError as error:
         raise ForayError(f"{path}: cannot be written: {error.filename} is not a folder") from None
     except OSError as error:
@@ -59,6 +108,20 @@ def read_file(path: Path, limit: int) -> bytes:
             return file.read(size) if size else read_stream(file, limit)
     except OSError as error:
         raise ForayError(f"cannot be read: {error.strerror}") from None
+
+
+def read_maybe_gzipped(path: Path, limit: int) -> bytes:
+    """Like `read_file`, but a gzipped file is unpacked, whatever its name. The limit holds for the unpacked bytes."""
+    data = read_file(path, limit)
+    if not data.startswith(GZIP_MAGIC):
+        return data
+    import gzip
+    import zlib
+
+    try:
+        return read_stream(gzip.GzipFile(fileobj=BytesIO(data)), limit)
+    except (OSError, EOFError, zlib.error) as error:
+        raise ForayError(f"its gzip data is damaged: {error}") from None
 
 
 def read_stream(stream: BufferedIOBase, limit: int) -> bytes:

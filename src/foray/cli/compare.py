@@ -8,9 +8,9 @@ import msgspec
 from foray.cli.league_options import league_options
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
+from foray.formats.compiled.judgement import Tiebreak
 from foray.league.comparison import Comparison, Showing
 from foray.league.entries import trusted_entrants
-from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
 from foray.league.runner import Runner
 from foray.league.statistics import Decision, Sprt

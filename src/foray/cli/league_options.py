@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from foray.cli.options import Command, match_options, parse_seed_option
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
 from foray.game.rules import Rules, Simulation
-from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
 from foray.league.runner import Runner
 

@@ -12,9 +12,10 @@ from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines, say_result, say_setup, side
 from foray.files import writing
+from foray.formats.compiled.judgement import Ground
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
-from foray.formats.record import Ground, MatchRecord
+from foray.formats.record import MatchRecord
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation

@@ -17,10 +17,11 @@ from foray.cli.options import match_arguments
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say
 from foray.cli.terminal import printable
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
 from foray.league import pairings
 from foray.league.entries import Entry
-from foray.league.matches import Tiebreak, Unfinished
+from foray.league.matches import Unfinished
 from foray.league.mazes import Mazes
 from foray.league.runner import Runner
 from foray.league.store import Store, open_store

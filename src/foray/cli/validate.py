@@ -16,10 +16,10 @@ from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
 from foray.errors import ForayError
 from foray.files import writing
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.replay import Replay
 from foray.game.layout import Layout
 from foray.league.entries import trusted_entrants
-from foray.league.matches import Tiebreak
 from foray.league.mazes import Mazes
 from foray.league.runner import Runner
 from foray.league.validation import OPPONENTS, Fate, MatchReport, PrivateReport, Report, Validation

@@ -6,12 +6,13 @@ from math import inf
 from pathlib import Path
 
 from foray.env.settings import whole_number
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
 from foray.formats.maps import DEFAULT_MAP, Map, load_map, read_rng_seed
 from foray.game.rules import Rules, Simulation
 from foray.league.comparison import Comparison
 from foray.league.entries import Content, Entry
-from foray.league.matches import Fixture, PlayedMatch, Tiebreak
+from foray.league.matches import Fixture, PlayedMatch
 from foray.league.mazes import Mazes
 from foray.league.runner import Played, Runner
 from foray.league.statistics import Sprt

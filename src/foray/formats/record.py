@@ -1,34 +1,22 @@
-"""The match record: what the host knows of a match that its replay does not hold."""
+"""The match record: the private details of a match, which its replay does not hold."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from pathlib import Path
 
+import msgspec
+
+from foray.files import write_maybe_gzipped
 from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.judgement import Tiebreak, Verdict
 from foray.formats.compiled.limits import Limits
 from foray.formats.logs import Logs
 from foray.game.basics import Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants
+from foray.outputs import FileKind, claim_outputs, starts_like
 
 RECORD_VERSION = 1
-
-
-class Ground(StrEnum):
-    """What decided a match."""
-
-    SWEPT = "swept"
-    TIME_LIMIT = "time_limit"
-    EFFICIENCY = "efficiency"
-    FORFEIT = "forfeit"
-    DRAW = "draw"
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """Who is credited with the match. A level one goes to the side that burned less fuel."""
-
-    winner: Team | None
-    by: Ground
+RECORD_FILE = FileKind("a match record", starts_like(rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"(fog|participants)":'))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +52,10 @@ class Fuel:
 
 @dataclass(frozen=True, slots=True)
 class MatchRecord:
-    """A match's result, with the verdict, the forfeits, the fuel and the logs that only the host knows."""
+    """A match's result, with the detail of its forfeits, the fuel of each tick and the bots' logs.
+
+    `match_sha256` binds it to the set-up and the moves of its replay. A record from Foray 0.1.0 has none.
+    """
 
     version: int
     map: str
@@ -77,3 +68,10 @@ class MatchRecord:
     forfeits: list[Forfeit]
     fuel: Fuel
     logs: Logs
+    tiebreak: Tiebreak | None = None
+    match_sha256: str | None = None
+
+    def save(self, path: str | Path) -> None:
+        """Write the record, gzipped if the name ends in `.gz`. It replaces an earlier record, and no other file."""
+        claim_outputs((Path(path), RECORD_FILE))
+        write_maybe_gzipped(Path(path), [msgspec.json.encode(self), b"\n"])

@@ -6,16 +6,16 @@ from pathlib import Path
 import msgspec
 
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_file
+from foray.files import MIB, blaming, read_maybe_gzipped
 from foray.formats.record import RECORD_VERSION, MatchRecord
 
 MAX_RECORD_BYTES = 256 * MIB
 
 
 def load_record(path: str | Path) -> MatchRecord:
-    """Read what `simulate --record` wrote."""
+    """Read a match record, gzipped or not, as `simulate --record` wrote it."""
     with blaming(path):
-        text = read_file(Path(path), MAX_RECORD_BYTES).removeprefix(BOM_UTF8)
+        text = read_maybe_gzipped(Path(path), MAX_RECORD_BYTES).removeprefix(BOM_UTF8)
         try:
             record = msgspec.json.decode(text, type=MatchRecord)
         except (ValueError, RecursionError) as error:

@@ -1,46 +1,85 @@
 """A replay in memory, and writing it."""
 
+import hashlib
 import struct
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from itertools import product
 from pathlib import Path
 
 import msgspec
 
-from foray.files import writing
+from foray.files import write_maybe_gzipped
+from foray.formats.compiled.binding import bound_bytes
+from foray.formats.compiled.judgement import Judgement, PublicForfeit, Tiebreak, Verdict, forfeiting_teams, judge
+from foray.formats.compiled.limits import Limits
+from foray.formats.compiled.replay_file import REPLAY_VERSION, RecordedRules, ReplayFile
+from foray.formats.logs import Logs
 from foray.formats.maps import rng_seed_text
+from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, MatchRecord
 from foray.formats.setup import Setup
 from foray.game.action import Action
-from foray.game.basics import ANTS_PER_TEAM
+from foray.game.basics import ANTS_PER_TEAM, Tally
+from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
-from foray.game.outcome import Result
-from foray.game.packed_moves import LETTERS_PER_TICK, action_at
-from foray.game.replay import REPLAY_VERSION, Participants, RecordedResult
+from foray.game.outcome import Ending, Result
+from foray.game.packed_moves import LETTERS, LETTERS_PER_TICK, RecordedTick, action_at
+from foray.game.replay import Participants, RecordedResult
+from foray.outputs import FileKind, claim_outputs, starts_like
 
 TICKS_PER_WRITE = 1024
+REPLAY_FILE = FileKind("a replay", starts_like(rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"timestep_ms":'))
 
 
 @dataclass(frozen=True)
 class Replay:
-    """A match as its set-up and its moves. `result` is what was recorded, which `verify` checks."""
+    """A match as its set-up and its moves. `result` and `judgement` are what was recorded, which `verify` checks."""
 
     setup: Setup
     participants: Participants
     moves: bytes = field(repr=False)
-    """Six letters of `NSEW.` for each tick."""
+    """Six letters for each tick, as `foray.game.packed_moves` describes."""
     result: RecordedResult
+    judgement: Judgement | None = None
+    """None in a replay from the original Foray or from Foray 0.1.0."""
 
     @staticmethod
-    def of(setup: Setup, participants: Participants, moves: bytes, result: Result) -> "Replay":
-        """The replay of a game that was just played."""
-        recorded = RecordedResult(result.winner, result.score, result.ended, result.ticks, result.kills)
-        return Replay(setup, participants, moves, recorded)
+    def of(
+        setup: Setup,
+        participants: Participants,
+        moves: bytes,
+        result: Result,
+        *,
+        forfeits: Iterable[Forfeit] = (),
+        fuel: Tally | None = None,
+        tiebreak: Tiebreak = Tiebreak.FUEL,
+        limits: Limits | None = None,
+        results_version: int | None = None,
+    ) -> "Replay":
+        """The replay of a match that has been played, with its verdict. It keeps no forfeit's detail.
+
+        `fuel` is each side's total. Leave it out unless both sides were metered, and a level match is then a draw.
+        """
+        winner, ended = result.winner, result.ended
+        reasons = {forfeit.team: forfeit.reason for forfeit in forfeits}
+        public = [PublicForfeit(team, reasons.get(team)) for team in forfeiting_teams(winner, ended)]
+        tiebreak = Tiebreak.DRAW if fuel is None else tiebreak
+        judgement = Judgement(judge(winner, ended, fuel, tiebreak), public, fuel, tiebreak, limits, results_version)
+        recorded = RecordedResult(winner, result.score, ended, result.ticks, result.kills)
+        return Replay(setup, participants, moves, recorded, judgement)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Who is credited with the match. It is None only for a level match whose replay has no judgement."""
+        if self.judgement is not None:
+            return self.judgement.verdict
+        winner, ended = self.result.winner, self.result.ended
+        return None if winner is None and ended is not Ending.FORFEIT else judge(winner, ended, None, Tiebreak.DRAW)
 
     @property
     def ticks(self) -> int:
-        """How many ticks the log holds."""
+        """How many ticks of moves it holds."""
         return len(self.moves) // LETTERS_PER_TICK
 
     def actions(self) -> Iterator[tuple[Action, Action]]:
@@ -54,22 +93,64 @@ class Replay:
         for offset in range(0, len(moves), length * LETTERS_PER_TICK):
             yield moves[offset : offset + length * LETTERS_PER_TICK]
 
-    def save(self, path: str | Path) -> None:
-        """Write the replay, compressed if the name ends in `.gz`. The same match always gives the same bytes."""
-        path = Path(path)
-        with writing(path) as file:
-            if path.suffix.lower() == ".gz":
-                import gzip
+    def sha256(self) -> str:
+        """The hash of the set-up and the moves, by which a match record names its replay."""
+        setup = self.setup
+        bound = bound_bytes(setup.layout, setup.signed_rng_seed, setup.rules, setup.simulation, self.moves)
+        return hashlib.sha256(bound).hexdigest()
 
-                with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as compressed:
-                    compressed.writelines(self.json_parts())
-            else:
-                file.writelines(self.json_parts())
+    def record(self, forfeits: list[Forfeit], fuel: Fuel, logs: Logs) -> MatchRecord:
+        """The record of a match that has just been played, made from its replay and its private details."""
+        result, judgement = self.result, self.judgement
+        assert result.kills is not None and judgement is not None and judgement.limits is not None
+        return MatchRecord(
+            version=RECORD_VERSION,
+            map=self.setup.map.id,
+            seed=rng_seed_text(self.setup.rng_seed),
+            fog=self.setup.rules.fog,
+            participants=self.participants,
+            limits=judgement.limits,
+            result=Result(result.winner, result.score, result.kills, result.ended, result.ticks),
+            verdict=judgement.verdict,
+            forfeits=forfeits,
+            fuel=fuel,
+            logs=logs,
+            tiebreak=judgement.tiebreak,
+            match_sha256=self.sha256(),
+        )
+
+    def save(self, path: str | Path) -> None:
+        """Write the replay, gzipped if the name ends in `.gz`. It replaces an earlier replay, and no other file.
+
+        The same match always gives the same bytes.
+        """
+        claim_outputs((Path(path), REPLAY_FILE))
+        write_maybe_gzipped(Path(path), self.json_parts())
+
+    def without_ticks(self) -> ReplayFile[list[RecordedTick]]:
+        """The replay as it stands in its file, but with an empty list of ticks."""
+        setup, plan = self.setup, self.setup.map.plan
+        return ReplayFile(
+            version=REPLAY_VERSION,
+            map=setup.map.id,
+            seed=rng_seed_text(setup.rng_seed),
+            timestep_ms=setup.simulation.timestep_ms,
+            participants=self.participants,
+            ticks=[],
+            result=self.result,
+            board=MazeParameters() if isinstance(plan, Layout) else plan,
+            map_definition=plan if isinstance(plan, Layout) else None,
+            rules=RecordedRules(**asdict(setup.rules)),
+            simulation=setup.simulation,
+            judgement=self.judgement,
+        )
 
     def json_parts(self) -> Iterator[bytes]:
         """The file's JSON in pieces: a line for each key, and one for each tick."""
+        keys = self._keys_for_the_original()
+        result = keys.pop("result")
         yield b"{\n"
-        for key, value in self._header().items():
+        for key, value in keys.items():
             yield b'"%b":%b,\n' % (key.encode(), msgspec.json.encode(value))
         yield b'"ticks":['
         openings, closings = _halves_of_ticks()
@@ -77,40 +158,27 @@ class Replay:
             if index:
                 yield b","
             yield b",".join([openings[red] + closings[blue] for red, blue in struct.iter_unpack("3s3s", stretch)])
-        yield b'\n],\n"result":%b\n}\n' % msgspec.json.encode(self._result())
+        yield b'\n],\n"result":%b\n}\n' % msgspec.json.encode(result)
 
-    def _header(self) -> dict[str, object]:
-        setup, plan = self.setup, self.setup.map.plan
-        maze: dict[str, object] = {"board": plan}
-        if isinstance(plan, Layout):
-            maze = {"map_definition": {**msgspec.to_builtins(plan), "seed": setup.map.seed}}
-        rules = msgspec.to_builtins(setup.rules)
-        if not setup.rules.fog:
-            del rules["fog"]
-        return {
-            "version": REPLAY_VERSION,
-            "map": setup.map.id,
-            "seed": rng_seed_text(setup.rng_seed),
-            "timestep_ms": setup.simulation.timestep_ms,
-            "participants": self.participants,
-            **maze,
-            "rules": rules,
-            "simulation": setup.simulation,
-        }
-
-    def _result(self) -> dict[str, object]:
-        result = self.result
-        kills = {} if result.kills is None else {"kills": result.kills}
-        return {"winner": result.winner, "score": result.score, **kills, "ended": result.ended, "ticks": result.ticks}
+    def _keys_for_the_original(self) -> dict[str, object]:
+        """Every key but `ticks`, as the original Foray writes them: what does not apply is left out."""
+        keys = msgspec.to_builtins(self.without_ticks())
+        if keys["map_definition"] is not None:
+            keys["map_definition"]["seed"] = self.setup.map.seed
+            del keys["board"]
+        if not self.setup.rules.fog:
+            del keys["rules"]["fog"]
+        if self.result.kills is None:
+            del keys["result"]["kills"]
+        return {key: value for key, value in keys.items() if value is not None and key != "ticks"}
 
 
 @cache
 def _halves_of_ticks() -> tuple[dict[bytes, bytes], dict[bytes, bytes]]:
-    """The text of Red's half of a tick and of Blue's, for the letters of each action."""
-    messages = {
-        letters: msgspec.json.encode(action_at(letters, 0).message())
-        for letters in map(bytes, product(b"NSEW.", repeat=ANTS_PER_TEAM))
-    }
-    openings = {letters: b'\n{"red":' + message for letters, message in messages.items()}
-    closings = {letters: b',"blue":' + message + b"}" for letters, message in messages.items()}
+    """The text of Red's half of a RecordedTick and of Blue's, by the letters of the action. Joining these is fast."""
+    openings, closings = {}, {}
+    for letters in map(bytes, product(LETTERS, repeat=ANTS_PER_TEAM)):
+        message = action_at(letters, 0).message()
+        red, key, blue = msgspec.json.encode(RecordedTick(message, message)).partition(b',"blue":')
+        openings[letters], closings[letters] = b"\n" + red, key + blue
     return openings, closings

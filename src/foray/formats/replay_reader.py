@@ -2,22 +2,20 @@
 
 from codecs import BOM_UTF8
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 
 import msgspec
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_file, read_stream
+from foray.files import MIB, blaming, read_maybe_gzipped
+from foray.formats.compiled.replay_file import REPLAY_VERSION, ReplayFile, unknown_version
 from foray.formats.maps import Map, read_rng_seed
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.packed_moves import LETTERS_PER_TICK, MovesReader
-from foray.game.replay import REPLAY_VERSION, ReplayFile, unknown_version
 
 MAX_REPLAY_BYTES = 256 * MIB
-GZIP_MAGIC = b"\x1f\x8b"
 
 
 class _Versioned(msgspec.Struct):
@@ -27,8 +25,7 @@ class _Versioned(msgspec.Struct):
 def load_replay(path: str | Path) -> Replay:
     """Read a replay, compressed or not. It is checked only for what the engine needs: see `verify` for the rest."""
     with blaming(path):
-        text = read_file(Path(path), MAX_REPLAY_BYTES)
-        return parse_replay(_gunzip(text) if text.startswith(GZIP_MAGIC) else text)
+        return parse_replay(read_maybe_gzipped(Path(path), MAX_REPLAY_BYTES))
 
 
 def parse_replay(text: bytes) -> Replay:
@@ -38,17 +35,7 @@ def parse_replay(text: bytes) -> Replay:
         raise ForayError(problem)
     seed = read_rng_seed(file.seed)
     setup = Setup(Map(file.map, file.map_definition or file.board, seed), seed, file.rules.rules(), file.simulation)
-    return Replay(setup, file.participants, _pack(memoryview(file.ticks)), file.result)
-
-
-def _gunzip(data: bytes) -> bytes:
-    import gzip
-    import zlib
-
-    try:
-        return read_stream(gzip.GzipFile(fileobj=BytesIO(data)), MAX_REPLAY_BYTES)
-    except (OSError, EOFError, zlib.error) as error:
-        raise ForayError(f"its gzip data is damaged: {error}") from None
+    return Replay(setup, file.participants, _pack(memoryview(file.ticks)), file.result, file.judgement)
 
 
 def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from foray.formats.compiled.replay_file import ReplayFile
 from foray.formats.record import MatchRecord
 from foray.game.action import ActionMessage
 from foray.game.basics import ANTS_PER_TEAM
 from foray.game.packed_moves import RecordedTick
-from foray.game.replay import ReplayFile
 from foray.game.world import World
 
 SCHEMA_TYPES: dict[str, object] = {

@@ -8,11 +8,13 @@ from foray.typed import by_value
 from foray.typed.json import Raw, decode_each
 
 LETTERS_PER_TICK = 6
-NORTH = ord("N")
-SOUTH = ord("S")
-EAST = ord("E")
-WEST = ord("W")
-STOP = ord(".")
+LETTERS = b"NSEW."
+"""The letter of each move, in the order of `Dir`."""
+NORTH = LETTERS[0]
+SOUTH = LETTERS[1]
+EAST = LETTERS[2]
+WEST = LETTERS[3]
+STOP = LETTERS[4]
 _STEPS = {NORTH: Dir.N, SOUTH: Dir.S, EAST: Dir.E, WEST: Dir.W}
 # A table, because moves are too random for a processor to guess a branch on.
 _DIRECTION_OF = [_STEPS.get(letter, Dir.STOP) for letter in range(256)]

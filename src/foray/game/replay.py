@@ -1,18 +1,9 @@
-"""A replay as it stands in its file."""
+"""What a replay records besides its set-up and its moves: who played, and the result."""
 
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from dataclasses import dataclass
 
 from foray.game.basics import Tally, Team
-from foray.game.generator import MazeParameters, generate
-from foray.game.layout import Layout
 from foray.game.outcome import Ending
-from foray.game.rng_seed import RNG_SEED_FORM, parse_rng_seed
-from foray.game.rules import Rules, Simulation
-
-REPLAY_VERSION = 1
-
-Ticks = TypeVar("Ticks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,29 +18,6 @@ class Participants:
 
 
 @dataclass(frozen=True, slots=True)
-class RecordedRules(Rules):
-    """The constants of the game. A replay that does not name `symmetric` is classic."""
-
-    symmetric: bool = False
-
-    def rules(self) -> Rules:
-        return Rules(
-            self.move_resolution,
-            self.soldier_speed,
-            self.light_load,
-            self.min_speed,
-            self.jelly_immunity_ticks,
-            self.jelly_respawn_ticks,
-            self.large_seed_value,
-            self.large_seed_drift_ticks,
-            self.large_seed_recall_ticks,
-            self.large_seed_recall_min_steps,
-            self.symmetric,
-            self.fog,
-        )
-
-
-@dataclass(frozen=True, slots=True)
 class RecordedResult:
     """The outcome that a replay claims. `kills` is compared only if it is there."""
 
@@ -58,39 +26,3 @@ class RecordedResult:
     ended: Ending
     ticks: int
     kills: Tally | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class ReplayFile(Generic[Ticks]):
-    """All that is needed to play a match again. The maze is `map_definition`, or else made from `board` and `seed`."""
-
-    version: int
-    map: str
-    seed: str
-    timestep_ms: int
-    participants: Participants
-    ticks: Ticks
-    result: RecordedResult
-    board: MazeParameters = field(default_factory=MazeParameters)
-    map_definition: Layout | None = None
-    rules: RecordedRules = field(default_factory=RecordedRules)
-    simulation: Simulation = field(default_factory=Simulation)
-
-    def problem(self) -> str | None:
-        """Why the engine cannot play this, if so. The ticks are not looked at."""
-        if self.version != REPLAY_VERSION:
-            return unknown_version(self.version)
-        if parse_rng_seed(self.seed) is None:
-            return f"seed must be {RNG_SEED_FORM}"
-        drawn = self.map_definition
-        maze_problem = self.board.problem() if drawn is None else drawn.problem()
-        return maze_problem or self.rules.problem() or self.simulation.problem()
-
-    def layout(self) -> Layout:
-        """The maze of a replay that has no `problem()`."""
-        drawn = self.map_definition
-        return generate(self.board, parse_rng_seed(self.seed) or 0) if drawn is None else drawn
-
-
-def unknown_version(version: int) -> str:
-    return f"it is a replay of version {version}, and only version {REPLAY_VERSION} can be read"

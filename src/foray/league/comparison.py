@@ -7,11 +7,11 @@ from itertools import cycle, islice
 
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Reason
-from foray.formats.record import Ground
+from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.formats.replay import Replay
 from foray.game.basics import Team
 from foray.league.entries import Entry
-from foray.league.matches import Fixture, PlayedMatch, Results, Tiebreak, Unfinished, both_sides, half_points
+from foray.league.matches import Fixture, PlayedMatch, Results, Unfinished, both_sides, half_points
 from foray.league.mazes import Mazes
 from foray.league.runner import Played, Runner
 from foray.league.statistics import Decision, Elo, Sprt

@@ -3,10 +3,10 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
 
+from foray.formats.compiled.judgement import Ground, Tiebreak, Verdict
 from foray.formats.compiled.limits import Limits
-from foray.formats.record import Forfeit, Ground, Verdict
+from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.basics import Tally, Team
@@ -14,13 +14,6 @@ from foray.game.outcome import Result
 from foray.game.replay import Participants
 from foray.league.entries import Entry
 from foray.match.play import Match
-
-
-class Tiebreak(StrEnum):
-    """What becomes of a game that ends level."""
-
-    FUEL = "fuel"
-    DRAW = "draw"
 
 
 @dataclass(frozen=True, slots=True)

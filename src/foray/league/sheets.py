@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from foray.files import writing
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
-from foray.league.matches import Tiebreak
 from foray.league.standings import COLUMNS, Standing
 from foray.league.store import StoredMatch
 

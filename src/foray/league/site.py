@@ -13,10 +13,11 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from foray.files import writing
+from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.formats.maps import rng_seed_text
-from foray.formats.record import Forfeit, Ground
+from foray.formats.record import Forfeit
 from foray.game.basics import Team
-from foray.league.matches import Tiebreak, half_points
+from foray.league.matches import half_points
 from foray.league.standings import Standing
 from foray.league.store import Store
 from foray.viewer.bundle import GAMES_FOLDER, VIEWER_FILE, game_link, page, write_game, write_viewer

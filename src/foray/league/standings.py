@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from foray.formats.record import Ground
+from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.game.basics import Team
-from foray.league.matches import Outcome, Results, Tiebreak, half_points
+from foray.league.matches import Outcome, Results, half_points
 from foray.league.ratings import Meetings, fit_ratings
 from foray.league.store import StoredMatch
 

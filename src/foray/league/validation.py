@@ -8,13 +8,14 @@ from itertools import count, islice
 
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.judgement import Ground, Tiebreak, Verdict
 from foray.formats.maps import rng_seed_text
-from foray.formats.record import Forfeit, Ground, Verdict
+from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.game.basics import Team
 from foray.game.outcome import Result
 from foray.league.entries import Entry
-from foray.league.matches import Fixture, PlayedMatch, Results, Tiebreak, Unfinished, both_sides, half_points
+from foray.league.matches import Fixture, PlayedMatch, Results, Unfinished, both_sides, half_points
 from foray.league.mazes import Mazes
 from foray.league.runner import Played, Runner
 from foray.league.statistics import mean_score, score_interval

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.logs import Logs
-from foray.formats.maps import rng_seed_text
-from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, FuelUse, MatchRecord
+from foray.formats.record import Forfeit, Fuel, FuelUse, MatchRecord
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.basics import Tally, Team
 from foray.game.replay import Participants
 from foray.match.compiled.loop import MatchLoop, Pause
 from foray.match.logs import Log
-from foray.match.verdict import explain, judge
+from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import interruptibly
 from foray.sandbox.side import Side
@@ -45,6 +45,7 @@ def play_match(
     *,
     red_name: str | None = None,
     blue_name: str | None = None,
+    tiebreak: Tiebreak = Tiebreak.FUEL,
     progress: Callable[[int], None] | None = None,
 ) -> Match:
     """Play a match that is set up already. `progress` is often told how many ticks have been played."""
@@ -55,7 +56,7 @@ def play_match(
     table = _Table(setup, limits, {team: side.start(team, setup.rng_seed, limits) for team, side in bots.items()})
     table.play_out(progress)
     # A file's name need not be valid Unicode, but JSON must be.
-    return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)))
+    return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)), tiebreak)
 
 
 class _Table:
@@ -77,7 +78,7 @@ class _Table:
             if progress is not None:
                 progress(self.loop.tick())
 
-    def match(self, participants: Participants) -> Match:
+    def match(self, participants: Participants, tiebreak: Tiebreak) -> Match:
         result = self.loop.result()
         assert result is not None
         logs, uses, forfeits = {}, [], []
@@ -92,20 +93,17 @@ class _Table:
                 forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
         fuel = Fuel(*uses)
         metered = all(guest.loading_fuel is not None for guest in self.guests.values())
-        record = MatchRecord(
-            version=RECORD_VERSION,
-            map=self.setup.map.id,
-            seed=rng_seed_text(self.setup.rng_seed),
-            fog=self.setup.rules.fog,
-            participants=participants,
-            limits=self.limits,
-            result=result,
-            verdict=judge(result, Tally(fuel.red.total, fuel.blue.total) if metered else None),
+        replay = Replay.of(
+            self.setup,
+            participants,
+            self.loop.moves(),
+            result,
             forfeits=forfeits,
-            fuel=fuel,
-            logs=Logs(*(log.for_record() for log in logs.values())),
+            fuel=Tally(fuel.red.total, fuel.blue.total) if metered else None,
+            tiebreak=tiebreak,
+            limits=self.limits,
         )
-        return Match(Replay.of(self.setup, participants, self.loop.moves(), result), record)
+        return Match(replay, replay.record(forfeits, fuel, Logs(*(log.for_record() for log in logs.values()))))
 
     def _run_slice(self) -> Pause:
         # A method of the table, so that a slice abandoned by Ctrl-C keeps the guests alive.

@@ -1,25 +1,14 @@
-"""The host's judgement of a match: who is credited with it, and why a bot forfeited."""
+"""Working out why a bot forfeited."""
 
 import msgspec
 
 from foray.formats.compiled.failure import Failure, Reason
 from foray.formats.compiled.limits import Limits
-from foray.formats.record import Ground, Verdict
 from foray.game.action import ActionMessage
-from foray.game.basics import Tally
-from foray.game.outcome import Ending, Result
 from foray.sandbox.engine import root_cause
 
 OUT_OF_FUEL = "wasm trap: all fuel consumed by WebAssembly"
 MAX_DETAIL_LENGTH = 500
-
-
-def judge(result: Result, total_fuel: Tally | None) -> Verdict:
-    """A level match goes to the side that burned less. With no fuel to compare, it is a draw."""
-    if result.winner is not None or result.ended is Ending.FORFEIT:
-        return Verdict(result.winner, Ground(result.ended))
-    hungrier = None if total_fuel is None else total_fuel.leader()
-    return Verdict(None, Ground.DRAW) if hungrier is None else Verdict(hungrier.other, Ground.EFFICIENCY)
 
 
 def explain(failure: Failure, evidence: bytes, own_error: str, limits: Limits) -> Failure:

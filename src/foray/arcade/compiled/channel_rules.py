@@ -10,7 +10,7 @@ from foray.arcade.kit.encoding import Reader, Writer
 from foray.arcade.kit.sha256 import sha256
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.outcome import Ending
-from foray.game.packed_moves import action_at
+from foray.game.packed_moves import LETTERS, action_at
 from foray.game.rules import MAX_TICKS
 from foray.game.state import State
 from foray.game.tick import check_end, play_tick
@@ -27,7 +27,6 @@ MOVES_PER_TICK = 3
 DOMAIN = b"foray/commitment/1"
 COMMITMENT_BYTES = 32
 SALT_BYTES = 32
-LETTERS = b"NSEW."
 
 
 def commitment(seat: int, tick: int, letters: bytes, salt: bytes) -> bytes:

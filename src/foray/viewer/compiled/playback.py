@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from foray.formats.compiled.replay_file import REPLAY_VERSION, ReplayFile, unknown_version
 from foray.game.basics import Team
 from foray.game.packed_moves import LETTERS_PER_TICK, pack_ticks
-from foray.game.replay import REPLAY_VERSION, Participants, ReplayFile, unknown_version
+from foray.game.replay import Participants
 from foray.game.rng_seed import parse_rng_seed
 from foray.game.rules import Rules, Simulation
 from foray.typed import I32, export
