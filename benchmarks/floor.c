@@ -1,4 +1,4 @@
-// The least that any host must do in a tick: for each of two guests, refuel, alloc, copy a world in, call, read the fuel.
+// The least that any host must do in a tick: for each of two sides, refuel, alloc, copy a world in, call, read the fuel.
 typedef __SIZE_TYPE__ Size;
 typedef struct { _Alignas(16) unsigned number; } Value;
 

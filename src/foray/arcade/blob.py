@@ -56,7 +56,7 @@ class Blob:
         self.exports: dict[str, object] = {}
         self.problems = self._inspect()
         self.misfits = {name: misfit for name in FUNCTIONS if (misfit := self._misfit(name))}
-        """Why a function of the ABI cannot be called, for each that cannot."""
+        """For each function of the ABI that cannot be called, this holds the reason."""
 
     def _inspect(self) -> list[str]:
         if len(self.wasm) > self.limits.blob_bytes:

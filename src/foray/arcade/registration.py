@@ -22,7 +22,7 @@ class Packed:
 
 
 def gate(blob: Blob) -> list[str]:
-    """Why registration refuses a blob. It passes if there is no reason."""
+    """List the reasons for which registration would refuse a blob. It passes if there are none."""
     if blob.problems:
         return blob.problems
     try:

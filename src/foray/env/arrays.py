@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from foray.env.compiled.episodes import ANTS, Ports
 from foray.env.compiled.moves import MOVE_COUNT
-from foray.env.compiled.observations import PLANES, WORD, Feature, Sheet
+from foray.env.compiled.observations import PLANES, WORD, Feature, ObservationAddresses
+from foray.env.compiled.slot import ANTS, StepAddresses
 from foray.errors import ForayError
 from foray.game.basics import ANTS_PER_TEAM, Team
 
@@ -16,23 +16,25 @@ Observation: TypeAlias = dict[str, Array]
 
 
 class Arrays:
-    """The memory of some games. The compiled code holds its addresses, so this must outlive it."""
+    """The memory of a batch. The compiled code holds its addresses, so this must outlive it."""
 
-    def __init__(self, games: int, width: int, height: int) -> None:
-        self.planes = np.zeros((games, len(Team), PLANES, height, width), np.uint8)
-        self.features = np.zeros((games, ANTS, len(Feature)), np.int16)
-        self.padded_masks = np.zeros((games, ANTS, WORD), np.int8)
-        self.actions = np.zeros((games, ANTS), np.uint8)
-        self.rewards = np.zeros((games, ANTS), np.float32)
-        self.terminated = np.zeros(games, np.bool_)
-        self.truncated = np.zeros(games, np.bool_)
-        self.sheet = Sheet(_address(self.planes), _address(self.features), _address(self.padded_masks), width, height)
-        self.ports = Ports(
+    def __init__(self, slots: int, width: int, height: int) -> None:
+        self.planes = np.zeros((slots, len(Team), PLANES, height, width), np.uint8)
+        self.features = np.zeros((slots, ANTS, len(Feature)), np.int16)
+        self.padded_masks = np.zeros((slots, ANTS, WORD), np.int8)
+        self.actions = np.zeros((slots, ANTS), np.uint8)
+        self.rewards = np.zeros((slots, ANTS), np.float32)
+        self.terminated = np.zeros(slots, np.bool_)
+        self.truncated = np.zeros(slots, np.bool_)
+        self.observations_at = ObservationAddresses(
+            _address(self.planes), _address(self.features), _address(self.padded_masks), width, height
+        )
+        self.step_at = StepAddresses(
             _address(self.actions), _address(self.rewards), _address(self.terminated), _address(self.truncated)
         )
 
     def observation(self) -> Observation:
-        """Read-only views of every game's observation."""
+        """Read-only views of every slot's observation."""
         return {
             "observation": read_only(self.planes),
             "features": read_only(self.features),
@@ -50,7 +52,7 @@ def ants_of(team: Team) -> slice:
 
 
 def team_part(observation: Observation, team: Team) -> Observation:
-    """Views of one team's share of every game's observation."""
+    """Views of one team's share of every slot's observation."""
     return {
         "observation": observation["observation"][:, list(Team).index(team)],
         "features": observation["features"][:, ants_of(team)],

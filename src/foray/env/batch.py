@@ -1,4 +1,4 @@
-"""The compiled games behind every environment, their memory and their threads."""
+"""The batch of compiled matches behind every environment, with its memory and its threads."""
 
 import os
 import secrets
@@ -30,32 +30,34 @@ MAX_PLANE_BYTES = 4 * 1024**3
 
 
 class Batch:
-    """`step` plays `arrays.actions`, which must be in range, and restarts the games that were over."""
+    """`step` plays `arrays.actions`, which must be in range, and restarts the slots whose match was over."""
 
     def __init__(self, count: int, settings: Settings, rng_seed: int | None = None, threads: int = 1) -> None:
         self.sample = settings.sample()
-        course, layout = settings.course(self.sample), self.sample.layout
+        episodes, layout = settings.for_episodes(self.sample), self.sample.layout
         most = MAX_PLANE_BYTES // (len(Team) * PLANES * layout.width * layout.height)
         self.count = whole_number("num_envs", count, 1, most)
         threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.count)
         self.arrays = Arrays(self.count, layout.width, layout.height)
         self._errors: list[Exception] = []
-        helpers = [ShardThread(self._errors) for _ in range(threads - 1)]
-        handoffs = [helper.handoff for helper in helpers]
+        others = [ShardThread(self._errors) for _ in range(threads - 1)]
+        handoffs = [thread.handoff for thread in others]
         self._starts = [self.count * index // threads for index in range(threads + 1)]
         self._shards = [
-            compiled(Shard)(course, end - first, self.arrays.sheet.later(first), self.arrays.ports.later(first), own)
+            compiled(Shard)(
+                episodes, end - first, self.arrays.observations_at.later(first), self.arrays.step_at.later(first), own
+            )
             for (first, end), own in zip(pairwise(self._starts), [handoffs, *([one] for one in handoffs)], strict=True)
         ]
         self._reseed(secrets.randbits(64) if rng_seed is None else rng_seed)
         self._is_started = self._is_closed = False
-        self._process = os.getpid() if helpers else None
-        for helper, shard in zip(helpers, self._shards[1:], strict=True):
-            helper.start(shard, self.arrays)
-        self._stop_helpers = weakref.finalize(self, _stop, helpers)
+        self._process = os.getpid() if others else None
+        for thread, shard in zip(others, self._shards[1:], strict=True):
+            thread.start(shard, self.arrays)
+        self._stop_threads = weakref.finalize(self, _stop, others)
 
     def reset(self, rng_seed: int | None = None) -> None:
-        """Match `i` takes the seed `seed + i`. With none, each goes on to its next."""
+        """Restart every slot. Slot `i` takes the maze of `rng_seed + i`, or its next maze if none is given."""
         self._check_usable()
         self._shards[0].wait_for_others()
         if rng_seed is not None:
@@ -68,40 +70,42 @@ class Batch:
     def step(self) -> None:
         self._check_started()
         self._check_usable()
-        leader, game = self._shards[0], 0
-        while game != DONE:
-            game = leader.lead(game)
+        leader, slot = self._shards[0], 0
+        while slot != DONE:
+            slot = leader.lead(slot)
         if self._errors:
             raise self._errors.pop()
 
     def close(self) -> None:
         self._is_closed = True
-        self._stop_helpers()
+        self._stop_threads()
 
     def setup(self, index: int) -> Setup:
         return replace(self.sample, rng_seed=self.rng_seed(index))
 
     def rng_seed(self, index: int) -> int:
-        shard, game = self._find(index)
-        return shard.rng_seed(game) % 2**64
+        shard, slot = self._find(index)
+        return shard.rng_seed(slot) % 2**64
 
     def result(self, index: int) -> Result | None:
-        shard, game = self._find(index)
-        return shard.result(game)
+        shard, slot = self._find(index)
+        return shard.result(slot)
 
     def world(self, index: int, team: Team) -> bytes:
-        shard, game = self._find(index)
-        return shard.world(game, team is Team.RED)
+        shard, slot = self._find(index)
+        return shard.world(slot, team is Team.RED)
 
     def forfeit(self, index: int, team: Team) -> None:
-        shard, game = self._find(index)
-        shard.forfeit(game, team)
+        shard, slot = self._find(index)
+        shard.forfeit(slot, team)
 
     def moves(self, index: int) -> bytes:
         """The episode so far, as a replay holds it."""
-        shard, game = self._find(index)
-        log = shard.log(game)
-        return b"".join(_RED_LETTERS[red] + _BLUE_LETTERS[blue] for red, blue in zip(log[::2], log[1::2], strict=True))
+        shard, slot = self._find(index)
+        move_codes = shard.move_codes(slot)
+        return b"".join(
+            _RED_LETTERS[red] + _BLUE_LETTERS[blue] for red, blue in zip(move_codes[::2], move_codes[1::2], strict=True)
+        )
 
     def replay(self, index: int, participants: Participants) -> Replay:
         """An episode that is not over becomes a match whose time ran out here."""
@@ -138,9 +142,9 @@ class Batch:
             raise ForayError("an environment's threads do not survive a fork: make it in the process that uses it")
 
 
-def _stop(helpers: list[ShardThread]) -> None:
-    for helper in helpers:
-        helper.stop()
+def _stop(others: list[ShardThread]) -> None:
+    for thread in others:
+        thread.stop()
 
 
 def _letters(team: Team) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""One game with six agents, by PettingZoo's parallel API."""
+"""One match with six agents, by PettingZoo's parallel API."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[Observations, Infos]:
-        """Given a seed, it plays the maze that a match with that seed has."""
+        """Start a new episode. Given a `seed`, it is played on the maze of `foray simulate --seed`."""
         self._batch.reset(seed)
         self.agents = list(AGENTS)
         return self._observe(), {agent: {} for agent in AGENTS}
@@ -60,7 +60,7 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, int]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """After the last step, each agent's info has the `result`."""
+        """Play one tick. After the last step of an episode, each agent's info has the `result`."""
         if not self.agents:
             raise ForayError("no episode is under way: call reset()")
         self._actions[:] = _checked(actions)
@@ -95,7 +95,12 @@ class ParallelEnv(pettingzoo.ParallelEnv, EzPickle):  # type: ignore[misc]
 
 
 def parallel_env(*, render_mode: str | None = None, **options: Unpack[Options]) -> ParallelEnv:
-    """A PettingZoo environment, under the name that PettingZoo's tools look for."""
+    """A PettingZoo environment, under the name that PettingZoo's tools look for.
+
+    >>> observations, infos = parallel_env().reset(seed=7)
+    >>> list(observations)
+    ['red_0', 'red_1', 'red_2', 'blue_0', 'blue_1', 'blue_2']
+    """
     return ParallelEnv(render_mode=render_mode, **options)
 
 

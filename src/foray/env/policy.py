@@ -54,4 +54,4 @@ class _PolicySide:
         arrays = Arrays(1, world.board.width, world.board.height)
         self._observation = team_part(arrays.observation(), self._team)
         rules = replace(self._bot.rules, fog=world.fog is not None)
-        return compiled(WorldEncoder)(arrays.sheet, rules, Simulation(max_ticks=self._bot.max_ticks))
+        return compiled(WorldEncoder)(arrays.observations_at, rules, Simulation(max_ticks=self._bot.max_ticks))

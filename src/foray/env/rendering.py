@@ -16,7 +16,7 @@ RENDER_FPS = 30
 
 
 class Renderer:
-    """Follows one game on CPython, only when asked, so that stepping pays nothing for it. It sees through fog."""
+    """Follows one match on CPython, only when asked, so that stepping pays nothing for it. It sees through fog."""
 
     def __init__(self, batch: Batch, index: int, mode: str | None) -> None:
         if mode is not None and mode not in RENDER_MODES:

@@ -6,14 +6,14 @@ from numbers import Integral
 from pathlib import Path
 from typing import Literal, TypedDict
 
-from foray.env.compiled.episodes import Course
+from foray.env.compiled.slot import EpisodeSettings
 from foray.errors import ForayError
 from foray.formats.maps import DEFAULT_MAP, Map, load_map
 from foray.formats.setup import Setup, new_setup
 from foray.game.layout import Layout
 from foray.game.rules import MAX_TICKS, Rules, Simulation, out_of_range
 
-SEEDS_TRIED = 32
+MAZES_TRIED = 32
 REWARDS = ("score", "result")
 
 
@@ -40,21 +40,21 @@ class Settings:
     reward: Literal["score", "result"] = "score"
 
     def sample(self) -> Setup:
-        """A game that these settings allow. With it, looking for a playable maze is sure to end."""
+        """Make one match that these settings allow, which proves that a search for a playable maze will end."""
         chosen = self.map if isinstance(self.map, Map) else load_map(self.map)
         rules = replace(self.rules, fog=bool(self.fog or self.rules.fog))
         simulation = Simulation(max_ticks=whole_number("max_ticks", self.max_ticks, 1, MAX_TICKS))
         if self.maze_seed is None:
-            for seed in range(SEEDS_TRIED):
+            for rng_seed in range(MAZES_TRIED):
                 with suppress(ForayError):
-                    return new_setup(chosen, seed, rules, simulation)
+                    return new_setup(chosen, rng_seed, rules, simulation)
         return new_setup(chosen, self.maze_seed, rules, simulation)
 
-    def course(self, sample: Setup) -> Course:
+    def for_episodes(self, sample: Setup) -> EpisodeSettings:
         if self.reward not in REWARDS:
             raise ForayError(f"reward must be 'score' or 'result', not {self.reward!r}")
         plan, is_fixed = sample.map.plan, self.maze_seed is not None
-        return Course(
+        return EpisodeSettings(
             layout=sample.layout,
             recipe=None if is_fixed or isinstance(plan, Layout) else plan,
             fixed_rng_seed=sample.signed_rng_seed if is_fixed else None,

@@ -32,7 +32,9 @@ METADATA = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
 
 
 class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
-    """`opponent` is whatever `foray.play` takes, started afresh for each episode.
+    """Many matches of one team against `opponent`, which is any bot that `foray.play` takes.
+
+    The opponent is started afresh for each episode.
 
     The arrays are the caller's to keep. With `copy=False`, observations are read-only views that each step overwrites.
     """
@@ -70,9 +72,9 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Given a seed, game `i` plays the maze of `seed + i`."""
+        """Start a new episode in every slot. Given a `seed`, slot `i` plays the maze of `seed + i`."""
         if options and "reset_mask" in options:
-            raise ForayError("reset_mask is not supported: finished games reset themselves")
+            raise ForayError("reset_mask is not supported: finished episodes reset themselves")
         self._batch.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._opponents.clear()
@@ -95,11 +97,14 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         return None if self.render_mode is None else tuple(renderer.render() for renderer in self._renderers)
 
     def result(self, index: int) -> Result | None:
-        """How a game ended, from its last step until the next. Otherwise None."""
+        """The result of a slot's episode if the latest step ended it, and otherwise None."""
         return self._batch.result(index)
 
     def replay(self, index: int, name: str = "policy") -> Replay:
-        """A game's episode so far, with this name for the caller's team. Take a finished one before the next step."""
+        """Make a replay of a slot's episode so far, with this name for the caller's team.
+
+        Take a finished episode before the next step, which starts another.
+        """
         names = (name, self._bot.name) if self._team is Team.RED else (self._bot.name, name)
         return self._batch.replay(index, Participants(*names))
 
@@ -123,7 +128,14 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
 
 
 class TeamEnv(gymnasium.Env[Observation, Array], EzPickle):
-    """One game of a `TeamVectorEnv`, for tools that take a plain Gymnasium environment."""
+    """One slot of a `TeamVectorEnv`, for tools that take a plain Gymnasium environment.
+
+    >>> env = TeamEnv("random", max_ticks=1)
+    >>> observation, info = env.reset(seed=7)
+    >>> observation, reward, terminated, truncated, info = env.step([2, 2, 2])
+    >>> truncated, info["result"].ticks
+    (True, 1)
+    """
 
     metadata = METADATA
 
@@ -146,14 +158,14 @@ class TeamEnv(gymnasium.Env[Observation, Array], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Given a seed, it plays the maze that a match with that seed has."""
+        """Start a new episode. Given a `seed`, it is played on the maze of `foray simulate --seed`."""
         observation, _ = self._vector.reset(seed=seed)
         super().reset(seed=None if seed is None else int(seed))
         self._is_under_way = True
         return _first(observation), {}
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """After the last step, the info has the `result`."""
+        """Play one tick. After the last step of an episode, the info has the `result`."""
         if not self._is_under_way:
             raise ForayError("no episode is under way: call reset()")
         moves = checked_actions(action, (ANTS_PER_TEAM,))

@@ -36,10 +36,10 @@ class ShardThread:
     def _run(self, shard: Shard) -> None:
         while not self._stopped:
             self.handoff.sleep_until_handed()
-            game = 0
+            slot = 0
             try:
-                while game != DONE and not self._stopped:
-                    game = shard.follow(game)
+                while slot != DONE and not self._stopped:
+                    slot = shard.follow(slot)
             except Exception as error:
                 self._errors.append(error)
                 self.handoff.hand_back()

@@ -1,4 +1,4 @@
-"""Many games at once, with all six ants under the caller's control."""
+"""Many matches at once, with all six ants under the caller's control."""
 
 from typing import Any, Self, Unpack
 
@@ -13,12 +13,18 @@ from foray.game.replay import Participants
 
 
 class VectorEnv:
-    """Steps `num_envs` games in one native call. Ants 0 to 2 are Red's, and 3 to 5 Blue's.
+    """Steps `num_envs` matches in one native call. Ants 0 to 2 are Red's, and 3 to 5 Blue's.
 
     **Every array that it returns is a read-only view, which the next `step` or `reset` overwrites.** Copy what you
     keep, or pass `copy=True` to get arrays of your own, at many times the cost of a step.
 
-    As in Gymnasium, the step after an episode's last ignores that game's actions, and starts its next episode.
+    As in Gymnasium, the step after an episode's last ignores that slot's actions, and starts its next episode.
+
+    >>> with VectorEnv(2, seed=0) as env:
+    ...     observation, info = env.reset()
+    ...     observation, rewards, terminated, truncated, info = env.step([[4] * 6] * 2)
+    >>> observation["observation"].shape, rewards.shape
+    ((2, 2, 9, 16, 32), (2, 6))
     """
 
     def __init__(
@@ -38,7 +44,7 @@ class VectorEnv:
         self._outcome = read_only(arrays.rewards), read_only(arrays.terminated), read_only(arrays.truncated)
 
     def reset(self, *, seed: int | None = None) -> tuple[Observation, dict[str, Any]]:
-        """Start a new episode in every game. Given a seed, game `i` plays the maze of `seed + i`."""
+        """Start a new episode in every slot. Given a `seed`, slot `i` plays the maze of `seed + i`."""
         self._batch.reset(seed)
         return self._observe(), {}
 
@@ -51,15 +57,18 @@ class VectorEnv:
         return self._observe(), rewards, terminated, truncated, {}
 
     def maze_seed(self, index: int) -> int:
-        """The `--seed` that gives a match the maze of a game's episode."""
+        """The `--seed` that gives a match the maze of a slot's episode."""
         return self._batch.rng_seed(index)
 
     def result(self, index: int) -> Result | None:
-        """How a game ended, from its last step until the next. Otherwise None."""
+        """The result of a slot's episode if the latest step ended it, and otherwise None."""
         return self._batch.result(index)
 
     def replay(self, index: int, red: str = "red", blue: str = "blue") -> Replay:
-        """A game's episode so far, with these names for the sides. Take a finished one before the next step."""
+        """Make a replay of a slot's episode so far, with these names for the sides.
+
+        Take a finished episode before the next step, which starts another.
+        """
         return self._batch.replay(index, Participants(red, blue))
 
     def close(self) -> None:

@@ -10,7 +10,11 @@ THREE_MOVES = "three moves, such as Action(Dir.N, Dir.STOP, Dir.E)"
 
 
 class Action(NamedTuple):
-    """The moves of a team's ants 0, 1 and 2."""
+    """The moves of a team's ants 0, 1 and 2. An ant that is left out stops.
+
+    >>> Action(Dir.N, third=Dir.E) == (Dir.N, Dir.STOP, Dir.E)
+    True
+    """
 
     first: Dir = Dir.STOP
     second: Dir = Dir.STOP

@@ -13,12 +13,16 @@ ANTS_PER_TEAM = 3
 
 
 def steps_apart(tile: Tile, other: Tile) -> int:
-    """The number of steps between two tiles if there were no walls, which is their Manhattan distance."""
+    """The number of steps between two tiles if there were no walls, which is their Manhattan distance.
+
+    >>> steps_apart((1, 1), (4, 3))
+    5
+    """
     return abs(tile[0] - other[0]) + abs(tile[1] - other[1])
 
 
 class Dir(StrEnum):
-    """A move."""
+    """A move: one step north, south, east or west, or none."""
 
     N = "N"
     S = "S"
@@ -35,7 +39,11 @@ class Dir(StrEnum):
         return (self is Dir.S) - (self is Dir.N)
 
     def of(self, tile: Tile) -> Tile:
-        """The tile on this side of `tile`, floor or not."""
+        """The tile that lies this way from `tile`, whether or not it is floor.
+
+        >>> Dir.N.of((3, 5))
+        (3, 4)
+        """
         return tile[0] + self.dx, tile[1] + self.dy
 
 
@@ -44,7 +52,7 @@ COMPASS = (Dir.N, Dir.S, Dir.E, Dir.W)
 
 
 class Team(StrEnum):
-    """A colony. Red's half is the west."""
+    """One of the two teams. Red's half is the west."""
 
     RED = "red"
     BLUE = "blue"

@@ -12,7 +12,11 @@ from foray.game.splitmix import SplitMix64
 
 @dataclass(frozen=True, slots=True)
 class MazeParameters:
-    """What the generator is asked for. The counts are upper bounds: a cramped maze gets fewer."""
+    """What the generator is asked for. The counts are upper bounds: a cramped maze gets fewer.
+
+    >>> MazeParameters(width=9).problem()
+    'width must be even, not 9'
+    """
 
     width: int = 32
     height: int = 16

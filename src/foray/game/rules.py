@@ -13,6 +13,9 @@ class Rules:
     """The constants of the game. `symmetric` is false for classic play, which favours Red in places.
 
     `fog` hides distant enemies from a world. It changes nothing in a tick.
+
+    >>> Rules().raider_speed(load=5)
+    6
     """
 
     move_resolution: int = 8

@@ -45,7 +45,12 @@ class _Half:
 
 
 class Maze:
-    """A board's floor, and the walks over it. Searches are remembered, so asking again is cheap."""
+    """A board's floor, and the walks over it. Searches are remembered, so asking again is cheap.
+
+    >>> world = World.from_text("Ra...o.B")
+    >>> Maze.of(world).to_seeds(world).step(world.my_agents[0].tile) is Dir.E
+    True
+    """
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -85,7 +90,7 @@ class Maze:
         return self.grid.last_column(team)
 
     def border(self, team: Team) -> tuple[Tile, ...]:
-        """The floor of the team's last column, next to the other half."""
+        """The floor tiles of the team's last column, which lies next to the other half."""
         return self._half_of(team).border
 
     def neighbours(self, tile: Tile) -> list[Tile]:
@@ -103,7 +108,7 @@ class Maze:
         return possible_tiles(self.grid, world, unseen)
 
     def distance(self, start: Tile, goal: Tile) -> int:
-        """The number of steps between two tiles, or FAR. One search serves every start, so vary that one."""
+        """The number of steps between two tiles, or FAR. Each new goal costs a search, and a new start does not."""
         return self.to_tile(goal).distance(start)
 
     def to_tile(self, goal: Tile) -> Routes:
@@ -147,7 +152,10 @@ class Maze:
         return routes
 
     def explore(self, start: Tile, may_enter: Callable[[Tile, int], bool], until: Callable[[Walk], bool]) -> list[Walk]:
-        """The walks from a tile over those that pass `may_enter(tile, steps)`, shortest first, `until` one will do."""
+        """Search outward from a tile, and list the walks that are found, shortest first.
+
+        It steps only on tiles for which `may_enter(tile, steps)` is true, and stops once `until(walk)` is true.
+        """
         if not self.is_floor(start):
             return []
         grid = self.grid

@@ -18,7 +18,13 @@ STAND_STILL = Action()
 
 
 class Model:
-    """A position that can be played on, from one team's side."""
+    """A position that can be played on, from one team's point of view.
+
+    >>> from foray.sdk import Dir
+    >>> model = Model.of(World.from_text("R...a.oB", carrying={"a": 2}))
+    >>> model.lead, model.after(Action(Dir.W)).lead
+    (0, 2)
+    """
 
     def __init__(self, state: State, board: Board, team: Team) -> None:
         self.state = state
@@ -36,7 +42,7 @@ class Model:
         return Model(copied(self.state), self.board, self.team)
 
     def step(self, mine: Action, theirs: Action = STAND_STILL) -> None:
-        """Play one tick. Once the game is over this does nothing."""
+        """Play one tick. Once the match is over this does nothing."""
         if not self.over:
             red, blue = (mine, theirs) if self.team is Team.RED else (theirs, mine)
             play_tick(self.state, red, blue)
@@ -59,11 +65,11 @@ class Model:
 
     @property
     def lead(self) -> int:
-        """This team's score less the other's."""
+        """This team's score minus the other team's."""
         return self.state.colony(self.team).score - self.state.colony(self.team.other).score
 
     def agents(self, team: Team) -> list[Agent]:
-        """Either team's ants. Much cheaper than a whole world."""
+        """List the ants of either team. This is much cheaper than a whole world."""
         return Observer(self.state, self.board).agents(team)
 
     def world(self, team: Team) -> World:
@@ -72,7 +78,12 @@ class Model:
 
 
 class Tracker:
-    """Follows a match from world to world, and so knows the charges, nests and clocks that no world shows."""
+    """Follows a match from world to world, and so knows the charges, nests and clocks that no world shows.
+
+    >>> tracker = Tracker()
+    >>> tracker.update(World.from_text("R..a..oB")).over
+    False
+    """
 
     def __init__(self, rules: Rules = DEFAULT_RULES, max_ticks: int = DEFAULT_MAX_TICKS) -> None:
         self._rules = rules

@@ -10,7 +10,12 @@ T = TypeVar("T")
 
 
 class Random(SplitMix64):
-    """A seeded stream of random numbers."""
+    """A stream of random numbers. The same starting number always gives the same stream.
+
+    >>> dice = Random(7)
+    >>> [dice.randint(1, 6) for _ in range(3)]
+    [4, 1, 1]
+    """
 
     def random(self) -> float:
         """A number that is at least 0 and under 1."""

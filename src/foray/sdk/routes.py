@@ -13,7 +13,13 @@ AVOIDED = -3
 
 
 class Routes:
-    """The shortest walks from every tile to the nearest of some goals. A `Maze` makes them."""
+    """The shortest walks from every tile to the nearest of some goals. A `Maze` makes them.
+
+    >>> from foray.sdk import Maze, World
+    >>> routes = Maze.of(World.from_text("R....B")).to_tile((3, 0))
+    >>> routes.distance((0, 0)), routes.path((0, 0))
+    (3, [(1, 0), (2, 0), (3, 0)])
+    """
 
     def __init__(self, grid: Grid, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> None:
         self._grid = grid

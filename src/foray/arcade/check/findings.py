@@ -55,5 +55,5 @@ class Findings:
 
 
 def code_of(failure: CallFailed | None) -> str | None:
-    """The finding that a failed call amounts to, if any. A wrong signature has been reported at sight."""
+    """The finding that a failed call amounts to. There is none for a wrong signature, which was reported earlier."""
     return None if failure is None else _CODE_OF_CAUSE.get(failure.cause)

@@ -12,7 +12,7 @@ SPINS = 2_000
 class Handoff:
     """The addresses of two CPython locks, and of the C functions that work them.
 
-    `go` is free when the helper has a step to take, and `idle` when it has taken it.
+    `go` is free when the thread has a step to take, and `idle` when it has taken it.
     """
 
     go: int
@@ -32,7 +32,7 @@ class Handoff:
         call_foreign(self.release, self.idle)
 
     def comes_soon(self) -> bool:
-        """Whether the helper was handed another step before it tired of asking."""
+        """Whether the thread was handed another step before it tired of asking."""
         return self._spin(self.go)
 
     def sleep_until_handed(self) -> None:

@@ -1,4 +1,4 @@
-"""Draws a game's observations into the caller's memory, touching only what has changed."""
+"""Draws a match's observations into the caller's memory, touching only what has changed."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -59,8 +59,8 @@ ALL_IN_SIGHT = (IN_SIGHT, IN_SIGHT, IN_SIGHT)
 
 @by_value
 @dataclass(frozen=True, slots=True)
-class Sheet:
-    """The addresses of one game's observations, Red's and then Blue's, and the size of its board."""
+class ObservationAddresses:
+    """The addresses of one slot's observations, Red's and then Blue's, and the size of its board."""
 
     planes: int
     features: int
@@ -68,19 +68,21 @@ class Sheet:
     width: int
     height: int
 
-    def later(self, games: int) -> "Sheet":
-        """The sheet of the game that is so many further on in the arrays."""
-        ants = games * 2 * ANTS_PER_TEAM
-        planes = self.planes + games * 2 * PLANES * self.width * self.height
-        return Sheet(planes, self.features + ants * FEATURE_BYTES, self.masks + ants * WORD, self.width, self.height)
+    def later(self, slots: int) -> "ObservationAddresses":
+        """The addresses of the slot that is so many further on in the arrays."""
+        ants = slots * 2 * ANTS_PER_TEAM
+        planes = self.planes + slots * 2 * PLANES * self.width * self.height
+        return ObservationAddresses(
+            planes, self.features + ants * FEATURE_BYTES, self.masks + ants * WORD, self.width, self.height
+        )
 
 
-class Canvas:
-    """Call `begin` for a new game, and `update` after each tick."""
+class ObservationWriter:
+    """Call `begin` for a new match, and `update` after each tick."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.area = sheet.width * sheet.height
+    def __init__(self, observations_at: ObservationAddresses) -> None:
+        self.observations_at = observations_at
+        self.area = observations_at.width * observations_at.height
         self.changes_seen = -1
         self.ant_marks = [(0, 0) for _ in range(2 * ANTS_PER_TEAM)]
         """Where each ant is drawn, for its own team and for the other."""
@@ -127,7 +129,7 @@ class Canvas:
             else:
                 self._draw_colony(state, team, (True, True, True))
 
-    def warm(self) -> None:
+    def prefetch_ahead(self) -> None:
         """Fetch the tiles that the next update will redraw into the processor's cache."""
         planes = self._planes()
         for as_ally, as_enemy in self.ant_marks:
@@ -139,12 +141,12 @@ class Canvas:
         first, second, third = enemies
         seen = (first == IN_SIGHT) + (second == IN_SIGHT) + (third == IN_SIGHT)
         for ant in range(ANTS_PER_TEAM):
-            features = self.sheet.features + (_first_ant(team) + ant) * FEATURE_BYTES
+            features = self.observations_at.features + (_first_ant(team) + ant) * FEATURE_BYTES
             store_word(features + 3 * WORD, _four(first[ant], second[ant], third[ant], seen))
 
     def _draw_colony(self, state: State, team: Team, are_seen: tuple[bool, bool, bool]) -> None:
         colony, other = state.colony(team), state.colony(team.other)
-        planes, sheet, area = self._planes(), self.sheet, self.area
+        planes, observations_at, area = self._planes(), self.observations_at, self.area
         ticks_left = max(0, state.simulation.max_ticks - state.tick)
         standing = _four(
             _capped(colony.score), _capped(other.score), _capped(other.worth - colony.score), _capped(ticks_left)
@@ -155,8 +157,11 @@ class Canvas:
             # All is read before anything is written, since the compiler takes any write to change any field.
             index, cell = _first_ant(team) + ant.id, ant.cell
             x, y = state.grid.tile(cell)
-            own_x = x if team is Team.RED else sheet.width - 1 - x
-            as_ally, as_enemy = allies + y * sheet.width + own_x, enemies + (y + 1) * sheet.width - 1 - own_x
+            own_x = x if team is Team.RED else observations_at.width - 1 - x
+            as_ally, as_enemy = (
+                allies + y * observations_at.width + own_x,
+                enemies + (y + 1) * observations_at.width - 1 - own_x,
+            )
             load, immune_ticks, can_move = state.load(ant), ant.immune_ticks, state.can_move(ant)
             place = _four(ant.id, own_x, y, int(state.is_raider(ant)))
             condition = _four(_capped(load), ant.carrying_large, _capped(immune_ticks), int(can_move))
@@ -166,11 +171,11 @@ class Canvas:
 
             self.ant_marks[index] = as_ally, as_enemy
             planes[as_ally], planes[as_enemy] = company, company * seen
-            features = sheet.features + index * FEATURE_BYTES
+            features = observations_at.features + index * FEATURE_BYTES
             store_word(features, place)
             store_word(features + WORD, condition)
             store_word(features + 2 * WORD, standing)
-            store_word(sheet.masks + index * WORD, mask)
+            store_word(observations_at.masks + index * WORD, mask)
             if (load or immune_ticks) and seen:
                 self._draw_passing(as_enemy + (Plane.ENEMY_LOAD - Plane.ENEMIES) * area, load)
                 self._draw_passing(as_enemy + (Plane.ENEMY_IMMUNITY - Plane.ENEMIES) * area, immune_ticks)
@@ -202,13 +207,13 @@ class Canvas:
             self.fixture_marks.append(place)
 
     def _planes(self) -> memoryview:
-        return view_at(self.sheet.planes, 2 * PLANES * self.area)
+        return view_at(self.observations_at.planes, 2 * PLANES * self.area)
 
     def _plane(self, team: Team, plane: Plane) -> int:
         return (plane + (0 if team is Team.RED else PLANES)) * self.area
 
     def _place(self, team: Team, plane: Plane, x: int, y: int) -> int:
-        width = self.sheet.width
+        width = self.observations_at.width
         return self._plane(team, plane) + y * width + (x if team is Team.RED else width - 1 - x)
 
 

@@ -1,23 +1,23 @@
-"""Fetching games into the processor's cache shortly before their turn.
+"""Fetching matches into the processor's cache shortly before their turn.
 
-A thousand games do not fit in the cache, and a tick follows one reference after another. So each level of a
-game's objects is asked for a turn before the level that it leads to.
+A thousand matches do not fit in the cache, and a tick follows one reference after another. So each level of a
+match's objects is asked for a turn before the level that it leads to.
 """
 
-from foray.env.compiled.episodes import Episodes
+from foray.env.compiled.slot import Slot
 from foray.typed import prefetch, prefetch_items
 
 LEVELS = 4
 
 
-def warm(games: list[Episodes], current: int) -> None:
-    if current + LEVELS >= len(games):
+def prefetch_ahead(slots: list[Slot], current: int) -> None:
+    if current + LEVELS >= len(slots):
         return
-    game = games[current + 4]
-    prefetch(game.state)
-    prefetch_items(game.log, len(game.log))
+    slot = slots[current + 4]
+    prefetch(slot.state)
+    prefetch_items(slot.move_codes, len(slot.move_codes))
 
-    state = games[current + 3].state
+    state = slots[current + 3].state
     prefetch(state.red)
     prefetch(state.blue)
     prefetch(state.grid)
@@ -25,15 +25,15 @@ def warm(games: list[Episodes], current: int) -> None:
     prefetch(state.jelly)
     prefetch(state.seeds)
 
-    state = games[current + 2].state
+    state = slots[current + 2].state
     for ant in state.ants:
         prefetch(ant)
     prefetch(state.grid.floor)
     prefetch_items(state.large_seeds)
     prefetch_items(state.jelly)
 
-    state = games[current + 1].state
-    games[current + 1].canvas.warm()
+    state = slots[current + 1].state
+    slots[current + 1].writer.prefetch_ahead()
     for large_seed in state.large_seeds:
         prefetch(large_seed)
     for node in state.jelly:

@@ -1,9 +1,9 @@
-"""The games that one thread steps."""
+"""The slots of a batch that one thread steps."""
 
-from foray.env.compiled.episodes import Course, Episodes, Ports
 from foray.env.compiled.handoff import Handoff
-from foray.env.compiled.observations import Sheet
-from foray.env.compiled.prefetch import warm
+from foray.env.compiled.observations import ObservationAddresses
+from foray.env.compiled.prefetch import prefetch_ahead
+from foray.env.compiled.slot import EpisodeSettings, Slot, StepAddresses
 from foray.game.basics import Team
 from foray.game.observer import Observer
 from foray.game.outcome import Ending, Result
@@ -20,14 +20,23 @@ DONE = -1
 class Shard:
     """The first shard has the other shards' handoffs, and `lead`s. Each of those has its own, and `follow`s.
 
-    Both take the game to go on from, 0 at first, and return that of the next call or DONE.
+    Both take the slot to go on from, 0 at first, and return that of the next call or DONE.
     """
 
-    def __init__(self, course: Course, count: int, sheet: Sheet, ports: Ports, handoffs: list[Handoff]) -> None:
-        opening = start(course.layout, course.rules, course.simulation)
-        self.games = [Episodes(course, opening, sheet.later(index), ports.later(index)) for index in range(count)]
+    def __init__(
+        self,
+        settings: EpisodeSettings,
+        count: int,
+        observations_at: ObservationAddresses,
+        step_at: StepAddresses,
+        handoffs: list[Handoff],
+    ) -> None:
+        opening = start(settings.layout, settings.rules, settings.simulation)
+        self.slots = [
+            Slot(settings, opening, observations_at.later(index), step_at.later(index)) for index in range(count)
+        ]
         self.handoffs = handoffs
-        self.area = sheet.width * sheet.height
+        self.area = observations_at.width * observations_at.height
         self.tiles_made = 0
 
     def lead(self, first: int) -> int:
@@ -55,40 +64,40 @@ class Shard:
             handoff.wait_until_idle()
 
     def reseed(self, rng_seed: int) -> None:
-        for index, game in enumerate(self.games):
-            game.reseed(wrapping_add(rng_seed, index))
+        for index, slot in enumerate(self.slots):
+            slot.reseed(wrapping_add(rng_seed, index))
 
     def abandon(self) -> None:
-        """Have the next step restart every game."""
-        for game in self.games:
-            game.is_due = True
+        """Have the next step restart every slot."""
+        for slot in self.slots:
+            slot.is_due = True
 
     def forfeit(self, index: int, team: Team) -> None:
-        self.games[index].state.end(Ending.FORFEIT, team.other)
+        self.slots[index].state.end(Ending.FORFEIT, team.other)
 
     def world(self, index: int, is_red: bool) -> bytes:
-        game = self.games[index]
-        return encode(world_of(Observer(game.state, rng_seed=game.rng_seed), Team.RED if is_red else Team.BLUE))
+        slot = self.slots[index]
+        return encode(world_of(Observer(slot.state, rng_seed=slot.rng_seed), Team.RED if is_red else Team.BLUE))
 
     def rng_seed(self, index: int) -> int:
-        return self.games[index].rng_seed
+        return self.slots[index].rng_seed
 
-    def log(self, index: int) -> bytes:
-        return bytes(self.games[index].log)
+    def move_codes(self, index: int) -> bytes:
+        return bytes(self.slots[index].move_codes)
 
     def result(self, index: int) -> Result | None:
-        return self.games[index].state.result
+        return self.slots[index].state.result
 
     def _step(self, first: int) -> int:
-        for index in range(first, len(self.games)):
-            game = self.games[index]
-            if not game.is_due:
-                warm(self.games, index)
-                game.step()
+        for index in range(first, len(self.slots)):
+            slot = self.slots[index]
+            if not slot.is_due:
+                prefetch_ahead(self.slots, index)
+                slot.step()
             elif self.tiles_made >= TILES_PER_CALL and index > first:
                 self.tiles_made = 0
                 return index
             else:
-                game.restart()
+                slot.restart()
                 self.tiles_made += self.area
         return DONE

@@ -1,9 +1,9 @@
-"""One game after another, each observed and rewarded."""
+"""A slot of a batch, in which one episode follows another. Each is observed and rewarded."""
 
 from dataclasses import dataclass
 
 from foray.env.compiled.moves import action_of, code_of
-from foray.env.compiled.observations import WORD, Canvas, Sheet
+from foray.env.compiled.observations import WORD, ObservationAddresses, ObservationWriter
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.copying import copied
 from foray.game.fairness import out_of_reach
@@ -22,7 +22,7 @@ REWARD_BYTES = 4 * ANTS
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class EpisodeSettings:
     """What every episode is played on. With a `recipe` each has a new maze, and otherwise all have `layout`."""
 
     layout: Layout
@@ -35,80 +35,82 @@ class Course:
 
 @by_value
 @dataclass(frozen=True, slots=True)
-class Ports:
-    """The addresses of one game's actions, rewards and flags."""
+class StepAddresses:
+    """The addresses of one slot's actions, rewards and flags."""
 
     actions: int
     rewards: int
     terminated: int
     truncated: int
 
-    def later(self, games: int) -> "Ports":
-        """The ports of the game that is so many further on in the arrays."""
-        actions, rewards = self.actions + games * ANTS, self.rewards + games * REWARD_BYTES
-        return Ports(actions, rewards, self.terminated + games, self.truncated + games)
+    def later(self, slots: int) -> "StepAddresses":
+        """The addresses of the slot that is so many further on in the arrays."""
+        actions, rewards = self.actions + slots * ANTS, self.rewards + slots * REWARD_BYTES
+        return StepAddresses(actions, rewards, self.terminated + slots, self.truncated + slots)
 
 
-class Episodes:
-    """`opening` is the course's layout before the first tick. Restart it before the first step."""
+class Slot:
+    """Plays one match after another. `opening` is the state in which `settings.layout` starts. Call `restart` first."""
 
-    def __init__(self, course: Course, opening: State, sheet: Sheet, ports: Ports) -> None:
+    def __init__(
+        self, settings: EpisodeSettings, opening: State, observations_at: ObservationAddresses, step_at: StepAddresses
+    ) -> None:
         self.state = opening
-        self.canvas = Canvas(sheet)
-        self.ports = ports
-        self.log = bytearray()
+        self.writer = ObservationWriter(observations_at)
+        self.step_at = step_at
+        self.move_codes = bytearray()
         """Red's and Blue's code for each tick."""
         self.is_due = True
         """Whether the next step is to be a restart."""
         self.lead = self.reward = 0
         self.rng_seed = self.next_rng_seed = 0
         self.rng_seeds = SplitMix64(0)
-        self.course = course
+        self.settings = settings
         self.opening = opening
 
     def reseed(self, rng_seed: int) -> None:
         self.next_rng_seed, self.rng_seeds = rng_seed, SplitMix64(rng_seed)
 
     def restart(self) -> None:
-        self.state = self._next_game()
-        self.log.clear()
+        self.state = self._next_state()
+        self.move_codes.clear()
         self.is_due, self.lead = False, 0
-        self.canvas.begin(self.state, self.rng_seed)
+        self.writer.begin(self.state, self.rng_seed)
         self._pay(0)
         self._flag(terminated=False, truncated=False)
 
     def step(self) -> None:
         state = self.state
-        # A forfeit ends a game between steps.
+        # A forfeit ends a match between steps.
         if state.result is None:
-            moves = view_at(self.ports.actions, ANTS)
+            moves = view_at(self.step_at.actions, ANTS)
             red, blue = code_of(moves[0], moves[1], moves[2]), code_of(moves[3], moves[4], moves[5])
-            self.log.append(red)
-            self.log.append(blue)
+            self.move_codes.append(red)
+            self.move_codes.append(blue)
             play_tick(state, action_of(red, Team.RED), action_of(blue, Team.BLUE))
-            self.canvas.update(state, self.rng_seed)
+            self.writer.update(state, self.rng_seed)
         lead, result = state.red.score - state.blue.score, state.result
-        reward = 0 if self.course.result_only else lead - self.lead
+        reward = 0 if self.settings.result_only else lead - self.lead
         self.lead = lead
         if result is not None:
             self.is_due = True
             self._flag(terminated=result.ended is not Ending.TIME_LIMIT, truncated=result.ended is Ending.TIME_LIMIT)
-            if self.course.result_only:
+            if self.settings.result_only:
                 reward = (result.winner is Team.RED) - (result.winner is Team.BLUE)
         if reward != self.reward:
             self._pay(reward)
 
-    def _next_game(self) -> State:
+    def _next_state(self) -> State:
         """A maze that a match would refuse is passed over."""
-        course = self.course
-        recipe, fixed_rng_seed = course.recipe, course.fixed_rng_seed
+        settings = self.settings
+        recipe, fixed_rng_seed = settings.recipe, settings.fixed_rng_seed
         while True:
             self.rng_seed = self.next_rng_seed if fixed_rng_seed is None else fixed_rng_seed
             self.next_rng_seed = self.rng_seeds.next_word()
             if recipe is None:
                 return copied(self.opening)
             layout = generate(recipe, self.rng_seed)
-            state = start(layout, course.rules, course.simulation)
+            state = start(layout, settings.rules, settings.simulation)
             # A generated maze is mirrored and its fixtures are in place, so this is the only fault that it can have.
             if out_of_reach(layout, state.grid, Team.RED, layout.red_nest) is None:
                 return state
@@ -116,14 +118,14 @@ class Episodes:
     def _pay(self, reward: int) -> None:
         """Red's ants get the reward, and Blue's its negative."""
         self.reward = reward
-        red, blue, rewards = _float32_bits(reward), _float32_bits(-reward), self.ports.rewards
+        red, blue, rewards = _float32_bits(reward), _float32_bits(-reward), self.step_at.rewards
         store_word(rewards, red | wrapping_shift_left(red, 32))
         store_word(rewards + WORD, red | wrapping_shift_left(blue, 32))
         store_word(rewards + 2 * WORD, blue | wrapping_shift_left(blue, 32))
 
     def _flag(self, terminated: bool, truncated: bool) -> None:
-        view_at(self.ports.terminated, 1)[0] = int(terminated)
-        view_at(self.ports.truncated, 1)[0] = int(truncated)
+        view_at(self.step_at.terminated, 1)[0] = int(terminated)
+        view_at(self.step_at.truncated, 1)[0] = int(truncated)
 
 
 def _float32_bits(number: int) -> int:
