@@ -7,14 +7,14 @@ from foray.artifacts.native import build_library
 from foray.game.packed_moves import MovesReader
 from foray.game.playback import Playback
 from foray.match.compiled.loop import MatchLoop
-from foray.sandbox.side import Turn
+from foray.sandbox.side import Side, Turn
 from tests.recorded import vector
 from tests.wat import save
 
 ONE_TICK = foray.Simulation(max_ticks=1)
 
 
-class Says:
+class Says(Side):
     """A side that always answers with the same bytes."""
 
     name, loading_fuel = "says", 0

@@ -8,26 +8,24 @@ from foray.game.basics import Team
 from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import interruptibly
-from foray.sandbox.wasm import WasmSide
 
 
 class Opponent:
     def __init__(self, bot: Bot, team: Team, rng_seed: int, limits: Limits) -> None:
-        self._guest = guest = bot.start(team, rng_seed, limits)
-        self._seat = compiled(OpponentSeat)(team, guest.handles if isinstance(guest, WasmSide) else None, limits)
+        self._side = bot.start(team, rng_seed, limits)
+        self._seat = compiled(OpponentSeat)(team, self._side.handles, limits)
         self._limits = limits
 
     def answer(self, world: bytes) -> bytes | Failure:
-        """Its three moves as numbers, or why it forfeits."""
-        if isinstance(self._guest, WasmSide):
+        """Return the bot's three moves as numbers, or the reason why it forfeits."""
+        if self._side.handles is not None:
             moves = interruptibly(lambda: self._seat.answer(memoryview(world)), self._limits.fuel_per_tick)
-        else:
-            turn = self._guest.turn(world)
-            if turn.failure is not None:
-                return turn.failure
+        elif (turn := self._side.turn(world)).failure is None:
             moves = self._seat.answer(memoryview(turn.action))
+        else:
+            return explain(turn.failure, b"", turn.log, self._limits)[0]
         if moves:
             return moves
         failure = self._seat.failure()
         assert failure is not None
-        return explain(failure, self._seat.evidence(), "", self._limits)
+        return explain(failure, self._seat.invalid_action(), self._seat.log(), self._limits)[0]

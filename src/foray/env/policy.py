@@ -15,7 +15,7 @@ from foray.formats.compiled.limits import Limits
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.rules import Rules, Simulation
 from foray.game.world import World
-from foray.sandbox.side import Turn
+from foray.sandbox.side import Side, Turn
 
 Policy: TypeAlias = Callable[[Observation], ArrayLike]
 
@@ -32,13 +32,11 @@ class PolicyController:
     rules: Rules = field(default_factory=Rules)
     max_ticks: int = Simulation().max_ticks
 
-    def start(self, team: Team, rng_seed: int, limits: Limits) -> "_PolicySide":
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side:
         return _PolicySide(self, team)
 
 
-class _PolicySide:
-    loading_fuel = None
-
+class _PolicySide(Side):
     def __init__(self, bot: PolicyController, team: Team) -> None:
         self._bot, self._team = bot, team
         self._encoder: WorldEncoder | None = None

@@ -5,22 +5,17 @@ import os
 import pickle
 import signal
 import sys
-from dataclasses import dataclass
 from functools import lru_cache
 from queue import SimpleQueue
 from threading import Thread
 
 from foray.errors import ForayError
-from foray.formats.compiled.failure import Failure, Reason
-from foray.formats.compiled.limits import Limits
-from foray.game.basics import Team
 from foray.league.entries import Content
 from foray.league.matches import Job, PlayedMatch
 from foray.loading.opening import bot_of
 from foray.match.play import play_match
-from foray.sandbox.bot import Bot
-from foray.sandbox.side import LoadError, Side, Turn
-from foray.sandbox.wasm import WasmSide
+from foray.sandbox.forfeiting import ForfeitingBot
+from foray.sandbox.side import LoadError
 
 OPEN_BOTS = 256
 NAME = "bot"
@@ -28,43 +23,15 @@ NAME = "bot"
 _contents: dict[str, Content] = {}
 
 
-@dataclass(frozen=True)
-class _Absent:
-    """Takes the place of a bot that did not load, and forfeits the first tick."""
-
-    error: LoadError
-    loading_fuel = 0
-
-    def turn(self, world: bytes) -> Turn:
-        detail = str(self.error).removeprefix(f"{NAME}: ").encode(errors="replace").decode()
-        return Turn(failure=Failure(Reason.LOAD, detail))
-
-
-@dataclass(frozen=True)
-class _Contestant:
-    """A bot for which failing to load is a forfeit."""
-
-    bot: Bot | LoadError
-    name = NAME
-
-    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side | WasmSide:
-        if isinstance(self.bot, LoadError):
-            return _Absent(self.bot)
-        try:
-            return self.bot.start(team, rng_seed, limits)
-        except LoadError as error:
-            return _Absent(error)
-
-
 @lru_cache(OPEN_BOTS)
-def _contestant(key: str) -> _Contestant:
+def _contestant(key: str) -> ForfeitingBot:
     content = _contents[key]
     if isinstance(content.program, LoadError):
-        return _Contestant(content.program)
+        return ForfeitingBot(content.program, NAME)
     try:
-        return _Contestant(bot_of(content.program, NAME, NAME, content.runner_build))
+        return ForfeitingBot(bot_of(content.program, NAME, NAME, content.runner_build), NAME)
     except LoadError as error:
-        return _Contestant(error)
+        return ForfeitingBot(error, NAME)
 
 
 def _play(job: Job) -> PlayedMatch:

@@ -4,16 +4,14 @@ from dataclasses import dataclass
 
 from foray.formats.logs import SideLog, TickLog
 
-ERROR_MARK = b"\x1f"
-
 
 @dataclass(frozen=True, slots=True)
 class Log:
-    """The bytes for each tick in which a side printed: lines, meant to be UTF-8, that nothing has checked."""
+    """The bytes that a side printed, by tick. They are meant to be lines of UTF-8, but nothing has checked that."""
 
     ticks: dict[int, bytes]
     bytes_dropped: int
-    """How much was past the caps."""
+    """How many bytes were dropped because the log was full."""
 
     @staticmethod
     def split(text: bytes, ends: list[tuple[int, int]], bytes_dropped: int) -> "Log":
@@ -25,13 +23,9 @@ class Log:
     def for_record(self) -> SideLog:
         return SideLog([TickLog.read(tick, printed) for tick, printed in self.ticks.items()], self.bytes_dropped)
 
-    def take_error(self, tick: int) -> str:
-        """Remove and return the error with which a trapped bot ended that tick's log, if it did."""
-        printed, mark, error = self.ticks.get(tick, b"").rpartition(ERROR_MARK)
-        if not mark:
-            return ""
+    def rewrite(self, tick: int, printed: bytes) -> None:
+        """Replace what was printed in the last tick of the match."""
         if printed:
             self.ticks[tick] = printed
         else:
-            del self.ticks[tick]
-        return error.decode(errors="replace").strip()
+            self.ticks.pop(tick, None)

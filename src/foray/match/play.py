@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
-from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.logs import Logs
@@ -20,7 +19,6 @@ from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import interruptibly
 from foray.sandbox.side import Side
-from foray.sandbox.wasm import WasmSide
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +51,20 @@ def play_match(
         raise ForayError(problem)
     bots = {Team.RED: red, Team.BLUE: blue}
     names = red_name or bots[Team.RED].name, blue_name or bots[Team.BLUE].name
-    table = _Table(setup, limits, {team: side.start(team, setup.rng_seed, limits) for team, side in bots.items()})
+    table = _Table(setup, limits, {team: bot.start(team, setup.rng_seed, limits) for team, bot in bots.items()})
     table.play_out(progress)
     # A file's name need not be valid Unicode, but JSON must be.
     return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)), tiebreak)
 
 
 class _Table:
-    """The compiled loop, together with the guests whose addresses it holds."""
+    """The compiled loop, together with the sides whose addresses it holds."""
 
-    def __init__(self, setup: Setup, limits: Limits, guests: dict[Team, Side | WasmSide]) -> None:
+    def __init__(self, setup: Setup, limits: Limits, sides: dict[Team, Side]) -> None:
         self.setup = setup
         self.limits = limits
-        self.guests = guests
-        red, blue = (guest.handles if isinstance(guest, WasmSide) else None for guest in guests.values())
+        self.sides = sides
+        red, blue = (side.handles for side in sides.values())
         self.loop = compiled(MatchLoop)(
             setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed, limits, red, blue
         )
@@ -82,17 +80,18 @@ class _Table:
         result = self.loop.result()
         assert result is not None
         logs, uses, forfeits = {}, [], []
-        for team, guest in self.guests.items():
+        for team, side in self.sides.items():
             report = self.loop.report(team)
             logs[team] = Log.split(self.loop.log(team), report.log_ends, report.log_bytes_dropped)
-            loading = guest.loading_fuel or 0
+            loading = side.loading_fuel or 0
             uses.append(FuelUse(max(report.fuel), loading + sum(report.fuel), loading, report.fuel))
             if report.failure is not None:
-                own_error = logs[team].take_error(result.ticks) if report.failure.reason is Reason.TRAP else ""
-                failure = explain(report.failure, self.loop.evidence(team), own_error, self.limits)
+                printed = logs[team].ticks.get(result.ticks, b"")
+                failure, printed = explain(report.failure, self.loop.invalid_action(team), printed, self.limits)
+                logs[team].rewrite(result.ticks, printed)
                 forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
         fuel = Fuel(*uses)
-        metered = all(guest.loading_fuel is not None for guest in self.guests.values())
+        metered = all(side.loading_fuel is not None for side in self.sides.values())
         replay = Replay.of(
             self.setup,
             participants,
@@ -106,13 +105,11 @@ class _Table:
         return Match(replay, replay.record(forfeits, fuel, Logs(*(log.for_record() for log in logs.values()))))
 
     def _run_slice(self) -> Pause:
-        # A method of the table, so that a slice abandoned by Ctrl-C keeps the guests alive.
+        # A method of the table, so that a slice abandoned by Ctrl-C keeps the sides alive.
         return self.loop.run()
 
     def _answer_for(self, team: Team) -> None:
-        guest = self.guests[team]
-        assert not isinstance(guest, WasmSide)
-        turn = guest.turn(self.loop.world())
+        turn = self.sides[team].turn(self.loop.world())
         if turn.failure is None:
             self.loop.answer(memoryview(turn.action), turn.fuel, memoryview(turn.log))
         else:

@@ -8,20 +8,28 @@ from foray.game.action import ActionMessage
 from foray.sandbox.engine import root_cause
 
 OUT_OF_FUEL = "wasm trap: all fuel consumed by WebAssembly"
+WASMTIME_TRAP = ("error while executing", "wasm trap")
+ERROR_MARK = b"\x1f"
 MAX_DETAIL_LENGTH = 500
 
 
-def explain(failure: Failure, evidence: bytes, own_error: str, limits: Limits) -> Failure:
-    """Fill in a failure that the loop left without a detail. `own_error` is the bot's account, if any."""
-    if failure.detail:
-        return failure
-    if failure.reason is Reason.INVALID_ACTION:
-        return Failure(failure.reason, _fault_in_action(evidence)[:MAX_DETAIL_LENGTH])
-    cause = root_cause(evidence.decode(errors="replace"))
+def explain(failure: Failure, invalid_action: bytes, printed: bytes, limits: Limits) -> tuple[Failure, bytes]:
+    """Give a failure its final reason and detail. Every forfeit of every kind of side is judged here.
+
+    `printed` is the log of the tick that failed. A compiled bot ends it with its own error, which becomes the detail.
+    The rest of the log is returned with the failure.
+    """
+    if failure.reason is Reason.INVALID_ACTION and not failure.detail:
+        return Failure(failure.reason, _fault_in_action(invalid_action)[:MAX_DETAIL_LENGTH]), printed
+    if failure.reason is not Reason.TRAP or not failure.detail.startswith(WASMTIME_TRAP):
+        return failure, printed
+    before, mark, after = printed.rpartition(ERROR_MARK)
+    own_error, printed = (after.decode(errors="replace").strip(), before) if mark else ("", printed)
+    cause = root_cause(failure.detail)
     if cause == OUT_OF_FUEL:
-        return Failure(Reason.FUEL, f"it used up the {limits.fuel_per_tick:,} fuel of one tick")
+        return Failure(Reason.FUEL, f"it used up the {limits.fuel_per_tick:,} fuel of one tick"), printed
     reason = Reason.MEMORY if own_error.startswith("MemoryError") else Reason.TRAP
-    return Failure(reason, (own_error or cause)[:MAX_DETAIL_LENGTH])
+    return Failure(reason, (own_error or cause)[:MAX_DETAIL_LENGTH]), printed
 
 
 def _fault_in_action(text: bytes) -> str:

@@ -1,1 +1,1 @@
-"""Running untrusted bots: wasmtime, its limits, and the kinds of guest."""
+"""Running untrusted bots: wasmtime, its limits, and the kinds of side."""

@@ -5,7 +5,6 @@ from typing import Protocol
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
 from foray.sandbox.side import Side
-from foray.sandbox.wasm import WasmSide
 
 
 class Bot(Protocol):
@@ -14,5 +13,5 @@ class Bot(Protocol):
     @property
     def name(self) -> str: ...
 
-    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side | WasmSide:
-        """Start it for one side of one match, or raise LoadError."""
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side:
+        """Start it for one team. A fault of the bot raises LoadError, and a fault of the machine MachineError."""

@@ -10,28 +10,31 @@ from foray.game.action import THREE_MOVES, Action, action_from
 from foray.game.basics import Team
 from foray.game.world import World
 from foray.game.world_parts import Board
-from foray.sandbox.side import Turn
+from foray.sandbox.side import Side, Turn
 
 
 class FunctionBot:
     """A function from a world to an action. An exception in it is no forfeit: it reaches whoever plays the match."""
 
-    loading_fuel = None
-
     def __init__(self, function: Callable[[World], Action]) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", type(function).__name__)
+
+    def start(self, team: Team, rng_seed: int, limits: Limits) -> Side:
+        return _FunctionSide(self.function)
+
+
+class _FunctionSide(Side):
+    def __init__(self, function: Callable[[World], Action]) -> None:
+        self._function = function
         self._worlds = msgspec.json.Decoder(World)
         self._board: Board | None = None
-
-    def start(self, team: Team, rng_seed: int, limits: Limits) -> "FunctionBot":
-        return FunctionBot(self.function)
 
     def turn(self, world: bytes) -> Turn:
         shown = self._worlds.decode(world)
         # The SDK knows a match by its board, and keeps its searches for as long as that is the same object.
         shown.board = self._board = self._board or shown.board
-        answer = self.function(shown)
+        answer = self._function(shown)
         if (action := action_from(answer)) is None:
             detail = f"it returned {answer!r:.200}, which is not {THREE_MOVES}"
             return Turn(failure=Failure(Reason.INVALID_ACTION, detail))

@@ -1,19 +1,20 @@
-"""What the match asks of a side that Python answers for."""
+"""A side: a bot that has been started for one team in one match."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Protocol
 
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Failure
+from foray.sandbox.compiled.calls import Handles
 
 
 class LoadError(ForayError):
-    """A bot could not be made ready to play."""
+    """A bot could not be made ready to play, through a fault of its own."""
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A guest's answer to one world. With a `failure` it forfeits, and `action` is not looked at."""
+    """A side's answer to one world. If there is a `failure`, the side forfeits and `action` is ignored."""
 
     action: bytes = b""
     fuel: int = 0
@@ -21,12 +22,15 @@ class Turn:
     failure: Failure | None = None
 
 
-class Side(Protocol):
-    """A bot that has been started for one side of one match."""
+class Side(ABC):
+    """What matches, leagues and environments ask of every kind of bot, once it has been started."""
 
-    @property
-    def loading_fuel(self) -> int | None:
-        """Fuel that counts toward the total but toward no tick, or None if unmetered. Read after the match."""
+    loading_fuel: int | None = None
+    """The fuel that counts toward the total but toward no tick. It is None for a side that is not metered."""
 
+    handles: Handles | None = None
+    """A shortcut that a wasm side offers. With it, compiled code takes the side's turns without calling Python."""
+
+    @abstractmethod
     def turn(self, world: bytes) -> Turn:
         """Answer the JSON of a world with the JSON of an action, which the match then checks."""

@@ -6,10 +6,11 @@ from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
 from foray.sandbox.addresses import handles_of, type_name
+from foray.sandbox.compiled.calls import WasmCaller
 from foray.sandbox.engine import new_store, root_cause
 from foray.sandbox.interrupts import interruptibly
 from foray.sandbox.modules import compile_module
-from foray.sandbox.side import LoadError
+from foray.sandbox.side import LoadError, Side, Turn
 
 PAGE_BYTES = 65_536
 ALLOC_TYPE = "(i32) -> (i32)"
@@ -32,7 +33,7 @@ class WasmBot:
             return WasmSide(self.module, limits)
 
 
-class WasmSide:
+class WasmSide(Side):
     """An instance in a store of its own. The match loop calls it through `handles`, for as long as this lives."""
 
     def __init__(self, module: wasmtime.Module, limits: Limits) -> None:
@@ -51,7 +52,15 @@ class WasmSide:
         assert isinstance(alloc, wasmtime.Func) and isinstance(entry, wasmtime.Func)
         _check_memory(memory.data_len(self._store), limits)
         self._exports = memory, alloc, entry, log
-        self.handles = handles_of(self._store, *self._exports)
+        self.handles = handles = handles_of(self._store, *self._exports)
+        self._caller = WasmCaller(handles, limits)
+
+    def turn(self, world: bytes) -> Turn:
+        caller = self._caller
+        failure = caller.tick(bytearray(world))
+        action = b"" if failure else bytes(caller.output())
+        log = bytes(caller.output()) if caller.read_log(failure is not None) else b""
+        return Turn(action, caller.fuel_used, log, failure)
 
     def _instantiate(self, module: wasmtime.Module) -> dict[str, object]:
         exports = dict[str, object](wasmtime.Instance(self._store, module, []).exports(self._store))

@@ -1,4 +1,4 @@
-"""A bot's seat in an environment, held to the contract as in a match."""
+"""The opponent's seat in an environment. It checks answers just as a match does."""
 
 from foray.env.compiled.moves import numbers_of
 from foray.formats.compiled.failure import Failure
@@ -15,7 +15,7 @@ class OpponentSeat:
         self.seat = Seat(team, handles, limits)
 
     def answer(self, text: memoryview) -> bytes:
-        """With handles, `text` is a world for the module. Without, it is the action that Python's guest gave."""
+        """With handles, `text` is a world for the module. Without, it is the action that the side gave."""
         seat = self.seat
         caller = seat.caller
         seat.fuel.clear()
@@ -30,5 +30,9 @@ class OpponentSeat:
     def failure(self) -> Failure | None:
         return self.seat.failure
 
-    def evidence(self) -> bytes:
-        return self.seat.evidence
+    def invalid_action(self) -> bytes:
+        return self.seat.invalid_action
+
+    def log(self) -> bytes:
+        """What a wasm bot printed in its latest tick."""
+        return bytes(self.seat.log)

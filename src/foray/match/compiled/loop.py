@@ -35,7 +35,7 @@ class Pause(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class SeatReport:
-    """The attributes of these names of a Seat."""
+    """What a seat knows at the end of a match. Each field is the attribute of `Seat` that has the same name."""
 
     failure: Failure | None
     fuel: list[int]
@@ -112,8 +112,8 @@ class MatchLoop:
     def log(self, team: Team) -> bytes:
         return bytes(self._seat(team).log)
 
-    def evidence(self, team: Team) -> bytes:
-        return self._seat(team).evidence
+    def invalid_action(self, team: Team) -> bytes:
+        return self._seat(team).invalid_action
 
     def _settle(self) -> None:
         """Both sides have answered: play the tick, unless either failed."""

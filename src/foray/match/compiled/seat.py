@@ -4,7 +4,7 @@ from foray.formats.compiled.failure import Failure, Reason
 from foray.formats.compiled.limits import MAX_ACTION_BYTES, Limits
 from foray.game.action import Action, ActionMessage
 from foray.game.basics import Team
-from foray.sandbox.compiled.calls import LOG_FUEL, LOG_FUEL_AFTER_FAILURE, Handles, WasmCaller
+from foray.sandbox.compiled.calls import Handles, WasmCaller
 from foray.typed.json import decode
 
 MAX_LOG_BYTES_PER_TICK = 16 * 1024
@@ -12,7 +12,7 @@ MAX_LOG_BYTES = 8 * 1024 * 1024
 
 
 class Seat:
-    """With no handles, Python answers for this side."""
+    """If it has handles it calls the side itself. Otherwise it is given each answer through `accept` or `fail`."""
 
     def __init__(self, team: Team, handles: Handles | None, limits: Limits) -> None:
         self.team = team
@@ -20,8 +20,8 @@ class Seat:
         self.answered = False
         self.action = Action()
         self.failure: Failure | None = None
-        self.evidence = b""
-        """What explains a failure that has no detail: wasmtime's message, or the invalid action."""
+        self.invalid_action = b""
+        """The action that was not valid, if that is why it failed."""
         self.fuel: list[int] = []
         self.log = bytearray()
         self.log_ends: list[tuple[int, int]] = []
@@ -36,8 +36,7 @@ class Seat:
             self.accept(caller.output(), caller.fuel_used)
         else:
             self.fail(failure, caller.fuel_used)
-            self.evidence = caller.trap_message
-        if caller.read_log(LOG_FUEL if self.failure is None else LOG_FUEL_AFTER_FAILURE):
+        if caller.read_log(self.failure is not None):
             self.keep_log(caller.output())
         return sent
 
@@ -51,7 +50,7 @@ class Seat:
         action = None if message is None else message.action()
         if action is None:
             self.fail(Failure(Reason.INVALID_ACTION, ""), fuel)
-            self.evidence = bytes(text)
+            self.invalid_action = bytes(text)
             return
         self.action, self.answered = action, True
         self.fuel.append(fuel)

@@ -68,11 +68,11 @@ class WasmCaller:
         self.fuel_used = self.limits.fuel_per_tick - load_word(self.answer)
         return failure
 
-    def read_log(self, fuel: int) -> bool:
+    def read_log(self, has_failed: bool) -> bool:
         """Ask what the bot printed. If there is anything, it is `output()`."""
         if not self.handles.log:
             return False
-        self._refuel(fuel)
+        self._refuel(LOG_FUEL_AFTER_FAILURE if has_failed else LOG_FUEL)
         return self._call(self.handles.log, 1) and self._take_output() and self.output_size > 0
 
     def output(self) -> memoryview:
@@ -117,11 +117,11 @@ class WasmCaller:
         call_foreign(delete, fault)
 
     def _failure(self) -> Failure:
-        """Why `_call` said no. A trap has no detail yet: it is in `trap_message`."""
+        """Why `_call` said no. The detail of a trap is the whole of wasmtime's message."""
         cap = self.limits.max_memory_bytes
         if self.memory_size > cap:
             return Failure(Reason.MEMORY, f"its memory grew to {self.memory_size} bytes, past the cap of {cap}")
-        return Failure(Reason.TRAP, "")
+        return Failure(Reason.TRAP, self.trap_message.decode())
 
     def _take_output(self) -> bool:
         """Unpack the region that a call returned, and say whether it lies within the memory."""

@@ -19,7 +19,7 @@ from foray.sandbox.cpython.interpreter import own_build, runner
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.engine import engine, root_cause
 from foray.sandbox.interrupts import BRIEF_FUEL, interruptibly
-from foray.sandbox.side import LoadError, Turn
+from foray.sandbox.side import LoadError, Side, Turn
 
 LOADING_FUEL = 2_000_000_000
 """For running the file and then its `setup`."""
@@ -53,11 +53,11 @@ class _Forfeit(Exception):
         self.failure = Failure(reason, detail)
 
 
-class PythonSide:
+class PythonSide(Side):
     """An interpreter of its own, in a store of its own, that has run the bot's file."""
 
     def __init__(self, component: Component, sources: Sources, rng_seed: int, limits: Limits) -> None:
-        self.loading_fuel = 0
+        self.loading_fuel: int = 0
         self._limits = limits
         self._is_set_up = False
         self._fuel_used = 0
