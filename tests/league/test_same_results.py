@@ -10,7 +10,7 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from foray.league.versions import versions
+from foray.versions import versions
 from tests.league import bots
 from tests.league.bots import REFERENCES
 

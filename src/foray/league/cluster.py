@@ -15,9 +15,9 @@ from uuid import uuid4
 from foray.errors import ForayError
 from foray.league.entries import Content
 from foray.league.matches import Job, PlayedMatch, Unfinished
-from foray.league.versions import versions
 from foray.league.worker_pool import WorkerPool
 from foray.sandbox.cpython.interpreter import adopt_build, own_build, runner_path
+from foray.versions import versions
 
 try:
     from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker

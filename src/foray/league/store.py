@@ -21,7 +21,7 @@ from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.replay import Participants
 from foray.league.matches import Fixture, Outcome, PlayedMatch
-from foray.league.versions import versions
+from foray.versions import versions
 
 FILE_NAME = "results.sqlite"
 FORMAT_VERSION = 1

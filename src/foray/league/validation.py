@@ -19,7 +19,7 @@ from foray.league.matches import Fixture, PlayedMatch, Results, Unfinished, both
 from foray.league.mazes import Mazes
 from foray.league.runner import Played, Runner
 from foray.league.statistics import mean_score, score_interval
-from foray.league.versions import versions
+from foray.versions import versions
 
 REPORT_VERSION = 1
 OPPONENTS = ("border-soldier", "greedy-raider", "fuel-probe", "random")

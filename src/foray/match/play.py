@@ -19,6 +19,7 @@ from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import interruptibly
 from foray.sandbox.side import Side
+from foray.versions import RESULTS_VERSION
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,7 @@ class _Table:
             fuel=Tally(fuel.red.total, fuel.blue.total) if metered else None,
             tiebreak=tiebreak,
             limits=self.limits,
+            results_version=RESULTS_VERSION,
         )
         return Match(replay, replay.record(forfeits, fuel, Logs(*(log.for_record() for log in logs.values()))))
 
