@@ -1,14 +1,17 @@
 """The settings of wasmtime that bots run under."""
 
+import re
 from functools import cache
 
 import wasmtime
 
+from foray.errors import MachineError
 from foray.files import MIB
 from foray.formats.compiled.limits import Limits
 
 MAX_TABLES = 4
 MAX_TABLE_ELEMENTS = 100_000
+REFUSED_BY_SYSTEM = re.compile(r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed")
 
 SETTINGS = {
     "consume_fuel": True,
@@ -60,6 +63,12 @@ def new_store(limits: Limits) -> wasmtime.Store:
 
 def root_cause(message: str) -> str:
     """The last cause in one of wasmtime's messages, without the backtrace and the causes before it."""
-    cause = message.rpartition("Caused by:")[2].strip("\0 \n").splitlines()[-1].strip()
+    cause = message.rpartition("Caused by:")[2].strip("\0 \n").rpartition("\n")[2].strip()
     number, _, rest = cause.partition(": ")
     return rest if number.isdigit() else cause
+
+
+def check_machine(error: Exception) -> None:
+    """Raise MachineError if this error of wasmtime's says that the operating system refused it something."""
+    if REFUSED_BY_SYSTEM.search(str(error)):
+        raise MachineError(f"this machine has too little memory left to run a bot: {root_cause(str(error))}") from None

@@ -12,9 +12,14 @@ class Reason(StrEnum):
     TRAP = "trap"
     INVALID_ACTION = "invalid_action"
     LOAD = "load"
+    TIME = "time"
 
 
 @dataclass(frozen=True, slots=True)
 class Failure:
     reason: Reason
     detail: str
+
+
+def out_of_time() -> Failure:
+    return Failure(Reason.TIME, "its processor time was out of all proportion to its fuel")
