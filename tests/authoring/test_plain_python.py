@@ -9,7 +9,7 @@ import pytest
 import foray
 from foray.game.basics import Team
 from foray.match.replaying import world_lines
-from foray.sandbox.cpython import interpreter as runner
+from foray.sandbox.cpython import interpreter
 from foray.sandbox.cpython.inside.worlds import WorldReader
 from foray.sandbox.side import LoadError
 
@@ -247,5 +247,8 @@ def test_the_sandboxs_reader_gives_what_msgspec_gives():
         assert repr(reader.read(line.decode())) == repr(msgspec.json.decode(line, type=foray.World))
 
 
-def test_the_cached_runner_is_named_for_the_tools_that_are_installed():
-    assert (f"cpython-{version('componentize-py')}", version("wasmtime")) == (runner.NAME, runner.WASMTIME_VERSION)
+def test_the_cached_interpreter_is_named_for_the_tools_that_are_installed():
+    assert (f"cpython-{version('componentize-py')}", version("wasmtime")) == (
+        interpreter.NAME,
+        interpreter.WASMTIME_VERSION,
+    )

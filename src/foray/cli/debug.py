@@ -94,7 +94,7 @@ class _Session:
         except NotAnAction as error:
             say("fails", f"at tick {tick}: {error}")
         except BaseException as error:
-            say_lines("fails", f"at tick {tick}: {bot.program.headline(error)}\n{bot.program.stack_trace(error)}")
+            say_lines("fails", f"at tick {tick}: {bot.importer.headline(error)}\n{bot.importer.stack_trace(error)}")
             if self.use_pdb:
                 pdb.post_mortem(error.__traceback__)
             elif isinstance(error, KeyboardInterrupt):

@@ -16,7 +16,6 @@ from foray.errors import ForayError
 from foray.league.entries import Content
 from foray.league.matches import Job, PlayedMatch, Unfinished
 from foray.league.worker_pool import WorkerPool
-from foray.sandbox.cpython.interpreter import adopt_build, own_build, runner_path
 from foray.versions import versions
 
 try:
@@ -36,8 +35,6 @@ class _Outpost(WorkerPlugin):
     def __init__(self, contents: Mapping[str, Content], game_seconds: float) -> None:
         self.contents = contents
         self.game_seconds = game_seconds
-        has_python = any(content.runner_build for content in contents.values())
-        self.runners = {own_build(): runner_path().read_bytes()} if has_python else {}
 
     def setup(self, worker: Worker) -> None:
         self.crew: WorkerPool | None = None
@@ -50,8 +47,6 @@ class _Outpost(WorkerPlugin):
     def play(self, job: Job) -> PlayedMatch | Unfinished:
         # Not in `setup`, which would hold up the worker's heartbeat.
         with self.lock:
-            while self.runners:
-                adopt_build(*self.runners.popitem())
             self.crew = self.crew or WorkerPool(self.contents, self.game_seconds)
         return self.crew.play(job)
 

@@ -23,13 +23,11 @@ class Content:
 
     program: "bytes | Sources | LoadError" = field(repr=False)
     sha256: str
-    runner_build: str | None = None
-    """For plain Python, the build of the sandboxed CPython that it plays on."""
 
     @property
     def key(self) -> str:
         """Bots with the same key play alike."""
-        return self.sha256 + (self.runner_build or "")
+        return self.sha256
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,7 @@ def read_content(bot: BotSpec, compile: bool, is_hidden: Callable[[Path], bool] 
         return Content(error, _sha256(ascii(error).encode()))
     if isinstance(program, bytes):
         return Content(program, _sha256(program))
-    from foray.sandbox.cpython.interpreter import own_build
-
-    return Content(program, _sha256(ascii(program).encode()), own_build())
+    return Content(program, _sha256(ascii(program).encode()))
 
 
 def trusted_entrants(bots: Sequence[BotSpec], compile: bool) -> list[Entry]:

@@ -182,7 +182,6 @@ class Validation:
         """All that the report depends on."""
         return {
             "sha256": submission.content.sha256,
-            "python_build": submission.content.runner_build,
             "opponents": {opponent.name: opponent.content.sha256 for opponent in self._opponents},
             "setup": self._public,
             "maps": self._mazes.maps,

@@ -29,7 +29,7 @@ def _contestant(key: str) -> ForfeitingBot:
     if isinstance(content.program, LoadError):
         return ForfeitingBot(content.program, NAME)
     try:
-        return ForfeitingBot(bot_of(content.program, NAME, NAME, content.runner_build), NAME)
+        return ForfeitingBot(bot_of(content.program, NAME, NAME), NAME)
     except LoadError as error:
         return ForfeitingBot(error, NAME)
 

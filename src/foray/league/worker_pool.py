@@ -55,10 +55,10 @@ class _Worker:
 def _build_once(contents: Iterable[Content]) -> None:
     """On a first run, every worker would otherwise build these for itself."""
     compiled(MatchLoop)
-    for build in {content.runner_build for content in contents if content.runner_build}:
-        from foray.sandbox.cpython.interpreter import runner
+    if any(not isinstance(content.program, bytes | Exception) for content in contents):
+        from foray.sandbox.cpython.interpreter import interpreter
 
-        runner(build)
+        interpreter()
 
 
 class WorkerPool:

@@ -27,10 +27,10 @@ def open_bot(player: BotLike, *, compile: bool = False) -> Bot:
     return bot_of(read_code(bot, compile=compile), bot.name, str(player))
 
 
-def bot_of(program: BotCode, name: str, origin: str, runner_build: str | None = None) -> Bot:
+def bot_of(program: BotCode, name: str, origin: str) -> Bot:
     """Make a program ready to play. `origin` is what messages call it."""
     if isinstance(program, bytes):
         return WasmBot(program, name, origin)
     from foray.sandbox.cpython.side import PythonBot
 
-    return PythonBot(program, name, origin, runner_build)
+    return PythonBot(program, name, origin)

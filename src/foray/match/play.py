@@ -65,6 +65,7 @@ class _Table:
         self.setup = setup
         self.limits = limits
         self.sides = sides
+        self.unsent_log_bytes = dict.fromkeys(sides, 0)
         red, blue = (side.handles for side in sides.values())
         self.loop = compiled(MatchLoop)(
             setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed, limits, red, blue
@@ -83,7 +84,8 @@ class _Table:
         logs, uses, forfeits = {}, [], []
         for team, side in self.sides.items():
             report = self.loop.report(team)
-            logs[team] = Log.split(self.loop.log(team), report.log_ends, report.log_bytes_dropped)
+            dropped = report.log_bytes_dropped + self.unsent_log_bytes[team]
+            logs[team] = Log.split(self.loop.log(team), report.log_ends, dropped)
             loading = side.loading_fuel or 0
             uses.append(FuelUse(max(report.fuel), loading + sum(report.fuel), loading, report.fuel))
             if report.failure is not None:
@@ -112,6 +114,7 @@ class _Table:
 
     def _answer_for(self, team: Team) -> None:
         turn = self.sides[team].turn(self.loop.world())
+        self.unsent_log_bytes[team] += turn.log_bytes_dropped
         if turn.failure is None:
             self.loop.answer(memoryview(turn.action), turn.fuel, memoryview(turn.log))
         else:

@@ -20,6 +20,8 @@ class Turn:
     fuel: int = 0
     log: bytes = b""
     failure: Failure | None = None
+    log_bytes_dropped: int = 0
+    """How many bytes the side printed and left out of `log`."""
 
 
 class Side(ABC):

@@ -6,6 +6,7 @@ from foray.game.rules import out_of_range
 
 LARGEST_LIMIT = 0x7FFF_FFFF_FFFF_FFFF
 MAX_ACTION_BYTES = 1 << 20
+MAX_LOG_BYTES_PER_TICK = 16 * 1024
 
 
 @dataclass(frozen=True, slots=True)

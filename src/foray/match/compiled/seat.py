@@ -1,13 +1,12 @@
 """One side of a match in progress: its answer for this tick, and its fuel and log so far."""
 
 from foray.formats.compiled.failure import Failure, Reason
-from foray.formats.compiled.limits import MAX_ACTION_BYTES, Limits
+from foray.formats.compiled.limits import MAX_ACTION_BYTES, MAX_LOG_BYTES_PER_TICK, Limits
 from foray.game.action import Action, ActionMessage
 from foray.game.basics import Team
 from foray.sandbox.compiled.calls import Handles, WasmCaller
 from foray.typed.json import decode
 
-MAX_LOG_BYTES_PER_TICK = 16 * 1024
 MAX_LOG_BYTES = 8 * 1024 * 1024
 
 

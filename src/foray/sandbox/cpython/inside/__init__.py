@@ -1,4 +1,4 @@
-"""The code that runs beside a bot in the sandbox, on the standard library alone. It is no more trusted than the bot.
+"""The code that runs beside a bot in the sandbox. It uses only the standard library, and is as untrusted as the bot.
 
-`program`, `surroundings` and `worlds` also serve bots that run in process.
+`importer` and `surroundings` also serve bots that run in process.
 """

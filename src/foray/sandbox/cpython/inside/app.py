@@ -1,4 +1,4 @@
-"""The runner's exports. It takes a bot's source when a match starts, so one build serves every bot."""
+"""The interpreter's exports. A bot's source arrives when a match starts, so one build serves every bot."""
 
 import io
 import json
@@ -6,32 +6,40 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+import foray.bots.border_soldier
+import foray.bots.fuel_probe
+import foray.bots.greedy_raider
+import foray.bots.queen
+import foray.bots.random
+import foray.game.picture  # noqa: F401 - Nothing more can be loaded later, so this is all of Foray that bots can import.
 from foray.formats.compiled.failure import Reason
+from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK
 from foray.game.world import World
 from foray.sandbox.cpython.inside.importer import Importer, NotAnAction, checked_action
-from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS, MAX_PRINTED_CHARACTERS
+from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.seal import seal
 from foray.sandbox.cpython.inside.surroundings import seed_random
 from foray.sandbox.cpython.inside.worlds import WorldReader
 from foray.sdk import draw
 
-# Given up when a bot fails, so that there is room to say why even if it has filled the memory.
+# This is freed when a bot fails, so that there is room to say why even if the bot has filled the memory.
 RESERVE_BYTES = 256 * 1024
 MAX_HEADLINE_CHARACTERS = 500
 FORFEITS: dict[type, Reason] = {NotAnAction: Reason.INVALID_ACTION, MemoryError: Reason.MEMORY}
 
 reader = WorldReader()
-printed = io.StringIO()
+printed = io.BytesIO()
+output = io.TextIOWrapper(printed, "utf-8", "backslashreplace", newline="\n")
 reserve = [bytes(RESERVE_BYTES)]
 draw.set_watched(True)
 clock = seal()
 
 
-class Runner:
-    """The exports of runner.wit. A new instance is made for every call, so the bot is kept on the class."""
+class Exports:
+    """The exports of interpreter.wit. A new instance is made for every call, so the bot is kept on the class."""
 
-    program: Importer
-    entry: Callable[[World], object]
+    importer: Importer
+    entry_point: Callable[[World], object]
     prepare: Callable[[World], object] | None
     error: BaseException
 
@@ -45,57 +53,59 @@ class Runner:
         return _reply(_tick, view)
 
     def explain(self) -> str:
-        program, error = Runner.program, Runner.error
+        importer, error = Exports.importer, Exports.error
         if isinstance(error, NotAnAction):
             return _encodable(str(error))
-        headline = program.headline(error)[:MAX_HEADLINE_CHARACTERS]
-        return _encodable(f"{headline}\n{program.stack_trace(error)[-MAX_EXPLANATION_CHARACTERS:]}".rstrip())
+        headline = importer.headline(error)[:MAX_HEADLINE_CHARACTERS]
+        return _encodable(f"{headline}\n{importer.stack_trace(error)[-MAX_EXPLANATION_CHARACTERS:]}".rstrip())
 
 
 def _load(request: str) -> str:
     given = json.loads(request)
-    sys.stdout = sys.stderr = printed
-    seed_random(sys.modules["random"], given["seed"])
-    program = Runner.program = Importer(given["main"], given["files"])
-    for name in program.module_names:
+    sys.stdout = sys.stderr = output
+    seed_random(sys.modules["random"], given["rng_seed"])
+    importer = Exports.importer = Importer(given["main"], given["files"])
+    for name in importer.module_names:
         sys.modules.pop(name, None)
     finders: Any = sys.meta_path
-    finders.insert(0, program)
-    Runner.entry, Runner.prepare = program.run(given["entry"])
+    finders.insert(0, importer)
+    Exports.entry_point, Exports.prepare = importer.run(given["entry_point"])
     return DONE
 
 
 def _setup(view: str) -> str:
     world = reader.read(view)
-    if Runner.prepare is not None:
-        Runner.prepare(world)
+    if Exports.prepare is not None:
+        Exports.prepare(world)
     return DONE
 
 
 def _tick(view: str) -> str:
     world = reader.read(view)
     clock.set_to(world)
-    return " ".join(checked_action(Runner.entry(world)))
+    return " ".join(checked_action(Exports.entry_point(world)))
 
 
 def _reply(work: Callable[[str], str], text: str) -> str:
+    has_failed = False
     try:
         line = work(text)
     except BaseException as error:
         reserve.clear()
-        Runner.error = error
-        line = FORFEITS.get(type(error), Reason.TRAP)
-    return f"{line}\n{_take_printed()}"
+        Exports.error = error
+        line, has_failed = FORFEITS.get(type(error), Reason.TRAP), True
+    output.flush()
+    return f"{line}\n{_take_printed(has_failed)}" if printed.tell() else line
 
 
-def _take_printed() -> str:
-    if not printed.tell():
-        return ""
-    printed.seek(0)
-    text = printed.read(MAX_PRINTED_CHARACTERS)
+def _take_printed(has_failed: bool) -> str:
+    """Empty the log. If it is too long, keep its start, or else its end if that tells how the bot failed."""
+    dropped = max(printed.tell() - MAX_LOG_BYTES_PER_TICK, 0)
+    printed.seek(dropped if has_failed else 0)
+    kept = printed.read(MAX_LOG_BYTES_PER_TICK)
     printed.seek(0)
     printed.truncate()
-    return _encodable(text)
+    return f"{dropped}\n{kept.decode('latin-1')}"
 
 
 def _encodable(text: str) -> str:

@@ -13,10 +13,11 @@ from typing import Any
 from foray.game.action import THREE_MOVES, Action, action_from
 
 MAIN = "__bot__"
-"""The module name of a bot whose file has the name of something that it imports, or no name that can be imported."""
+"""The module name that a bot's main file gets if its own name is taken, or is not a Python name."""
 
 MAX_FRAMES_SHOWN = 30
-_HERE = str(Path(__file__).parent)
+# In the sandbox all of Foray is under /0, and is stripped, so its line numbers would mislead.
+HIDDEN_FOLDERS = str(Path(__file__).parent), "/0/"
 
 
 class NotAnAction(Exception):
@@ -68,19 +69,19 @@ class Importer:
             linecache.cache[shown] = len(text), None, [line + "\n" for line in text.split("\n")], shown
             exec(compile(text, shown, "exec", dont_inherit=True), vars(module))
 
-    def run(self, entry: str) -> tuple[Callable[..., object], Callable[..., object] | None]:
-        """Run the main file, and give its entry and its `setup`. This finder must be on `sys.meta_path`."""
+    def run(self, entry_point: str) -> tuple[Callable[..., object], Callable[..., object] | None]:
+        """Run the main file, and return its entry point and `setup`. This finder must be on `sys.meta_path`."""
         spec = self.find_spec(self._main)
         assert spec is not None
         module = sys.modules[self._main] = module_from_spec(spec)
         self.exec_module(module)
-        if not callable(tick := getattr(module, entry, None)):
-            raise AttributeError(f"the file has no function {entry}(world)")
+        if not callable(tick := getattr(module, entry_point, None)):
+            raise AttributeError(f"the file has no function {entry_point}(world)")
         setup = getattr(module, "setup", None)
         return tick, setup if callable(setup) else None
 
     def headline(self, error: BaseException) -> str:
-        """An error in one line, such as `IndexError at bot.py:31: list index out of range`."""
+        """Describe an error in one line, such as `IndexError at bot.py:31: list index out of range`."""
         lines = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         places = [f"{file}:{line}" for file, line in lines if self._is_own(file)]
         message = "".join(traceback.format_exception_only(error)).partition(": ")[2].strip().partition("\n")[0]
@@ -90,10 +91,14 @@ class Importer:
         return f"{type(error).__name__}{where}{': ' if message else ''}{message}"
 
     def stack_trace(self, error: BaseException) -> str:
-        """The usual traceback, without the frames that run the bot."""
+        """Format the usual traceback, without the frames that run the bot."""
         report = traceback.TracebackException.from_exception(error, limit=-MAX_FRAMES_SHOWN)
         own = [index for index, frame in enumerate(report.stack) if self._is_own(frame.filename)]
-        report.stack[:] = [frame for frame in report.stack[own[0] :] if _HERE not in frame.filename] if own else []
+        report.stack[:] = report.stack[own[0] :] if own else []
+        link: traceback.TracebackException | None = report
+        while link is not None:
+            link.stack[:] = [frame for frame in link.stack if not frame.filename.startswith(HIDDEN_FOLDERS)]
+            link = link.__cause__ or link.__context__
         return "".join(report.format())
 
     def _is_own(self, filename: str) -> bool:

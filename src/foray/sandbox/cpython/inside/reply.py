@@ -1,8 +1,8 @@
-"""What the runner answers a call with: one line, and then what the bot printed.
+"""What the interpreter answers a call with.
 
-The line is DONE, or the three moves with spaces between them, or the reason for a forfeit.
+The first line is DONE, or the three moves with spaces between them, or the reason for a forfeit. If the bot printed
+anything, a second line counts the bytes that were dropped, and then come the bytes that were kept, read as Latin-1.
 """
 
 DONE = "done"
-MAX_PRINTED_CHARACTERS = 65_536
 MAX_EXPLANATION_CHARACTERS = 8_000

@@ -1,8 +1,8 @@
-"""Readies the interpreter for a bot, once, while the runner is built.
+"""Makes the interpreter ready for a bot. This happens once, while the interpreter is built.
 
-The sandbox has no files, network, clock or entropy: a call to the system traps, and leaves no traceback.
-This loads all that a bot may import, and makes the usual ways to the system raise ordinary exceptions.
-It is a courtesy and not the defence.
+The sandbox has no files, network, clock or entropy. A call to the system traps, and leaves no traceback. So this module
+loads all that a bot may import, and makes the usual ways to the system raise ordinary exceptions. That is a courtesy
+to authors: the defence is the sandbox itself.
 """
 
 import builtins
@@ -25,22 +25,17 @@ LIBRARY = """
     keyword logging math numbers operator os pathlib pickle pprint queue random re statistics string struct sys
     textwrap time timeit traceback types typing unicodedata warnings weakref zlib
 """
-# What the library imports only when it is first needed.
+# The library imports these only when it first needs them.
 LATE_IMPORTS = """
     _colorize _strptime _suggestions annotationlib copyreg encodings.ascii encodings.latin_1 encodings.unicode_escape
     encodings.raw_unicode_escape encodings.utf_16 encodings.utf_16_le encodings.utf_8_sig gettext locale shutil
-    string.templatelib tokenize
-"""
-FORAY = """
-    foray.sdk foray.game.picture
-    foray.bots.border_soldier foray.bots.fuel_probe foray.bots.greedy_raider foray.bots.random
-    foray.bots.queen
+    contextvars string.templatelib threading tokenize
 """
 HARMLESS = ("fspath", "getpid", "strerror", "_path_normpath", "_path_splitroot_ex")
 
 
 class Unavailable:
-    """The last import finder, which says why there is nothing more."""
+    """The last import finder, which tells the author what can be imported."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> NoReturn:
         raise ModuleNotFoundError(
@@ -55,7 +50,9 @@ def seal() -> GameClock:
     modules: dict[str, Any] = sys.modules
     # The C datetime reads the system's clock. The Python one asks `time`.
     modules["_datetime"] = None
-    for name in (LIBRARY + LATE_IMPORTS + FORAY).split():
+    # startup.wat has borrowed this name.
+    modules["zipimport"] = None
+    for name in (LIBRARY + LATE_IMPORTS).split():
         importlib.import_module(name)
     os.environ.clear()
     sys.argv[:], sys.path[:] = ["bot"], []
@@ -63,7 +60,7 @@ def seal() -> GameClock:
     finders[:] = [BuiltinImporter, Unavailable()]
     linecache.clearcache()
     _close_the_system()
-    # No collection need ever walk the library's objects, which would be a spike in some bot's fuel.
+    # A collection that walked the library's objects would make a spike in a bot's fuel.
     gc.collect()
     gc.freeze()
     return clock

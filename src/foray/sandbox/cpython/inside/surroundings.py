@@ -1,4 +1,4 @@
-"""Clocks and chance as a bot meets them, so that a match can be played again."""
+"""The clocks and random numbers that a bot sees. They come from the match, so that it can be played again."""
 
 from collections.abc import Callable
 from types import ModuleType
@@ -42,9 +42,9 @@ class GameClock:
         return self._milliseconds * 1_000_000
 
 
-def seed_random(random: Any, seed: int) -> None:
-    """Seed a `random` module, and have it draw on that seed wherever it would ask the system for one."""
-    entropy = random.Random(seed)
+def seed_random(random: Any, rng_seed: int) -> None:
+    """Seed a `random` module, and make it draw on that number wherever it would ask the system for one."""
+    entropy = random.Random(rng_seed)
     seed_with: Callable[..., None] = random.Random.seed
 
     def seed_or_draw(self: object, a: object = None, version: int = 2) -> None:
@@ -55,6 +55,6 @@ def seed_random(random: Any, seed: int) -> None:
     random.seed()
 
 
-def side_seed(match_seed: int, team: Team) -> int:
-    """What seeds one side's `random`. No two sides of any matches share it."""
-    return 2 * (match_seed % 2**64) + (team is Team.BLUE)
+def side_rng_seed(rng_seed: int, team: Team) -> int:
+    """The number that seeds one side's `random`. It differs for every maze seed and team."""
+    return 2 * (rng_seed % 2**64) + (team is Team.BLUE)

@@ -1,4 +1,7 @@
-"""Reads the host's worlds with the standard library, parsing only the text that has changed."""
+"""Reads the host's worlds with the standard library, parsing only the text that has changed since the last tick.
+
+The keys and their types all come from the dataclass `World`, so a new field needs no change here.
+"""
 
 import json
 from collections.abc import Callable
@@ -8,47 +11,47 @@ from functools import lru_cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 from foray.game.world import World
-from foray.game.world_parts import Unseen
 
 Convert = Callable[[Any], Any]
 REMEMBERED_ITEMS = 512
 END = "\n"
-FOG_KEY = ',"fog":'
-LONGEST_FOG = 128
+OPTIONAL_FIELD = fields(World)[-1].name
+"""A world's last field is left out of its JSON when it is None."""
+OPTIONAL_KEY = f',"{OPTIONAL_FIELD}":'
+MAX_OPTIONAL_CHARACTERS = 128
 
 
 class WorldReader:
-    """Reads one match's worlds. It counts on their being compact, with keys in field order, as the host writes them."""
+    """Reads one match's worlds. They must be as the host writes them: without spaces, and in field order."""
 
     def __init__(self) -> None:
         types = get_type_hints(World)
-        del types["fog"]
-        self._read_fog = _field_reader(list[Unseen])
+        self._read_optional = _field_reader(get_args(types.pop(OPTIONAL_FIELD))[0])
         ends = [f',"{name}":' for name in list(types)[1:]]
         self._start = len(f'{{"{next(iter(types))}":')
         self._fields = list(zip([*ends, END], [_field_reader(kind) for kind in types.values()], strict=True))
         self._last = ["?"] * len(types)
 
     def read(self, text: str) -> World:
-        # Without fog this is -1, which cuts off the closing brace alone.
-        fog_at = text.rfind(FOG_KEY, -LONGEST_FOG)
-        fog, text = text[fog_at:-1], text[:fog_at] + END
+        # If the field is left out, this is -1, which cuts off only the closing brace.
+        cut = text.rfind(OPTIONAL_KEY, -MAX_OPTIONAL_CHARACTERS)
+        optional, text = text[cut:-1], text[:cut] + END
         values = []
         last = self._last
         at = self._start
         for index, (end, read) in enumerate(self._fields):
-            # Matching the last text, end and all, spares searching the walls and hashing them again.
+            # If the field's text is the same as last time, the walls need not be searched and hashed again.
             if not (text.startswith(last[index], at) and text.startswith(end, at + len(last[index]))):
                 last[index] = text[at : text.index(end, at)]
             values.append(read(last[index]))
             at += len(last[index]) + len(end)
-        if fog:
-            values.append(self._read_fog(fog[len(FOG_KEY) :]))
+        if optional:
+            values.append(self._read_optional(optional[len(OPTIONAL_KEY) :]))
         return World(*values)
 
 
 def _field_reader(kind: Any) -> Callable[[str], Any]:
-    """Everything in a world is immutable but its lists, so they alone are made afresh."""
+    """Make the reader of one field. A bot can change a world's lists, so only they are new on each tick."""
     if kind is int:
         return int
     if get_origin(kind) is not list:
@@ -76,7 +79,7 @@ def _parse(text: str) -> Any:
 
 
 def _converter(kind: Any) -> Convert:
-    """What turns parsed JSON into a value of this type."""
+    """Make the function that turns parsed JSON into a value of this type."""
     if get_origin(kind) is tuple:
         if get_args(kind)[-1] is not Ellipsis:
             return tuple
