@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from foray.api import play as play
     from foray.errors import ForayError as ForayError
     from foray.formats.compiled.limits import Limits as Limits
+    from foray.formats.compiled.verification import Verification as Verification
     from foray.formats.maps import Map as Map
     from foray.formats.maps import load_map as load_map
     from foray.formats.record import MatchRecord as MatchRecord
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from foray.game.basics import Dir as Dir
     from foray.game.basics import Team as Team
     from foray.game.generator import MazeParameters as MazeParameters
-    from foray.game.playback import Verification as Verification
     from foray.game.rules import Rules as Rules
     from foray.game.rules import Simulation as Simulation
     from foray.game.world import World as World
@@ -44,7 +44,7 @@ _MODULES = {
     "Rules": "game.rules",
     "Simulation": "game.rules",
     "Team": "game.basics",
-    "Verification": "game.playback",
+    "Verification": "formats.compiled.verification",
     "Viewer": "viewer.bundle",
     "World": "game.world",
     "events": "match.replaying",

@@ -1,5 +1,6 @@
 """Claiming the files that a command will write, before it does the work whose result goes into them."""
 
+import mmap
 import os
 import re
 from codecs import BOM_UTF8
@@ -35,6 +36,16 @@ def starts_like(pattern: bytes) -> Callable[[Path], bool]:
             with suppress(zlib.error):
                 start = zlib.decompressobj(wbits=31).decompress(start, START_BYTES)
         return re.match(pattern, start.removeprefix(BOM_UTF8), re.DOTALL) is not None
+
+    return recognises
+
+
+def is_wasm_with(*texts: bytes) -> Callable[[Path], bool]:
+    """A test of whether a file is a wasm module that holds each of these texts, such as the name of an export."""
+
+    def recognises(path: Path) -> bool:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as module:
+            return module[:4] == b"\0asm" and all(module.find(text) >= 0 for text in texts)
 
     return recognises
 

@@ -63,7 +63,7 @@ def test_a_forfeit_is_explained_and_cannot_act_on_the_terminal(tmp_path):
     logs = '(func (export "foray_log") (result i64) (global.get $log))'
     save(tmp_path, "bad", "unreachable", extra=logs, log=b"\x1fOops\x1b[2J")
     assert "red at tick 0, trap: Oops\\x1b[2J" in simulate("--out", "r.json", red="bad.wasm").stdout
-    assert "who forfeited cannot be derived" in foray("verify", "r.json").stdout
+    assert "the moves cannot prove the verdict, who forfeited or the fuel totals" in foray("verify", "r.json").stdout
 
 
 def test_a_win_on_efficiency_says_so(tmp_path):
@@ -84,12 +84,16 @@ def test_bad_input_is_one_line_that_names_the_file(option):
 
 
 def test_verify():
+    def ok_and_result(name, status):
+        printed = json.loads(foray("verify", name, "--json", status=status).stdout)
+        return printed["ok"], printed["result"]
+
     result = replay_json()["result"]
-    assert json.loads(foray("verify", "recorded.json", "--json").stdout) == {"ok": True, "result": result}
+    assert ok_and_result("recorded.json", 0) == (True, result)
     Path("wrong.json").write_text(json.dumps(replay_json() | {"result": result | {"winner": "blue"}}))
-    assert "winner: recorded blue, but the log gives red" in foray("verify", "wrong.json", status=1).stderr
-    assert json.loads(foray("verify", "wrong.json", "--json", status=1).stdout) == {"ok": False, "result": result}
-    assert json.loads(foray("verify", "no.json", "--json", status=1).stdout) == {"ok": False, "result": None}
+    assert "winner: recorded blue, but the moves give red" in foray("verify", "wrong.json", status=1).stderr
+    assert ok_and_result("wrong.json", 1) == (False, result)
+    assert ok_and_result("no.json", 1) == (False, None)
 
 
 def test_inspect():

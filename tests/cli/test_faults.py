@@ -49,12 +49,6 @@ def test_a_private_file_stays_private_when_it_is_replaced():
     assert stat.S_IMODE(Path("record.json").stat().st_mode) == 0o600
 
 
-def test_the_record_may_not_overwrite_the_replay():
-    run = foray(*MATCH, "--out", "a.json", "--record", "./a.json")
-    assert run.returncode == 2
-    assert "name the same file" in run.stderr
-
-
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs /dev/full")
 @pytest.mark.parametrize("arguments", [["--help"], ["schema", "action"]])
 def test_output_to_a_full_disk(arguments):

@@ -2,8 +2,11 @@ import gzip
 import json
 import os
 import re
+from dataclasses import replace
+from itertools import product
 
 import jsonschema
+import msgspec
 import pytest
 
 import foray
@@ -11,6 +14,7 @@ from foray.files import writing
 from foray.formats import replay_reader
 from foray.formats.replay_reader import parse_replay
 from foray.formats.schemas import schema_text
+from foray.game.packed_moves import LETTERS, RecordedTick, action_at
 from tests.recorded import action_json, replay_json, vector
 
 
@@ -26,6 +30,14 @@ def test_a_saved_replay_reads_back(tmp_path, name):
         written = json.load(file)
     assert written["rules"].pop("symmetric") is False
     assert written == replay_json()
+
+
+def test_the_fast_writer_of_ticks_writes_what_the_type_does():
+    moves = b"".join(bytes(red) + bytes(reversed(red)) for red in product(LETTERS, repeat=3))
+    replay = replace(parsed(), moves=moves)
+    ticks = [RecordedTick(red.message(), blue.message()) for red, blue in replay.actions()]
+    assert json.loads(b"".join(replay.json_parts()))["ticks"] == json.loads(msgspec.json.encode(ticks))
+    assert [action_at(bytes([letter] * 3), 0).first for letter in LETTERS] == list(foray.Dir)
 
 
 def test_absent_parts_take_defaults_and_unknown_keys_are_ignored():

@@ -1,8 +1,11 @@
 """Files as each version of their format was first written. They are never regenerated: every release opens them."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 import foray
 from foray.league.store import FILE_NAME, open_store
@@ -17,6 +20,33 @@ def test_replay_and_record_version_1():
     assert foray.verify(replay).ok
     assert record.result == foray.verify(replay).result
     assert [entry.tick for entry in record.logs.red.ticks] == list(range(12))
+
+
+@pytest.mark.parametrize(
+    ("name", "alone", "with_record"),
+    [
+        ("1", None, "efficiency"),
+        ("level-1", None, "efficiency"),
+        ("forfeit-1", "forfeit", "forfeit"),
+        ("judged-1", "efficiency", "efficiency"),
+    ],
+)
+def test_a_stored_record_still_belongs_to_its_replay(name, alone, with_record):
+    replay, record = (
+        foray.load_replay(STORED / f"replay-{name}.json"),
+        foray.load_record(STORED / f"record-{name}.json"),
+    )
+    assert (replay.verdict and replay.verdict.by) == alone
+    verification = foray.verify(replay.with_record(record))
+    assert (verification.ok, verification.verdict, record.verdict.by) == (True, record.verdict, with_record)
+
+
+@pytest.mark.parametrize("name", ["1", "level-1", "forfeit-1", "judged-1"])
+def test_a_stored_replay_is_saved_again_whole(name, tmp_path):
+    foray.load_replay(STORED / f"replay-{name}.json").save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(
+        (STORED / f"replay-{name}.json").read_bytes()
+    )
 
 
 def test_tournament_version_1(tmp_path):

@@ -102,6 +102,7 @@ def test_native_agrees_with_cpython_and_the_written_replay_verifies(setup):
         worlds += [encode(game.world(team)) for team in Team]
         events += game.step(red, blue)
     replay = parse_replay(b"".join(game.replay().json_parts()))
-    assert foray.verify(replay) == foray.Verification(game.result, [])
+    verification = foray.verify(replay)
+    assert (verification.result, verification.differences) == (game.result, [])
     assert b"".join(world_lines(replay)).splitlines() == worlds
     assert list(foray.events(replay)) == events

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -18,8 +19,9 @@ import foray
 from foray.cli import main
 from foray.game.state import start
 from foray.viewer.bundle import PAGE_FOLDER
-from foray.viewer.compiled.frames import frame_of, maze_of
-from foray.viewer.pictures import Painter, sprite_sheet
+from foray.viewer.compiled.frames import frame_of, scenery_of
+from foray.viewer.image_export import ImageExport
+from foray.viewer.painter import Painter, sprite_sheet
 from tools.sprites.sheet import sheet
 
 
@@ -113,10 +115,18 @@ def test_export_refuses(options, status, message):
     assert not list(Path().glob("out*"))
 
 
+def test_the_last_picture_gives_the_verdict():
+    level = foray.play("random", "border-soldier", simulation=foray.Simulation(max_ticks=3)).replay
+    judged, unjudged = ImageExport(level), ImageExport(replace(level, judgement=None))
+    assert judged.headline == f"{level.verdict.winner.title()} wins on efficiency"
+    differs = [ImageChops.difference(judged.still(tick), unjudged.still(tick)).getbbox() for tick in (2, 3)]
+    assert [box is not None for box in differs] == [False, True]
+
+
 def test_a_state_can_be_painted(match):
     setup = match.replay.setup
     state = start(setup.layout, setup.rules, setup.simulation)
-    painter = Painter(maze_of(state))
+    painter = Painter(scenery_of(state))
     before = painter.picture(frame_of(state))
     state.seeds[state.grid.cell((15, 0))] = 1
     left, top, right, bottom = ImageChops.difference(before, painter.picture(frame_of(state))).getbbox()

@@ -6,6 +6,7 @@ import re
 from base64 import b64decode
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -15,15 +16,18 @@ from playwright.sync_api import expect
 import foray
 from foray.artifacts.native import compiled
 from foray.formats.logs import Logs, Mark, SideLog, TickLog
-from foray.formats.record import Forfeit
 from foray.game.replay import Participants
 from foray.viewer import bundle
 from foray.viewer.compiled.seekable_replay import SeekableReplay
-from foray.viewer.pictures import Painter
+from foray.viewer.painter import Painter
 from tests.recorded import MATCHES, PUBLISHED, needs_published, replay_json, ticks_json
+from tests.wat import ANSWER, save
 
 VERIFIED = "✓ Matches the recorded result"
 MARKUP = '</script><img src=x onerror="console.log(1)"><!-- $style'
+COUNTER = "(global $calls (mut i32) (i32.const 0))"
+TIRES = f"""(global.set $calls (i32.add (global.get $calls) (i32.const 1)))
+    (if (i32.gt_u (global.get $calls) (i32.const 20)) (then unreachable)) {ANSWER}"""
 
 
 def drop(page, **files):
@@ -78,12 +82,12 @@ def test_a_file_can_be_dropped(visit):
 
 
 def test_the_page_draws_what_the_pictures_do(visit, match):
-    setup = match.replay.setup
-    reel = compiled(SeekableReplay)(
-        setup.layout, setup.rules, setup.simulation, match.replay.moves, match.replay.result
+    setup, result = match.replay.setup, match.replay.result
+    seekable = compiled(SeekableReplay)(
+        setup.layout, setup.rules, setup.simulation, match.replay.moves, result.ended, result.winner
     )
     drawn = board_image(visit(bundle.page(match.replay), "#tick=84"))
-    painted = Painter(reel.maze()).picture(reel.frame(84), reel.frame(85))
+    painted = Painter(seekable.scenery()).picture(seekable.frame(84), seekable.frame(85))
     assert ImageChops.difference(drawn, painted.resize(drawn.size, Image.Resampling.NEAREST)).getbbox() is None
 
 
@@ -170,10 +174,11 @@ def test_a_phone_needs_no_sideways_scrolling_and_can_tap_an_ant(visit, match):
     expect(page.locator("#tip")).to_contain_text("Red 0")
 
 
-def test_a_record_is_shown_at_its_tick_and_all_text_stays_text(visit, match):
+def test_a_record_is_shown_at_its_tick_and_all_text_stays_text(visit, tmp_path):
     names = Participants(MARKUP, "blue")
     log = SideLog([TickLog(5, MARKUP, [Mark("tile", [(15, 0)], "#00ff00")]), TickLog(9, "later", [])], 0)
-    forfeits = [Forfeit(foray.Team.RED, 298, "trap", MARKUP)]
+    match = foray.play("fuel-probe", save(tmp_path, "tired", TIRES, extra=COUNTER), seed=7)
+    forfeits = [replace(match.record.forfeits[0], detail=MARKUP)]
     record = replace(match.record, participants=names, logs=Logs(log, SideLog([], 0)), forfeits=forfeits)
     page = visit(bundle.page(replace(match.replay, participants=names), record), "#tick=0")
     card = page.locator("#red-colony")
@@ -188,7 +193,7 @@ def test_a_record_is_shown_at_its_tick_and_all_text_stays_text(visit, match):
     expect_tick(page, 5)
     assert is_tinted()
     expect(card.locator(".fuel")).to_contain_text(f"Fuel {record.fuel.red.ticks[5]:,} of 50M")
-    for selector in ("#red-name", "#red-colony .now", "#red-colony .forfeit"):
+    for selector in ("#red-name", "#red-colony .now", "#blue-colony .forfeit"):
         expect(page.locator(selector)).to_contain_text(MARKUP)
     assert page.locator("img").count() == 0
     card.locator(".drawings").uncheck()
@@ -197,19 +202,56 @@ def test_a_record_is_shown_at_its_tick_and_all_text_stays_text(visit, match):
     expect(card.locator(".now")).to_have_count(0)
 
 
-def test_verdicts_that_only_the_record_knows(visit):
+def test_a_replay_alone_shows_its_verdict_and_what_is_unproved(visit):
     level = foray.play("random", "border-soldier", simulation=foray.Simulation(max_ticks=3))
     page = visit(bundle.page(level.replay))
-    expect(page.locator("#verdict")).to_have_text("No winner")
-    drop(page, record=level.record)
     expect(page.locator("#verdict")).to_have_text(f"{level.record.verdict.winner.title()} wins on efficiency")
+    expect(page.locator("#unproved")).to_have_text("The moves cannot prove the verdict or the fuel totals.")
+    expect(page.locator("#red-colony .fuel")).to_have_text(f"Total fuel {level.record.fuel.red.total:,}")
 
     starved = foray.play("random", lambda world: foray.Action(*[foray.Dir.N] * 3), limits=foray.Limits(1000))
-    drop(page, replay=b"".join(starved.replay.json_parts()), record=starved.record)
+    drop(page, replay=b"".join(starved.replay.json_parts()))
     expect(page.locator("#verdict")).to_have_text("Blue wins by forfeit")
-    expect(page.locator("#red-colony .forfeit")).to_contain_text("Forfeited at tick 0 (fuel)")
-    drop(page, record=level.record)
-    expect(page.locator("#problem")).to_have_text("record: the record is of another match")
+    expect(page.locator("#red-colony .forfeit")).to_have_text("Forfeited at tick 0 (fuel)")
+    expect(page.locator("#unproved")).to_have_text("The moves cannot prove the verdict or who forfeited.")
+    drop(page, record=gzip.compress(msgspec.json.encode(starved.record)))
+    expect(page.locator("#red-colony .forfeit")).to_contain_text("Forfeited at tick 0 (fuel): it used")
+
+    forged = json.loads(b"".join(level.replay.json_parts()))
+    forged["judgement"]["verdict"]["winner"] = level.record.verdict.winner.other
+    drop(page, forged=forged)
+    expect(page.locator("#problem")).to_contain_text("but the result and the fuel totals give")
+    expect(page.locator("#verdict")).to_have_text("Level on score")
+
+
+def test_a_dropped_record_must_be_of_the_same_moves(visit):
+    short = foray.Simulation(max_ticks=3)
+    north, south = (foray.play(lambda world, way=way: [way] * 3, "random", simulation=short) for way in "NS")
+    page = visit(bundle.page(north.replay))
+    drop(page, record=south.record)
+    expect(page.locator("#problem")).to_contain_text(
+        "record: the record is of another match: it differs from the replay in the moves"
+    )
+    drop(page, record=north.record)
+    expect(page.locator("#problem")).to_be_hidden()
+    expect(page.locator("#verdict")).to_have_text("A draw")
+
+
+@pytest.mark.parametrize(
+    ("name", "alone", "with_record"),
+    [
+        ("level-1", "Level on score", "Blue wins on efficiency"),
+        ("forfeit-1", "Blue wins by forfeit", "Blue wins by forfeit"),
+        ("judged-1", "Blue wins on efficiency", "Blue wins on efficiency"),
+    ],
+)
+def test_stored_replays_and_records_open(visit, name, alone, with_record):
+    stored, page = Path(__file__).parents[1] / "formats" / "stored", visit(bundle.page())
+    drop(page, replay=(stored / f"replay-{name}.json").read_bytes())
+    expect(page.locator("#verdict")).to_have_text(alone)
+    drop(page, record=(stored / f"record-{name}.json").read_bytes())
+    expect(page.locator("#red-colony .fuel")).to_contain_text("peak")
+    expect(page.locator("#verdict")).to_have_text(with_record)
 
 
 def test_broken_and_drifting_replays_are_explained(page):
@@ -219,13 +261,13 @@ def test_broken_and_drifting_replays_are_explained(page):
     drop(page, cut=gzip.compress(json.dumps(replay).encode())[:200])
     expect(problem).to_have_text("cut: its gzip data is damaged")
     drop(page, drifting=replay | {"result": replay["result"] | {"ticks": 7}})
-    expect(problem).to_contain_text("ticks: recorded 7, but the log gives 511")
+    expect(problem).to_contain_text("ticks: recorded 7, but the moves give 511")
     expect(page.locator("#check")).to_have_text("⚠ Differs from the recorded result")
     drop(page, good=replay)
     expect(problem).to_be_hidden()
 
 
-def test_a_folder_of_games_works_from_disk(visit, match, tmp_path):
+def test_a_folder_of_matches_works_from_disk(visit, match, tmp_path):
     bundle.write_viewer(tmp_path)
     bundle.write_game(tmp_path, "7", match.replay, match.record)
     folder = f"{tmp_path.as_uri()}/"
@@ -234,7 +276,7 @@ def test_a_folder_of_games_works_from_disk(visit, match, tmp_path):
     expect(page.locator("#red-colony .fuel")).to_be_visible()
     missing = visit(folder + bundle.game_link("8"), expected_complaints=1)
     expect(missing.locator("#problem")).to_contain_text("games/8.js: it is missing")
-    expect(visit(folder + "viewer.html?game=../7").locator("#problem")).to_contain_text("no game called ../7")
+    expect(visit(folder + "viewer.html?game=../7").locator("#problem")).to_contain_text("no match called ../7")
 
 
 def test_a_match_shows_inline_in_a_notebook(visit, match):

@@ -16,6 +16,7 @@ from foray.viewer.bundle import playback_path
 from foray.viewer.compiled.frames import frame_of
 from tests.damage import damaged
 from tests.recorded import replay_json, vector
+from tools import viewer_types
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,7 @@ def host(compiled_module):
     return Host(*compiled_module)
 
 
-def test_the_original_exports_step_through_a_match(host):
+def test_replay_step_gives_each_frame_in_turn_and_then_0(host):
     replay, drawn = replay_json(), vector("matches/00-greedy-raider-vs-random.json")["map"]
     assert host.ask("step") is None
     assert host.load(BOM_UTF8 + json.dumps(replay, indent=2).replace("\n", "\r\n").encode()) == 1
@@ -63,8 +64,34 @@ def test_the_original_exports_step_through_a_match(host):
     assert [frame["result"] for frame in frames] == [None] * (len(frames) - 1) + [replay["result"]]
     assert frames[0]["seeds"] == sorted(drawn["red_seeds"] + drawn["blue_seeds"])
     assert frames[0]["agents"][0].keys() >= {"id", "team", "x", "y", "role", "carrying", "immune_ticks"}
+    assert host.ask("step") is None
+
+
+def test_replay_reset_goes_back_to_tick_0_from_anywhere(host):
     host.ask("reset")
-    assert host.ask("step") == frames[0]
+    assert host.ask("step") is None
+    host.load(replay_json())
+    opening = [host.ask("step") for _ in range(3)]
+    for tick in (0, 1, 200, 1 << 30):
+        host.ask("seek", tick)
+        host.ask("reset")
+        assert [host.ask("step") for _ in range(3)] == opening
+    host.load(replay_json())
+    assert host.ask("step") == opening[0]
+
+
+def test_replay_step_goes_on_from_a_seek_and_ends_a_forfeited_match_with_its_result(host):
+    replay = replay_json()
+    result = {"winner": "blue", "score": {"red": 0, "blue": 0}, "ended": "forfeit", "ticks": 5}
+    assert host.load(replay | {"ticks": replay["ticks"][:5], "result": result}) == 1
+    host.ask("seek", 3)
+    before, last, after = (host.ask("step") for _ in range(3))
+    assert (before["tick"], before["result"], after) == (4, None, None)
+    assert last["result"].items() >= result.items()
+
+
+def test_the_declarations_of_the_page_are_those_of_the_python_types():
+    assert viewer_types.PATH.read_text("utf-8") == viewer_types.declarations(), "run python -m tools.viewer_types"
 
 
 @pytest.mark.parametrize("name", ["matches/33-48x20-brawl-mixed.json", "symmetric/34-8x4-race-hoard.json"])
@@ -122,7 +149,7 @@ def test_it_shows_the_same_damaged_replays_as_the_commands_read(host, name):
 def test_a_drifting_replay_gives_0_and_can_still_be_shown(host):
     replay = replay_json()
     assert host.load(replay | {"ticks": replay["ticks"][:100]}) == 0
-    assert "the log stops at tick 100" in host.ask("error")
+    assert "the moves stop at tick 100" in host.ask("error")
     assert host.ask("seek", 500)["tick"] == 100
 
 

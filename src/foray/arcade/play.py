@@ -61,8 +61,10 @@ def play_channel(red: BotLike, blue: BotLike, cfg: bytes = b"", silence: Silence
     game = decode(ChannelRules.read, ChannelRules.MAX_SEATS, channel.position.state)
     assert game is not None and game.state.result is not None and channel.settlement is not None
     result = game.state.result
-    replay = Replay.of(setup, match.replay.participants, match.replay.moves[: result.ticks * LETTERS_PER_TICK], result)
     forfeits = [forfeit for forfeit in match.record.forfeits if forfeit.tick == result.ticks]
+    moves = match.replay.moves[: result.ticks * LETTERS_PER_TICK]
+    # The blob knows nothing of fuel, so the replay has none either, and a level match is a draw in both.
+    replay = Replay.of(setup, match.replay.participants, moves, result, forfeits=forfeits, limits=match.record.limits)
     return ChannelMatch(replay, steps, channel.settlement, forfeits)
 
 

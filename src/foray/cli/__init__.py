@@ -9,12 +9,12 @@ from importlib import import_module
 
 import click
 
-from foray.cli.terminal import printable
+from foray.cli.terminal import printable, write_any_text
 from foray.errors import ForayError
 
 COMMANDS = {
     "simulate": "Play a match between two bots.",
-    "verify": "Check that a replay's moves give its recorded result.",
+    "verify": "Check a replay against its moves, or against its bots.",
     "inspect": "Show a replay's events, its board or its worlds.",
     "view": "Watch a replay in the browser.",
     "export": "Write a replay as a page, an animation or pictures.",
@@ -23,10 +23,10 @@ COMMANDS = {
     "build": "Compile a bot in typed Python to wasm.",
     "debug": "Feed a replay to a bot in this process.",
     "profile": "Show where a bot's fuel goes.",
-    "validate": "Give submissions their official score.",
+    "validate": "Give entries their official score.",
     "compare": "Find out whether one bot is better than another.",
     "tournament": "Rate many bots, and write a site of the results.",
-    "game": "Take a game out of a tournament.",
+    "game": "Take a match out of a tournament.",
     "map": "Make, show and check maps.",
     "arcade": "Build, check and referee rules blobs for the Xaya Arcade.",
     "schema": "Print the JSON Schema of a format.",
@@ -56,6 +56,7 @@ class _LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        write_any_text()
         with _one_message():
             return super().parse_args(ctx, args)
 
@@ -93,7 +94,7 @@ def _show_warning(message: Warning | str, *where: object, **more: object) -> Non
 )
 @click.version_option(package_name="foray-arena")
 def main() -> None:
-    """Foray: two ant colonies, each run by a program, raid each other's half of a maze.
+    """Foray: two ant colonies, each run by a bot, raid each other's half of a maze.
 
     \b
     Try:  foray simulate --red greedy-raider --blue border-soldier --out replay.json

@@ -9,8 +9,11 @@ from foray.cli.terminal import printable
 from foray.compiler import BuildError
 from foray.errors import ForayError
 from foray.files import writing
+from foray.outputs import FileKind, claim_outputs, is_wasm_with
 
 STILL_PLAYS = "If it is valid Python, the file can still play as a .py: give it to `foray simulate` as it is."
+# Every bot that the compiler builds exports the first and can raise the second. One from C or Rust does not.
+COMPILED_BOT_FILE = FileKind("a compiled bot", is_wasm_with(b"foray_log", b"MemoryError"))
 
 
 @click.command("build")
@@ -25,17 +28,16 @@ def command(source: Path, out: Path | None) -> None:
     Example:
       foray build bot.py && foray simulate --red bot.wasm --blue border-soldier
     """
-    if out is not None and (out.suffix.lower() == ".py" or out.resolve() == source.resolve()):
-        raise click.BadParameter(f"{out} would overwrite source code", param_hint="--out")
     if source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="BOT.py")
+    out = out or source.with_suffix(".wasm")
+    claim_outputs((out, COMPILED_BOT_FILE), inputs=[source])
     try:
         module = build_bot(source)
     except BuildError as error:
         if not source.is_file():
             raise
         raise ForayError(f"{error}\n\n{STILL_PLAYS}") from None
-    out = out or source.with_suffix(".wasm")
     with writing(out) as file:
         file.write(module)
     click.echo(f"{printable(str(out))}: {len(module):,} bytes")

@@ -25,11 +25,13 @@ from foray.sandbox.cpython.inside.worlds import WorldReader
 @click.command("debug")
 @click.argument("replay_path", metavar="REPLAY", type=Path)
 @click.argument("source", metavar="BOT.py", type=Path)
-@click.option("--as", "side", required=True, type=click.Choice([team.value for team in Team]), help="The side to play.")
+@click.option(
+    "--as", "team_name", required=True, type=click.Choice([team.value for team in Team]), help="The team to play."
+)
 @click.option("--tick", type=click.IntRange(min=0), metavar="N", help="Run up to the world of tick N, and show it.")
 @click.option("--pdb", "use_pdb", is_flag=True, help="Stop there in the debugger, or where an exception is raised.")
-@click.option("--entry", default="tick", show_default=True, metavar="NAME", help="The function to call.")
-def command(replay_path: Path, source: Path, side: str, tick: int | None, use_pdb: bool, entry: str) -> None:
+@click.option("--entry", default="tick", show_default=True, metavar="NAME", help="The bot's entry point.")
+def command(replay_path: Path, source: Path, team_name: str, tick: int | None, use_pdb: bool, entry: str) -> None:
     """Show a bot the worlds of a recorded match, and stop where its moves first differ from the recorded ones.
 
     The bot runs in this process with NO SANDBOX, so debug only code that you trust. Its `random` is seeded as it was
@@ -43,7 +45,7 @@ def command(replay_path: Path, source: Path, side: str, tick: int | None, use_pd
     last = replay.ticks if replay.result.ended is Ending.FORFEIT else replay.ticks - 1
     if tick is not None and tick > last:
         raise ForayError(f"{replay_path}: there is no tick {tick}: bots were asked at ticks 0 to {last}")
-    session = _Session(replay, Team(side), source, entry, use_pdb)
+    session = _Session(replay, Team(team_name), source, entry, use_pdb)
     if tick is not None:
         session.run_to(tick)
     elif (difference := session.run_to(None)) is not None and use_pdb:
@@ -86,7 +88,7 @@ class _Session:
         return difference
 
     def _play(self, bot: InProcessBot, world: World, tick: int, step_in: bool) -> Action | None:
-        """None if the bot failed, which has then been reported."""
+        """The bot's moves. If it fails, report that and give None."""
         try:
             return bot.play(world, _in_debugger) if step_in else bot(world)
         except _DebuggerQuit:

@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 
 from foray.cli.summary import say
-from foray.cli.view import has_display, record_option
+from foray.cli.view import has_display, page_of, record_option
 from foray.files import blaming, writing
-from foray.formats.record_reader import load_record
 from foray.formats.replay_reader import load_replay
-from foray.viewer.bundle import page
-from foray.viewer.image_export import ImageExport
+from foray.outputs import claim_outputs
+from foray.viewer.bundle import PAGE_FILE
+from foray.viewer.image_export import GIF_FILE, PNG_FILE, ImageExport
 
 Span = tuple[int, int | None]
 
@@ -64,7 +64,8 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
     if kind in (".html", ".htm"):
         if span is not None or scale is not None:
             raise click.UsageError("--ticks and --scale are for pictures; a page opens at a tick with #tick=N")
-        document = page(load_replay(path), None if record_path is None else load_record(record_path))
+        claim_outputs((out, PAGE_FILE), inputs=[path, record_path])
+        document = page_of(path, record_path)
         with writing(out) as file:
             file.write(document)
         say("page", str(out))
@@ -75,25 +76,28 @@ def command(path: Path, out: Path, record_path: Path | None, span: Span | None, 
             raise click.UsageError("--record and --open are for a page, not for pictures")
         replay = load_replay(path)
         with blaming(path):
-            film = ImageExport(replay, scale)
-            ticks = film.ticks(*(span or (0 if kind == ".gif" else film.last_tick, None)))
+            pictures = ImageExport(replay, scale)
+            ticks = pictures.ticks(*(span or (0 if kind == ".gif" else pictures.last_tick, None)))
         if kind == ".gif":
-            _write_animation(film, ticks, out)
+            _write_animation(pictures, ticks, out, path)
         else:
-            _write_stills(film, ticks, out)
+            _write_stills(pictures, ticks, out, path)
     else:
         raise click.UsageError("the name after -o must end in .html, .gif or .png")
 
 
-def _write_animation(film: ImageExport, ticks: range, out: Path) -> None:
+def _write_animation(pictures: ImageExport, ticks: range, out: Path, replay_path: Path) -> None:
+    claim_outputs((out, GIF_FILE), inputs=[replay_path])
     with writing(out) as file:
-        film.write_gif(file, ticks)
+        pictures.write_gif(file, ticks)
     say("picture", str(out))
 
 
-def _write_stills(film: ImageExport, ticks: range, out: Path) -> None:
-    for tick in ticks:
-        target = out if len(ticks) == 1 else out.with_stem(f"{out.stem}-{tick:0{len(str(ticks[-1]))}}")
+def _write_stills(pictures: ImageExport, ticks: range, out: Path, replay_path: Path) -> None:
+    digits = len(str(ticks[-1]))
+    targets = [out] if len(ticks) == 1 else [out.with_stem(f"{out.stem}-{tick:0{digits}}") for tick in ticks]
+    claim_outputs(*[(target, PNG_FILE) for target in targets], inputs=[replay_path])
+    for tick, target in zip(ticks, targets, strict=True):
         with writing(target) as file:
-            film.still(tick).save(file, "PNG")
+            pictures.still(tick).save(file, "PNG")
         say("picture", str(target))

@@ -1,5 +1,7 @@
 """foray home"""
 
+import os
+
 import click
 
 from foray.home import home_folder
@@ -13,4 +15,4 @@ def command() -> None:
     Example:
       export FORAY_HOME=$(foray home)
     """
-    click.echo(home_folder())
+    click.echo(os.fsencode(home_folder()))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from foray.cli.summary import say, say_result, say_setup, side, tally
+from foray.cli.summary import say, say_setup, say_verified, tally
 from foray.files import blaming
 from foray.formats.replay import Replay
 from foray.formats.replay_reader import load_replay
@@ -24,7 +24,7 @@ from foray.match.replaying import events, verify, world_at, world_lines
 def command(path: Path, tick: int | None, worlds: bool) -> None:
     """Summarise a replay, with every bank, tag, jelly and recall in it.
 
-    It shows what the moves give, whether or not the recorded result holds.
+    If the replay does not verify, it shows what the moves give, and lists the differences.
     """
     if worlds and tick is not None:
         raise click.UsageError("give --tick or --worlds, not both")
@@ -41,8 +41,9 @@ def command(path: Path, tick: int | None, worlds: bool) -> None:
 
 def _summarise(replay: Replay) -> None:
     say_setup(replay)
-    say_result(replay.result, side(replay.result.winner, replay.participants))
-    say("verify", "; ".join(verify(replay).differences) or "ok")
+    verification = verify(replay)
+    say_verified(replay, verification)
+    say("verify", "; ".join(verification.differences) or "ok")
     lines = [f"{event.tick:>7}  {event.team} {event.ant} {_deed(event)} at {event.tile}" for event in events(replay)]
     click.echo("\n".join(["", "   tick  event", *lines]) if lines else "\nNothing was banked, tagged or recalled.")
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 import msgspec
 
-from foray.cli.options import Command, parse_seed_option
+from foray.cli.options import Command, named_files, parse_seed_option
 from foray.cli.summary import say
 from foray.cli.terminal import printable
 from foray.errors import ForayError
+from foray.files import is_stream
 from foray.formats.map_writer import save_layout
 from foray.formats.maps import DEFAULT_MAP, Map, load_map, rng_seed_text, shipped_maps
 from foray.game.basics import Team
@@ -21,15 +22,16 @@ from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.picture import MAP_LEGEND, draw_layout
 from foray.game.rng_seed import DEFAULT_RNG_SEED
+from foray.outputs import FileKind, claim_outputs
 
 seed_option = click.option(
-    "--seed", metavar="N", callback=parse_seed_option, help="Picks a generated maze. Decimal or 0x hex."
+    "--seed", "rng_seed", metavar="N", callback=parse_seed_option, help="Picks a generated maze. Decimal or 0x hex."
 )
 mirror_option = click.option("--mirror", is_flag=True, help="The picture is Red's half; Blue's is its mirror image.")
 out_option = click.option(
     "--out", type=Path, metavar="FILE", help="Write the maze here: lists of tiles for .toml, and otherwise a picture."
 )
-force_option = click.option("--force", is_flag=True, help="Let --out replace a file.")
+force_option = click.option("--force", is_flag=True, help="Let --out replace a file that exists.")
 
 
 def _parameter(flag: str, name: str, about: str) -> Callable[[Command], Command]:
@@ -58,22 +60,22 @@ def command() -> None:
 @seed_option
 @out_option
 @force_option
-def new(seed: int | None, out: Path | None, force: bool, **parameters: int) -> None:
+def new(rng_seed: int | None, out: Path | None, force: bool, **parameters: int) -> None:
     """Generate a maze, and print its picture or write it."""
     recipe = MazeParameters(**parameters)
     if problem := recipe.problem():
         raise click.UsageError(problem)
-    seed = DEFAULT_RNG_SEED if seed is None else seed
-    layout = Map("new", recipe).layout(seed)
+    rng_seed = DEFAULT_RNG_SEED if rng_seed is None else rng_seed
+    layout = Map("new", recipe).layout(rng_seed)
     if problem := unfit_for_a_match(layout):
-        raise ForayError(f"with seed {rng_seed_text(seed)}, {problem}; try another --seed or a lower --density")
+        raise ForayError(f"with seed {rng_seed_text(rng_seed)}, {problem}; try another --seed or a lower --density")
     asked = recipe.seeds_per_half + recipe.large_seeds_per_half + recipe.jelly_per_half
     if len(layout.red_seeds + layout.red_large_seeds + layout.red_jelly) < asked:
         warnings.warn(f"a half has room for only {_contents(layout, Team.RED)}", stacklevel=1)
     if out is None:
         click.echo(draw_layout(layout))
     else:
-        _save(layout, out, force)
+        _save(layout, out, force, [])
 
 
 @command.command()
@@ -82,9 +84,9 @@ def new(seed: int | None, out: Path | None, force: bool, **parameters: int) -> N
 @mirror_option
 @out_option
 @force_option
-def show(source: str, seed: int | None, mirror: bool, out: Path | None, force: bool) -> None:
+def show(source: str, rng_seed: int | None, mirror: bool, out: Path | None, force: bool) -> None:
     """Draw a map, which is a file or the name of a shipped one. With --out, convert it."""
-    layout, title = _open(source, seed, mirror)
+    layout, title = _open(source, rng_seed, mirror)
     problem = unfit_for_a_match(layout)
     if problem and out is not None:
         raise ForayError(f"{source}: {problem}")
@@ -95,11 +97,11 @@ def show(source: str, seed: int | None, mirror: bool, out: Path | None, force: b
     if flaw := problem or _lopsidedness(layout):
         warnings.warn(flaw, stacklevel=1)
     if out is not None:
-        _save(layout, out, force)
+        _save(layout, out, force, named_files(map_name=source))
 
 
 @dataclass(frozen=True)
-class Finding:
+class MapCheck:
     """What `check` says of one map."""
 
     map: str
@@ -113,35 +115,35 @@ class Finding:
 @seed_option
 @mirror_option
 @click.option("--json", "as_json", is_flag=True, help="Print a list of {map, ok, error, warning}.")
-def check(sources: tuple[str, ...], seed: int | None, mirror: bool, as_json: bool) -> None:
+def check(sources: tuple[str, ...], rng_seed: int | None, mirror: bool, as_json: bool) -> None:
     """Say whether a match can be played on each map. The exit status is 1 if any is refused."""
-    findings = [_examine(source, seed, mirror) for source in sources]
+    checks = [_examine(source, rng_seed, mirror) for source in sources]
     if as_json:
-        click.echo(msgspec.json.encode(findings))
+        click.echo(msgspec.json.encode(checks))
     else:
-        for finding in findings:
-            verdict = f"{finding.map}: ok" + (f", but {finding.warning}" if finding.warning else "")
-            click.echo(finding.error or verdict)
-    sys.exit(0 if all(finding.ok for finding in findings) else 1)
+        for checked in checks:
+            passed = f"{checked.map}: ok" + (f", but {checked.warning}" if checked.warning else "")
+            click.echo(checked.error or passed)
+    sys.exit(0 if all(checked.ok for checked in checks) else 1)
 
 
-def _examine(source: str, seed: int | None, mirror: bool) -> Finding:
+def _examine(source: str, rng_seed: int | None, mirror: bool) -> MapCheck:
     name = printable(source)
     try:
-        layout, _ = _open(source, seed, mirror)
+        layout, _ = _open(source, rng_seed, mirror)
     except ForayError as error:
-        return Finding(name, False, printable(str(error)))
+        return MapCheck(name, False, printable(str(error)))
     if problem := unfit_for_a_match(layout):
-        return Finding(name, False, f"{name}: {problem}")
-    return Finding(name, True, warning=_lopsidedness(layout))
+        return MapCheck(name, False, f"{name}: {problem}")
+    return MapCheck(name, True, warning=_lopsidedness(layout))
 
 
-def _open(source: str, seed: int | None, mirror: bool) -> tuple[Layout, str]:
+def _open(source: str, rng_seed: int | None, mirror: bool) -> tuple[Layout, str]:
     """A map's maze, and what to call it."""
     chosen = load_map(source, mirror=mirror)
-    seed = chosen.seed if seed is None else seed
-    title = chosen.id if isinstance(chosen.plan, Layout) else f"{chosen.id}, seed {rng_seed_text(seed)}"
-    return chosen.layout(seed), title
+    rng_seed = chosen.seed if rng_seed is None else rng_seed
+    title = chosen.id if isinstance(chosen.plan, Layout) else f"{chosen.id}, seed {rng_seed_text(rng_seed)}"
+    return chosen.layout(rng_seed), title
 
 
 def _lopsidedness(layout: Layout) -> str | None:
@@ -155,9 +157,10 @@ def _contents(layout: Layout, half: Team) -> str:
     return f"{seeds} ordinary and {large_seeds} large seeds, {jelly} jelly"
 
 
-def _save(layout: Layout, path: Path, force: bool) -> None:
-    # A map is often edited by hand after it is made.
-    if path.is_file() and not force:
+def _save(layout: Layout, path: Path, force: bool, inputs: list[Path]) -> None:
+    claim_outputs((path, FileKind("a map", lambda existing: True)), inputs=inputs)
+    # A map is often edited by hand after it is made, so even one that Foray wrote is not replaced unasked.
+    if not force and not is_stream(path) and path.is_file() and path.stat().st_size:
         raise ForayError(f"{path}: it exists already; --force replaces it")
     save_layout(layout, path)
     say("wrote", str(path))

@@ -1,6 +1,5 @@
 """foray new"""
 
-import shlex
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import click
 from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.files import writing
+from foray.shell import command_line
 
 STARTER_FILES = ("bot.py", "test_bot.py", "README.md")
 
@@ -21,8 +21,8 @@ def command(folder: Path) -> None:
     No file is overwritten.
     """
     write_starter("foray.manual", STARTER_FILES, folder)
-    bot = printable(shlex.quote(str(folder / "bot.py")))
-    click.echo(f"Wrote {', '.join(STARTER_FILES)}. Play a match with:\n\n  foray simulate --red {bot} --blue random")
+    simulate = printable(command_line(["foray", "simulate", "--red", folder / "bot.py", "--blue", "random"]))
+    click.echo(f"Wrote {', '.join(STARTER_FILES)}. Play a match with:\n\n  {simulate}")
 
 
 def write_starter(package: str, names: tuple[str, ...], folder: Path) -> None:

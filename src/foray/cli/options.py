@@ -10,7 +10,7 @@ import click
 
 from foray.errors import ForayError
 from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
-from foray.formats.maps import read_rng_seed
+from foray.formats.maps import read_rng_seed, shipped_maps
 from foray.game.rules import MAX_TICKS, Rules, Simulation
 
 Command: TypeAlias = Callable[..., None]
@@ -63,12 +63,12 @@ def match_options(command: Command) -> Command:
     @click.option("--fog", is_flag=True, help="Hide distant enemies, and give noisy distances to them instead.")
     @_limit_option("--fuel-per-tick", LARGEST_LIMIT, "Each side's fuel for one tick.", Limits().fuel_per_tick)
     @_limit_option("--max-memory-bytes", LARGEST_LIMIT, "Each side's memory.", Limits().max_memory_bytes)
-    @click.option("--entry", metavar="NAME", help=f"The function that a module exports.  [default: {Limits().entry}]")
+    @click.option("--entry", metavar="NAME", help=f"A wasm bot's entry point.  [default: {Limits().entry}]")
     @click.option(
         "--manifest",
         type=Path,
         metavar="FILE",
-        help="Take the entry, the limits and the clock from a test-case.toml. The options above override it.",
+        help="Take the entry point, the limits and the clock from a test-case.toml. The options above override it.",
     )
     @wraps(command)
     def with_options(rules: Rules, classic: bool, fog: bool, manifest: Path | None, **options: Any) -> None:
@@ -90,8 +90,19 @@ def match_options(command: Command) -> Command:
     return with_options
 
 
+def named_files(*bots: str, map_name: str | None = None) -> list[Path]:
+    """The files and folders that the running command was given as these bots, as its map and as its manifest."""
+    from foray.loading.bot_code import BotSpec
+
+    places = [BotSpec.parse(bot).place for bot in bots]
+    if map_name is not None and map_name not in shipped_maps():
+        places.append(Path(map_name))
+    places.append(click.get_current_context().params.get("manifest") or "")
+    return [place for place in places if isinstance(place, Path)]
+
+
 def match_arguments(rules: Rules, simulation: Simulation, limits: Limits) -> list[str]:
-    """The options that ask for these."""
+    """The command-line options that give these rules, this clock and these limits."""
     words = []
     for name in RULE_NAMES:
         if (value := getattr(rules, name)) != getattr(Rules(), name):

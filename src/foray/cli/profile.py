@@ -29,16 +29,20 @@ FUNCTIONS_SHOWN = 15
 @click.command("profile")
 @click.argument("bot")
 @click.option("--against", default="border-soldier", show_default=True, metavar="BOT", help="The opponent.")
-@click.option("--as", "side", type=click.Choice([team.value for team in Team]), default="red", help="[default: red]")
+@click.option(
+    "--as", "team_name", type=click.Choice([team.value for team in Team]), default="red", help="[default: red]"
+)
 @click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
-@click.option("--seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]")
+@click.option(
+    "--seed", "rng_seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]"
+)
 @match_options
 def command(
     bot: str,
     against: str,
-    side: str,
+    team_name: str,
     map_name: str,
-    seed: int | None,
+    rng_seed: int | None,
     rules: Rules,
     simulation: Simulation,
     limits: Limits,
@@ -51,10 +55,10 @@ def command(
     Example:
       foray profile bot.py --against fuel-probe --max-ticks 2000
     """
-    setup, team = new_setup(map_name, seed, rules, simulation), Team(side)
+    setup, team = new_setup(map_name, rng_seed, rules, simulation), Team(team_name)
 
-    def play(player: str | Path, title: str) -> Match:
-        red, blue = (player, against) if team is Team.RED else (against, player)
+    def play(profiled: str | Path, title: str) -> Match:
+        red, blue = (profiled, against) if team is Team.RED else (against, profiled)
         with progress_bar("Playing", simulation.max_ticks) as progress:
             match = play_match(setup, open_bot(red), open_bot(blue), limits, progress=progress)
         _show_ticks(title, match, team)

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from foray.files import writing
-from foray.formats.schemas import SCHEMA_TYPES, schema_text
+from foray.formats.schemas import SCHEMA_FILE, SCHEMA_TYPES, schema_text
+from foray.outputs import claim_outputs
 
 
 @click.command("schema")
@@ -16,5 +17,6 @@ def command(name: str, out: Path | None) -> None:
     if out is None:
         click.echo(schema_text(name), nl=False)
     else:
+        claim_outputs((out, SCHEMA_FILE))
         with writing(out) as file:
             file.write(schema_text(name))

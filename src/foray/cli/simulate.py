@@ -1,6 +1,5 @@
 """foray simulate"""
 
-from os.path import realpath
 from pathlib import Path
 
 import click
@@ -8,36 +7,54 @@ import msgspec
 
 from foray.artifacts.bots import SHIPPED_BOTS
 from foray.cli.logs import log_lines
-from foray.cli.options import match_options, parse_seed_option
+from foray.cli.options import match_options, named_files, parse_seed_option
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_lines, say_result, say_setup, side
-from foray.files import writing
-from foray.formats.compiled.judgement import Ground
+from foray.cli.summary import say, say_lines, say_outcome, say_setup
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
-from foray.formats.record import MatchRecord
+from foray.formats.record import RECORD_FILE
+from foray.formats.replay import REPLAY_FILE
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
 from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
+from foray.outputs import claim_outputs
 
 
 @click.command("simulate", epilog=f"\b\nThe shipped bots: {', '.join(SHIPPED_BOTS)}.")
 @click.option("--red", required=True, metavar="BOT", help="Red's bot: a .wasm or .py file, or a shipped one's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Blue's bot.")
-@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
+@click.option(
+    "--map",
+    "map_name",
+    default=DEFAULT_MAP,
+    show_default=True,
+    metavar="MAP",
+    help="A map file, or a shipped map's name.",
+)
 @click.option(
     "--seed",
+    "rng_seed",
     metavar="N",
     callback=parse_seed_option,
     help="Picks the maze, unless the map is drawn. Decimal or 0x hex.  [default: the map's]",
 )
-@click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
+@click.option("--out", type=Path, metavar="FILE", help="Write the replay here, gzipped if it ends in .gz.")
 @click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its bot's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
 @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
-@click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
+@click.option(
+    "--tiebreak",
+    type=click.Choice([tiebreak.value for tiebreak in Tiebreak]),
+    default=Tiebreak.FUEL.value,
+    show_default=True,
+    help="Whether a level match goes to the side that burned less fuel, or is a draw.",
+)
+@click.option(
+    "--record", "record_path", type=Path, metavar="FILE", help="Write the match record here, gzipped if it ends in .gz."
+)
 @click.option("--logs", is_flag=True, help="Show what the bots printed and drew; with --json, on stderr.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match record as JSON.")
 @click.option("--view", is_flag=True, help="Then watch it in the browser, if there is a display.")
@@ -46,11 +63,12 @@ def command(
     red: str,
     blue: str,
     map_name: str,
-    seed: int | None,
+    rng_seed: int | None,
     out: Path | None,
     red_id: str | None,
     blue_id: str | None,
     compile: bool,
+    tiebreak: str,
     record_path: Path | None,
     logs: bool,
     as_json: bool,
@@ -67,19 +85,26 @@ def command(
     Example:
       foray simulate --red bot.wasm --blue border-soldier --seed 7 --out replay.json
     """
-    if out and record_path and realpath(out) == realpath(record_path) and not out.is_char_device():
-        raise click.UsageError("--out and --record name the same file")
-    setup = new_setup(map_name, seed, rules, simulation)
+    claim_outputs((out, REPLAY_FILE), (record_path, RECORD_FILE), inputs=named_files(red, blue, map_name=map_name))
+    setup = new_setup(map_name, rng_seed, rules, simulation)
     first, second = (open_bot(bot, compile=compile) for bot in (red, blue))
     with progress_bar("Playing", simulation.max_ticks) as progress:
-        match = play_match(setup, first, second, limits, red_name=red_id, blue_name=blue_id, progress=progress)
+        match = play_match(
+            setup,
+            first,
+            second,
+            limits,
+            red_name=red_id,
+            blue_name=blue_id,
+            tiebreak=Tiebreak(tiebreak),
+            progress=progress,
+        )
     # A closed pipe must not cost the replay, nor a full disk the result.
     try:
         if out is not None:
             match.replay.save(out)
         if record_path is not None:
-            with writing(record_path) as file:
-                file.write(msgspec.json.encode(match.record) + b"\n")
+            match.record.save(record_path)
     finally:
         if logs:
             click.echo("".join(f"{line}\n" for line in log_lines(match.record.logs)), nl=False, err=as_json)
@@ -106,15 +131,9 @@ def _watch(match: Match, as_json: bool) -> None:
 def _describe(match: Match) -> None:
     record = match.record
     say_setup(match.replay)
-    say_result(record.result, _winner(record))
+    say_outcome(match.replay)
     for forfeit in record.forfeits:
         say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
     for team in Team:
         fuel, ceiling = record.fuel.of(team), record.limits.fuel_per_tick
         say("fuel", f"{team:<4} peak {fuel.peak:,} of {ceiling:,} ({fuel.peak / ceiling:.1%}), total {fuel.total:,}")
-
-
-def _winner(record: MatchRecord) -> str:
-    winner = side(record.verdict.winner, record.participants)
-    remarks = {Ground.EFFICIENCY: " on efficiency", Ground.FORFEIT: " by forfeit", Ground.DRAW: ", a draw"}
-    return winner + remarks.get(record.verdict.by, "")

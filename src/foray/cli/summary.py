@@ -3,11 +3,15 @@
 import click
 
 from foray.cli.terminal import printable
+from foray.formats.compiled.judgement import Ground, Judgement, Verdict
+from foray.formats.compiled.verification import Verification
 from foray.formats.maps import rng_seed_text
 from foray.formats.replay import Replay
 from foray.game.basics import Tally, Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants, RecordedResult
+
+GROUND_REMARKS = {Ground.EFFICIENCY: " on efficiency", Ground.FORFEIT: " by forfeit", Ground.DRAW: ", a draw"}
 
 
 def say(label: str, text: str) -> None:
@@ -32,6 +36,33 @@ def say_setup(replay: Replay) -> None:
     rules = "symmetric" if setup.rules.symmetric else "classic"
     fog = ", fog" if setup.rules.fog else ""
     say("map", f"{setup.map.id}, seed {rng_seed_text(setup.rng_seed)}, {rules} rules{fog}")
+
+
+def say_outcome(replay: Replay) -> None:
+    """Print the verdict and the result that a replay records."""
+    say_result(replay.result, winner_text(replay.verdict, replay.participants))
+
+
+def winner_text(verdict: Verdict | None, participants: Participants) -> str:
+    if verdict is None:
+        return "not known: the score is level, and the moves cannot show who burned less fuel"
+    return side(verdict.winner, participants) + GROUND_REMARKS.get(verdict.by, "")
+
+
+def say_judgement(judgement: Judgement | None, tick: int) -> None:
+    """Print the kind of each forfeit and the fuel totals, if they are known."""
+    if judgement is not None:
+        for forfeit in judgement.forfeits:
+            say("forfeit", f"{forfeit.team} at tick {tick}" + (f", {forfeit.reason}" if forfeit.reason else ""))
+        if judgement.fuel is not None:
+            say("fuel", f"red {judgement.fuel.red:,}, blue {judgement.fuel.blue:,}")
+
+
+def say_verified(replay: Replay, verification: Verification) -> None:
+    """Print the outcome of a replay as far as its moves bear it out."""
+    if verification.result is not None:
+        say_result(verification.result, winner_text(verification.verdict, replay.participants))
+        say_judgement(replay.judgement if verification.ok else None, verification.result.ticks)
 
 
 def say_result(result: Result | RecordedResult, winner: str) -> None:

@@ -1,4 +1,20 @@
-"""Keeping other people's text from acting on a terminal."""
+"""Printing other people's text safely: it cannot act on a terminal, and no letter in it can end a command."""
+
+import io
+import os
+import sys
+
+
+def write_any_text() -> None:
+    """Make the standard streams able to take any text.
+
+    Redirected output is UTF-8, unless PYTHONIOENCODING chooses otherwise. A letter that a stream's encoding lacks is
+    written as an escape.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keeps_encoding = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=stream.encoding if keeps_encoding else "utf-8", errors="backslashreplace")
 
 
 def printable(text: str) -> str:

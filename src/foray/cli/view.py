@@ -9,13 +9,14 @@ from pathlib import Path
 
 import click
 
+from foray.files import blaming
 from foray.formats.record_reader import load_record
 from foray.formats.replay_reader import load_replay
 from foray.viewer.bundle import page
 from foray.viewer.server import PageServer
 
 record_option = click.option(
-    "--record", "record_path", type=Path, metavar="FILE", help="Its match record: verdict, fuel, prints and drawings."
+    "--record", "record_path", type=Path, metavar="FILE", help="Its match record, which adds each tick's fuel and logs."
 )
 
 
@@ -35,9 +36,17 @@ def command(path: Path | None, record_path: Path | None, port: int, no_open: boo
     """
     if path is None and record_path is not None:
         raise click.UsageError("--record needs its REPLAY")
-    replay = None if path is None else load_replay(path)
-    record = None if record_path is None else load_record(record_path)
-    serve(page(replay, record), port, open_browser=not no_open and has_display())
+    serve(page() if path is None else page_of(path, record_path), port, open_browser=not no_open and has_display())
+
+
+def page_of(replay_path: Path, record_path: Path | None) -> bytes:
+    """The viewer's page for a replay's file, and for its record's if there is one."""
+    replay = load_replay(replay_path)
+    if record_path is None:
+        return page(replay)
+    record = load_record(record_path)
+    with blaming(record_path):
+        return page(replay, record)
 
 
 def has_display() -> bool:

@@ -15,12 +15,14 @@ from foray.env.compiled.shard import DONE, Shard
 from foray.env.settings import Settings, whole_number
 from foray.env.threads import ShardThread
 from foray.errors import ForayError
+from foray.formats.compiled.failure import Failure
 from foray.formats.maps import read_rng_seed
+from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.basics import ANTS_PER_TEAM, Tally, Team
 from foray.game.outcome import Ending, Result
-from foray.game.packed_moves import append_tick
+from foray.game.packed_moves import LETTERS_PER_TICK, append_tick
 from foray.game.replay import Participants, RecordedResult
 from foray.match.replaying import verify
 from foray.typed import wrapping_add
@@ -51,6 +53,7 @@ class Batch:
         ]
         self._reseed(secrets.randbits(64) if rng_seed is None else rng_seed)
         self._is_started = self._is_closed = False
+        self._last_forfeits: dict[int, list[Forfeit]] = {}
         self._process = os.getpid() if others else None
         for thread, shard in zip(others, self._shards[1:], strict=True):
             thread.start(shard, self.arrays)
@@ -95,9 +98,12 @@ class Batch:
         shard, slot = self._find(index)
         return shard.world(slot, team is Team.RED)
 
-    def forfeit(self, index: int, team: Team) -> None:
+    def forfeit(self, index: int, team: Team, failure: Failure) -> None:
         shard, slot = self._find(index)
         shard.forfeit(slot, team)
+        self._last_forfeits[index] = [
+            Forfeit(team, len(self.moves(index)) // LETTERS_PER_TICK, failure.reason, failure.detail)
+        ]
 
     def moves(self, index: int) -> bytes:
         """The episode so far, as a replay holds it."""
@@ -117,7 +123,7 @@ class Batch:
             setup = replace(setup, simulation=replace(setup.simulation, max_ticks=unplayed.ticks))
             result = verify(replace(unplayed, setup=setup)).result
             assert result is not None
-        return Replay.of(setup, participants, moves, result)
+        return Replay.of(setup, participants, moves, result, forfeits=self._last_forfeits.get(index, []))
 
     def _find(self, index: int) -> tuple[Shard, int]:
         self._check_started()

@@ -8,8 +8,8 @@ from foray.errors import ForayError
 from foray.game.packed_moves import LETTERS_PER_TICK
 from foray.game.picture import draw_picture
 from foray.game.playback import Playback
-from foray.viewer.compiled.frames import frame_of, maze_of
-from foray.viewer.pictures import Painter
+from foray.viewer.compiled.frames import frame_of, scenery_of
+from foray.viewer.painter import Painter
 
 RENDER_MODES = ["ansi", "rgb_array"]
 RENDER_FPS = 30
@@ -33,7 +33,7 @@ class Renderer:
         state = self._playback.state
         if self._mode == "ansi":
             return f"tick {state.tick}, red {state.red.score}, blue {state.blue.score}\n{draw_picture(state)}\n"
-        self._painter = self._painter or Painter(maze_of(state))
+        self._painter = self._painter or Painter(scenery_of(state))
         return np.array(self._painter.picture(frame_of(state)))
 
     def _catch_up(self) -> None:

@@ -118,7 +118,7 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
             self._opponents[index] = Opponent(self._bot, team, batch.rng_seed(index), self._limits)
         answer = self._opponents[index].answer(batch.world(index, team))
         if isinstance(answer, Failure):
-            batch.forfeit(index, team)
+            batch.forfeit(index, team, answer)
             warnings.warn(f"{self._bot.name} forfeits by {answer.reason}: {answer.detail!r}", stacklevel=3)
         else:
             batch.arrays.actions[index, ants_of(team)] = np.frombuffer(answer, np.uint8)

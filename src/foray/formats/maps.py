@@ -22,19 +22,23 @@ _PICTURE_KEYS = {"id", "picture", "mirror"}
 
 @dataclass(frozen=True, slots=True)
 class Map:
-    """A maze or a family of mazes. `seed` is the one that a match takes if it is given none."""
+    """One drawn maze, or a recipe for many. `seed` is the maze seed of a match that is given none.
+
+    >>> foray.Map("small", foray.MazeParameters(width=12, height=8)).layout(seed=7).width
+    12
+    """
 
     id: str
     plan: Layout | MazeParameters
     seed: int = DEFAULT_RNG_SEED
 
     def layout(self, seed: int) -> Layout:
-        """The maze for a seed. A drawn map is the same for all."""
+        """The maze for a maze seed. A drawn map gives the same maze for every one."""
         return self.plan if isinstance(self.plan, Layout) else generate(self.plan, wrapping_add(seed, 0))
 
 
 @dataclass(frozen=True, slots=True)
-class _Pictured:
+class _PictureMap:
     id: str
     picture: str
     mirror: bool = False
@@ -48,16 +52,16 @@ class _Pictured:
         return picture.layout
 
 
-def read_rng_seed(seed: object) -> int:
-    """A seed given as an int or as text, as an unsigned int."""
-    signed = parse_rng_seed(str(seed))
+def read_rng_seed(given: object) -> int:
+    """Turn a maze seed, given as an int or as text, into an unsigned int."""
+    signed = parse_rng_seed(str(given))
     if signed is None:
-        raise ForayError(f"seed must be {RNG_SEED_FORM}, not {seed!r}")
+        raise ForayError(f"seed must be {RNG_SEED_FORM}, not {given!r}")
     return signed % 2**64
 
 
-def rng_seed_text(seed: int) -> str:
-    return f"0x{seed:X}"
+def rng_seed_text(rng_seed: int) -> str:
+    return f"0x{rng_seed:X}"
 
 
 def shipped_maps() -> list[str]:
@@ -66,7 +70,11 @@ def shipped_maps() -> list[str]:
 
 
 def load_map(source: str | Path, *, mirror: bool = False) -> Map:
-    """Read a map file, or the shipped map of that name. With `mirror` it is a picture of Red's half."""
+    """Read a map file, or the shipped map of that name. With `mirror` it is a picture of Red's half.
+
+    >>> foray.load_map("mirror-32x16").plan.width
+    32
+    """
     # Reading a replay needs this module, but no TOML.
     from foray.formats.toml import parse_toml, read_text
 
@@ -79,13 +87,13 @@ def load_map(source: str | Path, *, mirror: bool = False) -> Map:
             table = {"id": id_for(path), "picture": text}
         if mirror and "picture" not in table:
             raise ForayError("only a picture can be mirrored")
-        seed = read_rng_seed(table.pop("seed", DEFAULT_RNG_SEED))
+        rng_seed = read_rng_seed(table.pop("seed", DEFAULT_RNG_SEED))
         if not isinstance(table.get("id"), str):
             raise ForayError('not a map: it needs an id, such as id = "my-maze"')
         plan = _plan(table | {"mirror": True} if mirror else table)
         if problem := plan.problem():
             raise ForayError(problem)
-    return Map(table["id"], plan, seed)
+    return Map(table["id"], plan, rng_seed)
 
 
 def id_for(path: Path) -> str:
@@ -107,7 +115,7 @@ def _plan(table: dict[str, Any]) -> Layout | MazeParameters:
 
     if "picture" in table:
         _refuse_other_keys(table, _PICTURE_KEYS, "map with a picture")
-        return convert(table, _Pictured).layout()
+        return convert(table, _PictureMap).layout()
     if table.keys().isdisjoint(_DRAWN_KEYS - _RECIPE_KEYS):
         _refuse_other_keys(table, _RECIPE_KEYS, "recipe")
         return convert(table, MazeParameters)

@@ -7,13 +7,19 @@ import msgspec
 
 from foray.errors import ForayError
 from foray.files import MIB, blaming, read_maybe_gzipped
-from foray.formats.record import RECORD_VERSION, MatchRecord
+from foray.formats.compiled.record_facts import RECORD_VERSION, unknown_record_version
+from foray.formats.record import MatchRecord
 
 MAX_RECORD_BYTES = 256 * MIB
 
 
 def load_record(path: str | Path) -> MatchRecord:
-    """Read a match record, gzipped or not, as `simulate --record` wrote it."""
+    """Read a match record, gzipped or not, as `simulate --record` wrote it.
+
+    >>> foray.play("greedy-raider", "random").record.save("record.json.gz")
+    >>> foray.load_record("record.json.gz").verdict.winner.value
+    'red'
+    """
     with blaming(path):
         text = read_maybe_gzipped(Path(path), MAX_RECORD_BYTES).removeprefix(BOM_UTF8)
         try:
@@ -21,5 +27,5 @@ def load_record(path: str | Path) -> MatchRecord:
         except (ValueError, RecursionError) as error:
             raise ForayError(f"not a match record: {error}") from None
         if record.version != RECORD_VERSION:
-            raise ForayError(f"it is a record of version {record.version}, and only {RECORD_VERSION} can be read")
+            raise ForayError(unknown_record_version(record.version))
         return record

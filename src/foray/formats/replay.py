@@ -3,27 +3,29 @@
 import hashlib
 import struct
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
 
 import msgspec
 
+from foray.errors import ForayError
 from foray.files import write_maybe_gzipped
-from foray.formats.compiled.binding import bound_bytes
 from foray.formats.compiled.judgement import Judgement, PublicForfeit, Tiebreak, Verdict, forfeiting_teams, judge
 from foray.formats.compiled.limits import Limits
+from foray.formats.compiled.record_facts import RECORD_VERSION, bound_bytes, record_problem
 from foray.formats.compiled.replay_file import REPLAY_VERSION, RecordedRules, ReplayFile
+from foray.formats.compiled.verification import verdict_of
 from foray.formats.logs import Logs
 from foray.formats.maps import rng_seed_text
-from foray.formats.record import RECORD_VERSION, Forfeit, Fuel, MatchRecord
+from foray.formats.record import Forfeit, Fuel, MatchRecord
 from foray.formats.setup import Setup
 from foray.game.action import Action
 from foray.game.basics import ANTS_PER_TEAM, Tally
 from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
-from foray.game.outcome import Ending, Result
+from foray.game.outcome import Result
 from foray.game.packed_moves import LETTERS, LETTERS_PER_TICK, RecordedTick, action_at
 from foray.game.replay import Participants, RecordedResult
 from foray.outputs import FileKind, claim_outputs, starts_like
@@ -34,7 +36,12 @@ REPLAY_FILE = FileKind("a replay", starts_like(rb'\s*\{\s*"version":.*"seed":\s*
 
 @dataclass(frozen=True)
 class Replay:
-    """A match as its set-up and its moves. `result` and `judgement` are what was recorded, which `verify` checks."""
+    """A match as its set-up and its moves. `result` and `judgement` are what was recorded, which `verify` checks.
+
+    >>> replay = foray.play("greedy-raider", "random").replay
+    >>> replay.participants.red, replay.verdict.winner.value, replay.verdict.by.value
+    ('greedy-raider', 'red', 'swept')
+    """
 
     setup: Setup
     participants: Participants
@@ -72,10 +79,7 @@ class Replay:
     @property
     def verdict(self) -> Verdict | None:
         """Who is credited with the match. It is None only for a level match whose replay has no judgement."""
-        if self.judgement is not None:
-            return self.judgement.verdict
-        winner, ended = self.result.winner, self.result.ended
-        return None if winner is None and ended is not Ending.FORFEIT else judge(winner, ended, None, Tiebreak.DRAW)
+        return verdict_of(self.result.winner, self.result.ended, self.judgement)
 
     @property
     def ticks(self) -> int:
@@ -119,6 +123,12 @@ class Replay:
             match_sha256=self.sha256(),
         )
 
+    def with_record(self, record: MatchRecord) -> "Replay":
+        """This replay, with the record's judgement if it has none. A record of another match raises ForayError."""
+        if problem := record_problem(record, self.without_ticks(), self.sha256()):
+            raise ForayError(problem)
+        return self if self.judgement is not None else replace(self, judgement=record.judgement())
+
     def save(self, path: str | Path) -> None:
         """Write the replay, gzipped if the name ends in `.gz`. It replaces an earlier replay, and no other file.
 
@@ -127,7 +137,7 @@ class Replay:
         claim_outputs((Path(path), REPLAY_FILE))
         write_maybe_gzipped(Path(path), self.json_parts())
 
-    def without_ticks(self) -> ReplayFile[list[RecordedTick]]:
+    def without_ticks(self) -> ReplayFile[msgspec.Raw]:
         """The replay as it stands in its file, but with an empty list of ticks."""
         setup, plan = self.setup, self.setup.map.plan
         return ReplayFile(
@@ -136,7 +146,7 @@ class Replay:
             seed=rng_seed_text(setup.rng_seed),
             timestep_ms=setup.simulation.timestep_ms,
             participants=self.participants,
-            ticks=[],
+            ticks=msgspec.Raw(b"[]"),
             result=self.result,
             board=MazeParameters() if isinstance(plan, Layout) else plan,
             map_definition=plan if isinstance(plan, Layout) else None,
@@ -162,7 +172,7 @@ class Replay:
 
     def _keys_for_the_original(self) -> dict[str, object]:
         """Every key but `ticks`, as the original Foray writes them: what does not apply is left out."""
-        keys = msgspec.to_builtins(self.without_ticks())
+        keys = msgspec.json.decode(msgspec.json.encode(self.without_ticks()))
         if keys["map_definition"] is not None:
             keys["map_definition"]["seed"] = self.setup.map.seed
             del keys["board"]

@@ -23,13 +23,18 @@ class _Versioned(msgspec.Struct):
 
 
 def load_replay(path: str | Path) -> Replay:
-    """Read a replay, compressed or not. It is checked only for what the engine needs: see `verify` for the rest."""
+    """Read a replay, gzipped or not. It is checked only for what the engine needs, and `verify` checks the rest.
+
+    >>> foray.play("greedy-raider", "random").replay.save("replay.json")
+    >>> foray.load_replay("replay.json").result.score
+    Tally(red=20, blue=0)
+    """
     with blaming(path):
         return parse_replay(read_maybe_gzipped(Path(path), MAX_REPLAY_BYTES))
 
 
 def parse_replay(text: bytes) -> Replay:
-    """The replay in some JSON."""
+    """Read a replay from the bytes of its JSON."""
     file = _decode(text.removeprefix(BOM_UTF8))
     if problem := file.problem():
         raise ForayError(problem)

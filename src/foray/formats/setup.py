@@ -1,4 +1,4 @@
-"""Everything that fixes a game before its first move."""
+"""Everything that fixes a match before its first move."""
 
 import warnings
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Setup:
 
     @property
     def signed_rng_seed(self) -> int:
-        """The seed as typed Python holds it."""
+        """The maze seed as a signed 64-bit int, which is how typed Python holds it."""
         return wrapping_add(self.rng_seed, 0)
 
 
@@ -39,7 +39,7 @@ def new_setup(
     rules: Rules | None = None,
     simulation: Simulation | None = None,
 ) -> Setup:
-    """The set-up of a new match. A maze that is no contest is refused, and a lopsided one gives a warning."""
+    """The set-up of a new match. A maze that is unfit for a match is refused, and a lopsided one gives a warning."""
     chosen, source = (map, map.id) if isinstance(map, Map) else (load_map(map), map)
     setup = Setup(
         chosen, read_rng_seed(chosen.seed if seed is None else seed), rules or Rules(), simulation or Simulation()

@@ -6,11 +6,12 @@ import msgspec
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
+from foray.formats.compiled.verification import Verification, check_claims
 from foray.formats.replay import Replay
 from foray.game.action import Action
 from foray.game.basics import Team
 from foray.game.outcome import Ending, Event
-from foray.game.playback import Playback, Verification
+from foray.game.playback import Playback
 from foray.game.world import World
 from foray.typed.json import encode
 
@@ -20,12 +21,25 @@ TILES_SHOWN_PER_CALL = 1 << 16
 
 
 def verify(replay: Replay) -> Verification:
-    """Play the log and compare the whole result. Who forfeited cannot be told from a log, and is taken on trust."""
-    return _played(replay, replay.ticks).check(replay.result)
+    """Play a replay's moves again, and compare all that it claims with what they give.
+
+    Moves cannot show a forfeit or fuel. `unproved` lists the claims that were taken on trust for that reason.
+
+    >>> verification = foray.verify(foray.play("greedy-raider", "random").replay)
+    >>> verification.ok, [claim.value for claim in verification.unproved]
+    (True, ['fuel'])
+    """
+    played = _played(replay, replay.ticks).finish(replay.result.ended, replay.result.winner)
+    return check_claims(played, replay.result, replay.judgement)
 
 
 def events(replay: Replay) -> Iterator[Event]:
-    """Every bank, tag, jelly and recall, in order."""
+    """Every bank, tag, jelly and recall in a replay, in order.
+
+    >>> replay = foray.play("greedy-raider", "random").replay
+    >>> sum(event.amount for event in foray.events(replay) if event.kind == "bank" and event.team == "red")
+    20
+    """
     playback = _playback(replay)
     for moves in replay.stretches(TICKS_PER_CALL):
         yield from playback.play_for_events(moves)
@@ -61,10 +75,10 @@ def _played(replay: Replay, ticks: int) -> Playback:
 
 
 def turns(replay: Replay, team: Team) -> Iterator[tuple[bytes, Action | None]]:
-    """Each world that the side was sent, and its answer. None is for a last tick that a forfeit left unplayed."""
-    side = list(Team).index(team)
-    worlds = (world for lines in world_lines(replay) for world in lines.splitlines()[side :: len(Team)])
+    """Each world that a team's bot was sent, with its answer. The answer is None for a tick that ended in a forfeit."""
+    place = list(Team).index(team)
+    worlds = (world for lines in world_lines(replay) for world in lines.splitlines()[place :: len(Team)])
     for world, actions in zip(worlds, replay.actions(), strict=False):
-        yield world, actions[side]
+        yield world, actions[place]
     if replay.result.ended is Ending.FORFEIT:
         yield encode(world_at(replay, replay.ticks, team)), None

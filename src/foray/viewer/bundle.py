@@ -1,28 +1,42 @@
-"""The page as one file, and games packed for it. A page opened from disk may fetch nothing, so all is inline."""
+"""The page as one file, and matches packed for it. A page opened from disk may fetch nothing, so all is inline."""
 
 import gzip
 import html
 import re
 from base64 import b64encode
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 
 import msgspec
+from msgspec import Raw
 
 from foray.artifacts.cache import Artifact, cached
 from foray.errors import ForayError
 from foray.files import writing
-from foray.formats.maps import rng_seed_text
 from foray.formats.record import MatchRecord
 from foray.formats.replay import Replay
-from foray.viewer.compiled.playback import PACKED_VERSION
+from foray.outputs import FileKind, claim_outputs, starts_like
+from foray.viewer.compiled.playback_exports import PACKED_VERSION, PackedMatch
 
 PAGE_FOLDER = Path(__file__).with_name("page")
 VIEWER_FILE = "viewer.html"
 GAMES_FOLDER = "games"
 GAME_NAME = re.compile(r"[A-Za-z0-9_-]+")
 NOTEBOOK_HEIGHT = 760
+PAGE_FILE = FileKind("a viewer page", starts_like(rb"<!doctype html>.*wasm-unsafe-eval.*<title>Foray</title>"))
+PACKED_MATCH_FILE = FileKind("a packed match", starts_like(b'var forayGame = "'))
+
+
+@dataclass(frozen=True, slots=True)
+class Assets:
+    """What the page holds inline. `engine` and `match` are gzipped, in base64."""
+
+    engine: str
+    sheet: str
+    boxes: dict[str, tuple[int, int, int, int]]
+    """The x, y, width and height of each sprite on the sheet."""
+    match: str | None
 
 
 def playback_path() -> Path:
@@ -31,7 +45,7 @@ def playback_path() -> Path:
     def build() -> Artifact:
         from foray.artifacts.module_build import build_module
 
-        return build_module("foray.viewer.compiled.playback", has_log=False)
+        return build_module("foray.viewer.compiled.playback_exports", has_log=False)
 
     return cached("playback.wasm", build)
 
@@ -39,54 +53,56 @@ def playback_path() -> Path:
 def page(replay: Replay | None = None, record: MatchRecord | None = None) -> bytes:
     """The whole viewer as HTML. With no replay it waits for one to be dropped on it, or named in its address."""
     modules = {f"foray/{path.name}": _module_url(path) for path in sorted(PAGE_FOLDER.glob("*.js"))}
-    assets = {
-        "engine": _squeezed(playback_path().read_bytes()),
-        "sheet": _data_url("image/png", (PAGE_FOLDER / "sprites.png").read_bytes()),
-        "boxes": msgspec.Raw((PAGE_FOLDER / "sprites.json").read_bytes()),
-        "game": None if replay is None else packed(replay, record),
-    }
+    assets = Assets(
+        engine=_gzip_base64(playback_path().read_bytes()),
+        sheet=_data_url("image/png", (PAGE_FOLDER / "sprites.png").read_bytes()),
+        boxes=msgspec.json.decode((PAGE_FOLDER / "sprites.json").read_bytes()),
+        match=None if replay is None else packed(replay, record),
+    )
     parts = {"imports": msgspec.json.encode({"imports": modules}), "assets": msgspec.json.encode(assets)}
     texts = {name: text.decode() for name, text in parts.items()} | {"style": _text("style.css")}
     return Template(_text("index.html")).substitute(texts).encode()
 
 
 def packed(replay: Replay, record: MatchRecord | None = None) -> str:
-    """A game as compressed JSON in base64, so that no name or log in it can be taken for markup."""
+    """A match as gzipped JSON in base64, so that no name or log in it can be taken for markup."""
     if record is not None:
-        _check_belongs(record, replay)
-    game = {
-        "version": PACKED_VERSION,
-        "replay": msgspec.Raw(b"".join(replace(replay, moves=b"").json_parts())),
-        "moves": replay.moves.decode(),
-        "record": record,
-    }
-    return _squeezed(msgspec.json.encode(game))
+        replay = replay.with_record(record)
+    match = msgspec.json.encode(PackedMatch(PACKED_VERSION, replay.without_ticks(), replay.moves.decode()))
+    return _gzip_base64(msgspec.json.encode(msgspec.json.decode(match, type=dict[str, Raw]) | {"record": record}))
 
 
 def write_viewer(folder: Path) -> None:
-    """Write the one page that shows every game that `write_game` puts in this folder."""
+    """Write the one page that shows every match that `write_game` puts in this folder."""
+    claim_outputs((folder / VIEWER_FILE, PAGE_FILE))
     with writing(folder / VIEWER_FILE) as file:
         file.write(page())
 
 
 def write_game(folder: Path, name: str, replay: Replay, record: MatchRecord | None = None) -> str:
-    """Write `games/NAME.js`, a script because that is all a page on disk may load, and give its `game_link`."""
-    link = game_link(name)
-    with writing(folder / GAMES_FOLDER / f"{name}.js") as file:
+    """Write a match as `games/NAME.js`, and give its `game_link`. A page on disk may load scripts, and nothing else."""
+    link, path = game_link(name), folder / GAMES_FOLDER / f"{name}.js"
+    claim_outputs((path, PACKED_MATCH_FILE))
+    with writing(path) as file:
         file.write(f'var forayGame = "{packed(replay, record)}";\n'.encode())
     return link
 
 
 def game_link(name: str, tick: int | None = None) -> str:
-    """The address of a written game, relative to the folder."""
+    """The address of a match that `write_game` wrote, relative to the folder."""
     if not GAME_NAME.fullmatch(name):
-        raise ForayError(f"a game's name may hold only letters, digits, - and _, not {name!r}")
+        raise ForayError(f"a match's name may hold only letters, digits, - and _, not {name!r}")
     return f"{VIEWER_FILE}?game={name}" + ("" if tick is None else f"#tick={tick}")
 
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    """Shows a replay inline in a notebook."""
+    """A replay that shows itself in the viewer when it is the value of a notebook's cell.
+
+    >>> match = foray.play("greedy-raider", "random")
+    >>> foray.Viewer(match.replay, match.record)._repr_html_().startswith("<iframe")
+    True
+    """
 
     replay: Replay
     record: MatchRecord | None = field(default=None, repr=False)
@@ -95,18 +111,6 @@ class Viewer:
         document = html.escape(page(self.replay, self.record).decode())
         style = f"width: 100%; height: {NOTEBOOK_HEIGHT}px; border: 0"
         return f'<iframe title="Foray match" sandbox="allow-scripts" style="{style}" srcdoc="{document}"></iframe>'
-
-
-def _check_belongs(record: MatchRecord, replay: Replay) -> None:
-    facts = {
-        "map": (record.map, replay.setup.map.id),
-        "seed": (record.seed, rng_seed_text(replay.setup.rng_seed)),
-        "names": (record.participants, replay.participants),
-        "score": (record.result.score, replay.result.score),
-        "length": (record.result.ticks, replay.result.ticks),
-    }
-    if differing := [name for name, (recorded, replayed) in facts.items() if recorded != replayed]:
-        raise ForayError(f"the record is of another match: it differs from the replay in {', '.join(differing)}")
 
 
 def _module_url(path: Path) -> str:
@@ -118,7 +122,7 @@ def _data_url(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{b64encode(data).decode()}"
 
 
-def _squeezed(data: bytes) -> str:
+def _gzip_base64(data: bytes) -> str:
     return b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
 
 

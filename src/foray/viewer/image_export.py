@@ -1,23 +1,34 @@
-"""A replay as PNG stills or an animated GIF, under a strip with the names, the score and the tick."""
+"""A replay as PNG stills or an animated GIF, under a strip with the names, the score and the tick.
+
+The picture of the last tick also gives the verdict.
+"""
 
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import BinaryIO
 
-from PIL import GifImagePlugin, Image, ImageChops, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image, ImageChops, ImageColor, ImageDraw, ImageFont
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
+from foray.formats.compiled.verification import check_claims
 from foray.formats.replay import Replay
+from foray.game.basics import Team
+from foray.outputs import FileKind, starts_like
 from foray.viewer.compiled.frames import Frame
+from foray.viewer.compiled.headline import headline
 from foray.viewer.compiled.scene import TILE_PIXELS
 from foray.viewer.compiled.seekable_replay import SeekableReplay
-from foray.viewer.pictures import Painter, sprite_sheet
+from foray.viewer.painter import Painter, sprite_sheet
 
 STRIP_HEIGHT = 16
 LETTER_WIDTH = 6
+LINE_HEIGHT = 13
 INK, WHITE, RED, BLUE = "#120d14", "#fff8ec", "#ff5a47", "#45b5ff"
 MAX_SIDE_PIXELS = 8192
 MAX_DOUBLED_SIDE_TILES = 64
@@ -25,6 +36,20 @@ FRAME_MS = 40
 LAST_FRAME_MS = 1500
 LEAST_STEPS_PER_FRAME = 6
 MOST_FRAMES = 1500
+UNCHANGED = (0, 255, 0)
+"""The first colour of a GIF's palette. No sprite has it, so it can stand for a pixel that has not changed."""
+
+
+def _has_the_strip(path: Path) -> bool:
+    """Whether a file is a picture whose top row is the strip's, as in every picture that is exported."""
+    with suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError), Image.open(path) as picture:
+        colours = picture.crop((0, 0, picture.width, 1)).convert("RGB").getcolors(1)
+        return colours == [(picture.width, ImageColor.getrgb(INK))]
+    return False
+
+
+PNG_FILE = FileKind("a picture", _has_the_strip)
+GIF_FILE = FileKind("an animation", starts_like(b"GIF89a.{7}" + bytes(UNCHANGED)))
 
 
 class ImageExport:
@@ -36,17 +61,22 @@ class ImageExport:
         scale = scale or (2 if side <= MAX_DOUBLED_SIDE_TILES else 1)
         if side * TILE_PIXELS * scale > MAX_SIDE_PIXELS:
             raise ForayError(f"at scale {scale} this board is more than the limit of {MAX_SIDE_PIXELS} pixels a side")
-        reel = compiled(SeekableReplay)(
-            setup.layout, setup.rules, setup.simulation, memoryview(replay.moves), replay.result
+        recorded = replay.result
+        seekable = compiled(SeekableReplay)(
+            setup.layout, setup.rules, setup.simulation, memoryview(replay.moves), recorded.ended, recorded.winner
         )
-        timeline = reel.timeline()
-        if differences := timeline.verification.differences:
-            warnings.warn(f"the replay does not verify: {'; '.join(differences)}", stacklevel=2)
-        self.last_tick = timeline.ticks
+        played = seekable.played_out()
+        verification = check_claims(played, recorded, replay.judgement)
+        if not verification.ok:
+            warnings.warn(f"the replay does not verify: {'; '.join(verification.differences)}", stacklevel=2)
+        self.last_tick = played.ticks if played.result is None else played.result.ticks
+        self.headline = headline(verification)
+        winner = None if verification.verdict is None else verification.verdict.winner
+        self._headline_colour = {Team.RED: RED, Team.BLUE: BLUE, None: WHITE}[winner]
         self._scale = scale
         self._names = replay.participants
-        self._frame = lru_cache(maxsize=2)(reel.frame)
-        self._painter = Painter(reel.maze())
+        self._frame = lru_cache(maxsize=2)(seekable.frame)
+        self._painter = Painter(seekable.scenery())
         self._font = ImageFont.load_default_imagefont()
 
     def ticks(self, first: int = 0, last: int | None = None) -> range:
@@ -61,7 +91,7 @@ class ImageExport:
         return self._enlarged(self._picture(tick, 0))
 
     def write_gif(self, file: BinaryIO, ticks: range) -> None:
-        """About nine ticks a second, or as many more as fit them into a minute. One frame is held at a time."""
+        """Write about nine ticks a second, or more if that would take over a minute. It holds one frame at a time."""
         for index, (picture, corner, milliseconds) in enumerate(self._changes(ticks)):
             if index == 0:
                 file.writelines(GifImagePlugin.getheader(picture, info={"loop": 0, "optimize": False})[0])
@@ -90,6 +120,8 @@ class ImageExport:
         picture = Image.new("RGB", (board.width, board.height + STRIP_HEIGHT), INK)
         picture.paste(board, (0, STRIP_HEIGHT))
         self._caption(ImageDraw.Draw(picture), frame, board.width)
+        if tick == self.last_tick:
+            self._announce(ImageDraw.Draw(picture), board.width)
         return picture
 
     def _caption(self, pen: ImageDraw.ImageDraw, frame: Frame, width: int) -> None:
@@ -104,13 +136,21 @@ class ImageExport:
         pen.text((3, 2), clock.center(columns), WHITE, self._font)
         pen.text((3, 2), f"{blue} {frame.score.blue}".rjust(columns), BLUE, self._font)
 
+    def _announce(self, pen: ImageDraw.ImageDraw, width: int) -> None:
+        """Write the verdict on a label that hangs from the strip."""
+        lines = textwrap.wrap(self.headline, max(1, width // LETTER_WIDTH - 1))
+        for row, line in enumerate(lines):
+            left, top = (width - len(line) * LETTER_WIDTH) // 2, STRIP_HEIGHT + row * LINE_HEIGHT
+            pen.rectangle((left - 3, top, width - left + 2, top + LINE_HEIGHT - 1), INK)
+            pen.text((left, top), line, self._headline_colour, self._font)
+
     def _enlarged(self, picture: Image.Image) -> Image.Image:
         return picture.resize((picture.width * self._scale, picture.height * self._scale), Image.Resampling.NEAREST)
 
 
 def _palette() -> Image.Image:
-    """The sheet's colours, after a first that is like none of them and stands for "unchanged"."""
+    """The sheet's colours, after UNCHANGED."""
     sheet = sprite_sheet().convert("RGB").convert("P", palette=Image.Palette.ADAPTIVE, colors=255)
     palette = Image.new("P", (1, 1))
-    palette.putpalette([0, 255, 0, *(sheet.getpalette() or [])])
+    palette.putpalette([*UNCHANGED, *(sheet.getpalette() or [])])
     return palette

@@ -11,7 +11,7 @@ LOCAL_NAMES = (HOST, "localhost")
 
 
 class PageServer(ThreadingHTTPServer):
-    """Port 0 picks a free one."""
+    """A server of one page. With port 0, it listens on any free port."""
 
     def __init__(self, page: bytes, port: int = 0) -> None:
         self.page = page

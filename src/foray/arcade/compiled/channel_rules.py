@@ -7,7 +7,7 @@ from foray.arcade.compiled.config import LAST_SEED, Config, config_of, first_sta
 from foray.arcade.compiled.invariants import could_be_reached
 from foray.arcade.kit.constants import DRAW, equal_weights
 from foray.arcade.kit.encoding import Reader, Writer
-from foray.arcade.kit.sha256 import sha256
+from foray.formats.compiled.sha256 import sha256
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.outcome import Ending
 from foray.game.packed_moves import LETTERS, action_at

@@ -3,7 +3,7 @@
 from foray.arcade.kit.constants import DRAW, NO_TURN, UNDECIDED, WHOLE_POT, equal_weights
 from foray.arcade.kit.encoding import Reader, Writer
 from foray.arcade.kit.rules import Rules, decode, encode
-from foray.arcade.kit.sha256 import sha256
+from foray.formats.compiled.sha256 import sha256
 
 __all__ = [
     "DRAW",

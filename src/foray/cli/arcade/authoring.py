@@ -1,7 +1,6 @@
 """foray arcade new, and foray arcade build"""
 
 import hashlib
-import shlex
 from pathlib import Path
 
 import click
@@ -10,9 +9,13 @@ from foray.artifacts.cache import checksum_path
 from foray.cli.new import write_starter
 from foray.cli.terminal import printable
 from foray.errors import ForayError
-from foray.files import writing
+from foray.files import is_stream, writing
+from foray.outputs import FileKind, claim_outputs, is_wasm_with, starts_like
+from foray.shell import command_line
 
 STARTER_FILES = ("game.py", "test_game.py", "moves.txt", "README.md")
+BLOB_FILE = FileKind("a rules blob", is_wasm_with(b"arcade_apply_move"))
+CHECKSUM_FILE = FileKind("a checksum", starts_like(rb"[0-9a-f]{64}\s*\Z"))
 
 
 @click.command("new", short_help="Write a starter game.")
@@ -23,9 +26,10 @@ def new(folder: Path) -> None:
     No file is overwritten.
     """
     write_starter("foray.arcade", STARTER_FILES, folder)
-    game, blob = (printable(shlex.quote(str(folder / name))) for name in ("game.py", "rules.wasm"))
+    source, blob = folder / "game.py", folder / "rules.wasm"
     click.echo(f"Wrote {', '.join(STARTER_FILES)}. Build and check the blob with:\n")
-    click.echo(f"  foray arcade build {game} -o {blob}\n  foray arcade check {blob}")
+    click.echo(f"  {printable(command_line(['foray', 'arcade', 'build', source, '-o', blob]))}")
+    click.echo(f"  {printable(command_line(['foray', 'arcade', 'check', blob]))}")
 
 
 @click.command("build", short_help="Compile a game in typed Python, or Foray, to a blob.")
@@ -39,10 +43,9 @@ def build(source: Path | None, out: Path, rebuild: bool) -> None:
     """
     from foray.arcade.build import build_blob, build_blob_apart, foray_blob
 
-    if out.suffix.lower() == ".py":
-        raise click.BadParameter(f"{out} would overwrite source code", param_hint="--out")
     if source is not None and source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="GAME.py")
+    claim_blob(out, source)
     wasm = foray_blob() if source is None else build_blob(source)
     if rebuild and (again := build_blob_apart(source)) != wasm:
         raise ForayError(f"the build gives the hash {_digest(wasm)}, and a clean one gives {_digest(again)}")
@@ -51,11 +54,18 @@ def build(source: Path | None, out: Path, rebuild: bool) -> None:
         click.echo("A clean build gives the same hash.")
 
 
+def claim_blob(path: Path, source: Path | None) -> None:
+    """Claim the files that `write_blob` will write."""
+    checksum = None if is_stream(path) or path.is_dir() else checksum_path(path)
+    claim_outputs((path, BLOB_FILE), (checksum, CHECKSUM_FILE), inputs=[source])
+
+
 def write_blob(path: Path, wasm: bytes) -> None:
-    """Write a blob, and its sidecar unless it goes to a device or a pipe."""
+    """Write a blob, and its .sha256 file unless the blob goes to a device or a pipe."""
+    is_file = not is_stream(path)
     with writing(path) as file:
         file.write(wasm)
-    if path.is_file():
+    if is_file:
         with writing(checksum_path(path)) as file:
             file.write(f"{_digest(wasm)}\n".encode())
         click.echo(f"{printable(str(path))}: {len(wasm):,} bytes, sha256 {_digest(wasm)}")

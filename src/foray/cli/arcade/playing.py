@@ -13,12 +13,17 @@ from foray.arcade.referee import DrawPolicy, Settlement, channel_cfg, required_s
 from foray.arcade.run import Channel
 from foray.arcade.script import read_script, step_text, write_script
 from foray.cli.arcade.options import blob_argument, cfg_option, limit_options
-from foray.cli.options import parse_seed_option
-from foray.cli.summary import say, say_lines, say_result, say_setup, side
+from foray.cli.options import named_files, parse_seed_option
+from foray.cli.summary import say, say_lines, say_outcome, say_setup
 from foray.files import blaming
+from foray.formats.replay import REPLAY_FILE
 from foray.game.basics import Team
 from foray.game.rng_seed import DEFAULT_RNG_SEED
 from foray.game.rules import MAX_TICKS
+from foray.outputs import FileKind, claim_outputs, starts_like
+
+# Foray's channel starts with Red's commitment, or with Red's silence.
+CHANNEL_MOVES_FILE = FileKind("a file of moves", starts_like(rb"[0-9a-f]{64}\r?\n|timeout\s*\Z"))
 
 
 @click.command("run", short_help="Play a file of moves through a blob and the referee.")
@@ -100,6 +105,7 @@ def play(
     if silent is None and silent_at is not None:
         raise click.UsageError("--silent-at needs --silent, to say which side")
     cfg = _chosen_cfg(cfg, seed, max_ticks)
+    claim_outputs((out, REPLAY_FILE), (moves_out, CHANNEL_MOVES_FILE), inputs=named_files(red, blue))
     match = play_channel(red, blue, cfg, None if silent is None else Silence(Team(silent), silent_at or 0))
     replay = match.replay
     try:
@@ -110,7 +116,7 @@ def play(
     finally:
         say_setup(replay)
         say("channel", f"cfg {cfg.hex() or 'empty'}, {len(match.steps):,} steps")
-        say_result(replay.result, side(replay.result.winner, replay.participants))
+        say_outcome(replay)
         for forfeit in match.forfeits:
             say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
         _say_settlement(match.settlement, list(Team))

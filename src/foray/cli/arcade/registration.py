@@ -8,7 +8,7 @@ import msgspec
 from foray.arcade.blob import ArcadeLimits, load_blob
 from foray.arcade.registration import pack, read_packed, unpack
 from foray.arcade.script import read_text
-from foray.cli.arcade.authoring import write_blob
+from foray.cli.arcade.authoring import claim_blob, write_blob
 from foray.cli.arcade.options import blob_argument, limit_options
 from foray.files import MIB, blaming
 
@@ -32,8 +32,7 @@ def unpack_command(path: Path, out: Path, limits: ArcadeLimits) -> None:
 
     z must be base64, decompress within the size limit, have the declared hash, and pass the gate.
     """
-    if out.resolve() == path.resolve():
-        raise click.BadParameter(f"{out} is the file to unpack", param_hint="--out")
+    claim_blob(out, path)
     with blaming(path):
         blob = unpack(read_packed(read_text(path, 2 * limits.blob_bytes + MIB)), limits)
     write_blob(out, blob.wasm)

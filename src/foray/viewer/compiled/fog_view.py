@@ -25,8 +25,8 @@ def sight_of(state: State, team: Team, rng_seed: int) -> Sight:
 
 
 def as_seen(frame: Frame, team: Team, sight: Sight) -> Frame:
-    """Without the hidden enemies, and what befell them out of sight."""
-    agents = [figure for figure, hidden in zip(frame.agents, sight.readings, strict=True) if hidden is None]
+    """The frame without the hidden enemies, and without what happened to them out of sight."""
+    agents = [ant for ant, hidden in zip(frame.agents, sight.readings, strict=True) if hidden is None]
     events = [event for event in frame.events if event.team is team or event.tile in sight.tiles]
     return Frame(
         frame.tick,

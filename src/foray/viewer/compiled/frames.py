@@ -1,4 +1,4 @@
-"""What the viewer is told of a game: its board, and a frame for each tick."""
+"""What the viewer is told of a match: its scenery, and a frame for each tick."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,8 @@ from foray.game.state import NO_LANE, AntState, State
 
 
 @dataclass(frozen=True, slots=True)
-class Maze:
-    """What never changes in a game."""
+class Scenery:
+    """The parts of the board that never change in a match."""
 
     id: str
     width: int
@@ -25,7 +25,7 @@ class Maze:
 
 
 @dataclass(slots=True)
-class Figure:
+class ShownAnt:
     """An ant as it is shown."""
 
     id: int
@@ -48,9 +48,9 @@ class Frame:
     """A position, once `tick` ticks have been played."""
 
     tick: int
-    agents: list[Figure]
+    agents: list[ShownAnt]
     seeds: list[Tile]
-    """The seeds alone."""
+    """The ordinary seeds, without the large ones."""
     large_seeds: list[Tile]
     drifting: list[Tile]
     """The large seeds that have yet to reach the border."""
@@ -60,12 +60,12 @@ class Frame:
     kills: Tally
     result: Result | None
     events: list[Event]
-    """Those of the last few ticks, if they are known."""
+    """The events of the last few ticks, if they are known."""
 
 
-def maze_of(state: State, name: str = "") -> Maze:
+def scenery_of(state: State, name: str = "") -> Scenery:
     grid = state.grid
-    return Maze(
+    return Scenery(
         id=name,
         width=grid.width,
         height=grid.height,
@@ -79,12 +79,12 @@ def maze_of(state: State, name: str = "") -> Maze:
 
 
 def frame_of(state: State) -> Frame:
-    """A state has no past, so its frame has no events and each ant faces the enemy's half."""
+    """The frame of a state. A state has no past, so its frame has no events and each ant faces the enemy's half."""
     grid = state.grid
     large_seeds = state.large_seeds_on_board()
     return Frame(
         tick=state.tick,
-        agents=[_figure(state, ant) for ant in state.ants],
+        agents=[_shown(state, ant) for ant in state.ants],
         seeds=[grid.tile(cell) for cell in state.seed_cells()],
         large_seeds=[grid.tile(large.cell) for large in large_seeds],
         drifting=[grid.tile(large.cell) for large in large_seeds if large.lane not in (NO_LANE, large.cell)],
@@ -96,9 +96,9 @@ def frame_of(state: State) -> Frame:
     )
 
 
-def _figure(state: State, ant: AntState) -> Figure:
+def _shown(state: State, ant: AntState) -> ShownAnt:
     x, y = state.grid.tile(ant.cell)
-    return Figure(
+    return ShownAnt(
         id=ant.id,
         team=ant.team,
         x=x,

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from foray.game.basics import Team, Tile
 from foray.game.outcome import Event, EventKind
-from foray.viewer.compiled.frames import Figure, Frame, Maze
+from foray.viewer.compiled.frames import Frame, Scenery, ShownAnt
 
 Stamp: TypeAlias = tuple[str, int, int]
 """A sprite's name, and the pixel of its centre."""
@@ -20,13 +20,13 @@ HUDDLE = ((-4, -5), (4, 0), (-4, 5))
 """Where ants 0, 1 and 2 stand when they share a tile."""
 
 
-def backdrop(maze: Maze) -> list[Stamp]:
+def backdrop(scenery: Scenery) -> list[Stamp]:
     """The floor, the border, the walls and the nests."""
-    walls = set(maze.walls)
+    walls = set(scenery.walls)
     stamps: list[Stamp] = []
-    for y in range(maze.height):
-        for x in range(maze.width):
-            half = _half(maze, x).value
+    for y in range(scenery.height):
+        for x in range(scenery.width):
+            half = _half(scenery, x).value
             variant = (x * x * 7 + y * y * 13 + x * y * 5 + x * 3 + y) % 31 % FLOOR_VARIANTS
             if (x, y) in walls:
                 stamps.append(
@@ -35,8 +35,8 @@ def backdrop(maze: Maze) -> list[Stamp]:
                 stamps.append(_on(f"moss-{half}-{variant}", (x, y)))
             else:
                 stamps.append(_on(f"floor-{half}-{variant}", (x, y)))
-    stamps += [("border", maze.border_x * TILE_PIXELS, _centre(y)) for y in range(maze.height)]
-    return [*stamps, _on("nest-red", maze.red_nest), _on("nest-blue", maze.blue_nest)]
+    stamps += [("border", scenery.border_x * TILE_PIXELS, _centre(y)) for y in range(scenery.height)]
+    return [*stamps, _on("nest-red", scenery.red_nest), _on("nest-blue", scenery.blue_nest)]
 
 
 def wall_shape(neighbours: list[bool]) -> int:
@@ -48,20 +48,20 @@ def wall_shape(neighbours: list[bool]) -> int:
     return shape
 
 
-def scene(maze: Maze, frame: Frame, following: Frame, step: int) -> list[Stamp]:
+def scene(scenery: Scenery, frame: Frame, following: Frame, step: int) -> list[Stamp]:
     """All that lies over the backdrop, `step` steps on from a frame to the following one. Only the ants move."""
     live = set(frame.jelly)
-    stamps = [_on("jelly" if node in live else "jelly-spent", node) for node in maze.jelly_nodes]
+    stamps = [_on("jelly" if node in live else "jelly-spent", node) for node in scenery.jelly_nodes]
     stamps += [_on("seed", tile) for tile in frame.seeds]
     stamps += [_on("large-seed", tile) for tile in frame.large_seeds]
-    stamps += [_on(f"drift-{_half(maze, tile[0]).value}", tile) for tile in frame.drifting]
+    stamps += [_on(f"drift-{_half(scenery, tile[0]).value}", tile) for tile in frame.drifting]
     placed = list(zip(frame.agents, places(frame, following, step), strict=True))
-    stamps += [("aura", x, y) for figure, (x, y) in placed if figure.immune_ticks]
+    stamps += [("aura", x, y) for ant, (x, y) in placed if ant.immune_ticks]
     badges: list[Stamp] = []
-    for figure, (x, y) in placed:
-        stamps += _ant(figure, _same_ant(following, figure), x, y, step)
-        if figure.load:
-            badges += _number("load", str(figure.load), x + 6, max(4, y - 7))
+    for ant, (x, y) in placed:
+        stamps += _ant(ant, _same_ant(following, ant), x, y, step)
+        if ant.load:
+            badges += _number("load", str(ant.load), x + 6, max(4, y - 7))
     for event in frame.events:
         stamps += _effect(event, frame.tick - event.tick)
     return stamps + badges
@@ -70,11 +70,11 @@ def scene(maze: Maze, frame: Frame, following: Frame, step: int) -> list[Stamp]:
 def places(frame: Frame, following: Frame, step: int) -> list[tuple[int, int]]:
     """The pixel at which each of the frame's ants is drawn."""
     pixels: list[tuple[int, int]] = []
-    for figure in frame.agents:
-        x, y = _stand(frame, figure)
-        to_x, to_y = _stand(following, _same_ant(following, figure))
+    for ant in frame.agents:
+        x, y = _stand(frame, ant)
+        to_x, to_y = _stand(following, _same_ant(following, ant))
         for event in following.events:
-            is_its_own = event.team is figure.team and event.ant == figure.id
+            is_its_own = event.team is ant.team and event.ant == ant.id
             if is_its_own and event.kind is EventKind.TAG and event.tick > frame.tick:
                 # It walks to where it falls, and does not slide home.
                 to_x, to_y = _centre(event.tile[0]), _centre(event.tile[1])
@@ -82,23 +82,23 @@ def places(frame: Frame, following: Frame, step: int) -> list[tuple[int, int]]:
     return pixels
 
 
-def _same_ant(frame: Frame, figure: Figure) -> Figure:
-    return next((other for other in frame.agents if other.team is figure.team and other.id == figure.id), figure)
+def _same_ant(frame: Frame, ant: ShownAnt) -> ShownAnt:
+    return next((other for other in frame.agents if other.team is ant.team and other.id == ant.id), ant)
 
 
-def _stand(frame: Frame, figure: Figure) -> tuple[int, int]:
-    company = sum(other.x == figure.x and other.y == figure.y for other in frame.agents)
-    dx, dy = HUDDLE[figure.id] if company > 1 else (0, 0)
-    return _centre(figure.x) + (dx if figure.team is Team.RED else -dx), _centre(figure.y) + dy
+def _stand(frame: Frame, ant: ShownAnt) -> tuple[int, int]:
+    company = sum(other.x == ant.x and other.y == ant.y for other in frame.agents)
+    dx, dy = HUDDLE[ant.id] if company > 1 else (0, 0)
+    return _centre(ant.x) + (dx if ant.team is Team.RED else -dx), _centre(ant.y) + dy
 
 
-def _ant(figure: Figure, later: Figure, x: int, y: int, step: int) -> list[Stamp]:
-    walking = later.x != figure.x or later.y != figure.y
+def _ant(ant: ShownAnt, later: ShownAnt, x: int, y: int, step: int) -> list[Stamp]:
+    walking = later.x != ant.x or later.y != ant.y
     pose = step * WALK_POSES // TILE_PIXELS if walking else 0
-    facing = later.facing if step else figure.facing
-    stamps = [(f"{figure.role.value}-{figure.team.value}-{facing.value}-{pose}", x, y)]
-    if figure.load:
-        stamps.append(("cargo-large" if figure.carrying_large else "cargo", x + 7 * facing.dx, y + 7 * facing.dy))
+    facing = later.facing if step else ant.facing
+    stamps = [(f"{ant.role.value}-{ant.team.value}-{facing.value}-{pose}", x, y)]
+    if ant.load:
+        stamps.append(("cargo-large" if ant.carrying_large else "cargo", x + 7 * facing.dx, y + 7 * facing.dy))
     return stamps
 
 
@@ -114,8 +114,8 @@ def _number(style: str, text: str, x: int, y: int) -> list[Stamp]:
     return [(f"digit-{style}-{digit}", x + 4 * index - 2 * (len(text) - 1), y) for index, digit in enumerate(text)]
 
 
-def _half(maze: Maze, x: int) -> Team:
-    return Team.RED if x < maze.border_x else Team.BLUE
+def _half(scenery: Scenery, x: int) -> Team:
+    return Team.RED if x < scenery.border_x else Team.BLUE
 
 
 def _on(sprite: str, tile: Tile) -> Stamp:

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { find, make, penOf, themed, write } from "./dom.js";
 import { drawMarks } from "./drawings.js";
 import { drawFog } from "./fog.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 import { TILE_PIXELS, stamp } from "./sprites.js";
 import { antDetails } from "./words.js";
 
@@ -27,36 +27,36 @@ let pointer = null;
 /** @type {{from: PointerEvent, centre: Point, moved: boolean} | null} */
 let drag = null;
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const board = {
-  load(game) {
-    backdrop.width = game.maze.width * TILE_PIXELS;
-    backdrop.height = game.maze.height * TILE_PIXELS;
-    stamp(penOf(backdrop), game.backdrop());
+  load(match) {
+    backdrop.width = match.scenery.width * TILE_PIXELS;
+    backdrop.height = match.scenery.height * TILE_PIXELS;
+    stamp(penOf(backdrop), match.backdrop());
     camera = new Camera(backdrop.width, backdrop.height);
-    find("#field").style.setProperty("--aspect", String(game.maze.width / game.maze.height));
+    find("#field").style.setProperty("--aspect", String(match.scenery.width / match.scenery.height));
     cssWidth = canvas.clientWidth;
   },
 
-  draw(scene, game) {
+  draw(scene, match) {
     places = scene.places;
-    const followed = placeOf(player.selected);
+    const followed = placeOf(playback.selected);
     if (followed) camera.lookAt(followed);
     canvas.classList.toggle("zoomed", camera.zoom > 1);
     aimPen();
     pen.drawImage(backdrop, 0, 0);
-    if (scene.sight) drawFog(pen, scene.sight, game.maze);
+    if (scene.sight) drawFog(pen, scene.sight, match.scenery);
     stamp(pen, scene.stamps);
-    if (game.record) drawMarks(pen, game.record, scene.frame.tick, player.side);
+    if (match.record) drawMarks(pen, match.record, scene.frame.tick, playback.fogTeam);
     const hovered = pointer && antNear(pointer, REACH.mouse);
     for (const place of [followed, placeOf(hovered)]) if (place) drawRing(place);
-    showTip(scene.frame, hovered ?? player.selected);
+    showTip(scene.frame, hovered ?? playback.selected);
   },
 };
 
 export function zoom() {
   camera.zoomOn();
-  player.refresh();
+  playback.refresh();
 }
 
 /** Pixels are enlarged a whole number of times, up to a point, and the browser fits the result to the page. */
@@ -126,21 +126,21 @@ canvas.onpointermove = (event) => {
     const [dx, dy] = [event.clientX - drag.from.clientX, event.clientY - drag.from.clientY];
     drag.moved ||= Math.hypot(dx, dy) > DRAG_CSS_PIXELS;
     if (drag.moved) {
-      player.selected = null;
+      playback.selected = null;
       camera.lookAt([drag.centre[0] - (dx * camera.width) / cssWidth, drag.centre[1] - (dy * camera.width) / cssWidth]);
     }
   }
-  player.refresh();
+  playback.refresh();
 };
 canvas.onpointerup = (event) => {
-  if (drag && !drag.moved) player.select(antNear(fractions(event), pointer ? REACH.mouse : REACH.touch));
+  if (drag && !drag.moved) playback.select(antNear(fractions(event), pointer ? REACH.mouse : REACH.touch));
   drag = null;
 };
 canvas.onpointerleave = () => {
   pointer = drag = null;
-  player.refresh();
+  playback.refresh();
 };
 new ResizeObserver(() => {
   cssWidth = canvas.clientWidth;
-  requestAnimationFrame(() => player.refresh());
+  requestAnimationFrame(() => playback.refresh());
 }).observe(find("#field"));

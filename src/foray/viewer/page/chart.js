@@ -3,7 +3,7 @@
 import { penOf, themed } from "./dom.js";
 import { EVENT_KINDS, TEAMS, TEAM_NAMES, compact } from "./words.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
 
 // In CSS pixels. The style sheet gives the chart its height, and puts the playhead's track between the margins.
 const [LEFT, RIGHT] = [44, 8];
@@ -17,18 +17,18 @@ const MARK_SPACING = 7;
 const DASHES = { red: [], blue: [5, 2] };
 
 export class Chart {
-  /** @param {HTMLCanvasElement} canvas @param {Game} game */
-  constructor(canvas, game) {
+  /** @param {HTMLCanvasElement} canvas @param {Match} match */
+  constructor(canvas, match) {
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
-    this.game = game;
+    this.match = match;
     this.width = Math.max(1, canvas.clientWidth - LEFT - RIGHT);
     this.pen = penOf(canvas);
     this.pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, LEFT * devicePixelRatio, 0);
     Object.assign(this.pen, { font: `11px ${getComputedStyle(canvas).fontFamily}`, textBaseline: "middle" });
   }
 
-  /** @param {GameEvent[]} events */
+  /** @param {MatchEvent[]} events */
   draw(events) {
     this.#score();
     for (const team of TEAMS)
@@ -36,12 +36,12 @@ export class Chart {
         team,
         events.filter((event) => event.team === team),
       );
-    if (this.game.record) this.#fuel(this.game.record);
+    if (this.match.record) this.#fuel(this.match.record);
   }
 
   #score() {
-    const { pen, game } = this;
-    const scores = game.summary.timeline.scores;
+    const { pen, match } = this;
+    const scores = match.summary.timeline.scores;
     const last = scores[scores.length - 1][1];
     const most = Math.max(1, last.red, last.blue);
     this.#rule(SCORE.top, String(most));
@@ -52,7 +52,7 @@ export class Chart {
       scores.forEach(([tick, score], index) => {
         const y = SCORE.bottom - ((SCORE.bottom - SCORE.top) * score[team]) / most;
         line.lineTo(this.#x(tick), y);
-        line.lineTo(this.#x(scores[index + 1]?.[0] ?? game.lastTick), y);
+        line.lineTo(this.#x(scores[index + 1]?.[0] ?? match.lastTick), y);
       });
       this.#stroke(line, team, 2);
       line.lineTo(this.width, SCORE.bottom);
@@ -61,7 +61,7 @@ export class Chart {
     }
   }
 
-  /** @param {Team} team @param {GameEvent[]} events */
+  /** @param {Team} team @param {MatchEvent[]} events */
   #lane(team, events) {
     const { pen } = this;
     const y = LANES[team];
@@ -109,7 +109,7 @@ export class Chart {
 
   /** @param {number} tick */
   #x(tick) {
-    return (this.width * tick) / Math.max(1, this.game.lastTick);
+    return (this.width * tick) / Math.max(1, this.match.lastTick);
   }
 
   /** @param {Path2D} line @param {Team} team @param {number} lineWidth */

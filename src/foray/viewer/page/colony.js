@@ -1,13 +1,13 @@
-// A side's card: its ants, and from the match record its forfeit, fuel and prints.
+// A team's card: its ants, forfeit and fuel. A match record adds the forfeit's detail, each tick's fuel and the prints.
 
 import { find, make, write } from "./dom.js";
 import { drawingsShown } from "./drawings.js";
 import { countBy } from "./numbers.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 import { drawIcon } from "./sprites.js";
 import { TEAM_NAMES, antDetails, compact, counted, grouped } from "./words.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
 
 const ANTS_PER_TEAM = 3;
 const PRINTS_SHOWN = 12;
@@ -30,25 +30,29 @@ export class Colony {
     const drawings = find(".drawings", HTMLInputElement, this.#card);
     drawings.onchange = () => {
       drawingsShown[team] = drawings.checked;
-      player.refresh();
+      playback.refresh();
     };
-    this.#part(".previous-print").onclick = () => this.#goToPrint(countBy(this.#prints, player.tick - 1) - 1);
-    this.#part(".next-print").onclick = () => this.#goToPrint(countBy(this.#prints, player.tick));
+    this.#part(".previous-print").onclick = () => this.#goToPrint(countBy(this.#prints, playback.tick - 1) - 1);
+    this.#part(".next-print").onclick = () => this.#goToPrint(countBy(this.#prints, playback.tick));
   }
 
-  /** @param {Game} game */
+  /** @param {Match} match */
   load({ summary, record }) {
     const team = this.#team;
     write(this.#part("h2"), `${TEAM_NAMES[team]} · ${summary.participants[team]}`);
-    const forfeit = record?.forfeits.find((forfeit) => forfeit.team === team);
+    const forfeit = summary.judgement?.forfeits.find((forfeit) => forfeit.team === team);
+    const reason = forfeit?.reason ? ` (${forfeit.reason})` : "";
+    const detail = record?.forfeits.find((forfeit) => forfeit.team === team)?.detail;
     Object.assign(this.#part(".forfeit"), {
       hidden: !forfeit,
-      textContent: forfeit && `Forfeited at tick ${grouped(forfeit.tick)} (${forfeit.reason}): ${forfeit.detail}`,
+      textContent: `Forfeited at tick ${grouped(summary.timeline.ticks)}${reason}${detail ? `: ${detail}` : ""}`,
     });
+    const total = summary.judgement?.fuel?.[team];
+    write(this.#part(".fuel"), total === undefined ? "" : `Total fuel ${grouped(total)}`);
     const log = record?.logs[team];
     this.#prints = log?.ticks.filter((entry) => entry.text) ?? [];
     this.#printsShown = "";
-    this.#part(".fuel").hidden = !record;
+    this.#part(".fuel").hidden = !record && total === undefined;
     this.#part(".log").hidden = !log?.ticks.length;
     write(
       this.#part(".dropped"),
@@ -56,7 +60,7 @@ export class Colony {
     );
   }
 
-  /** @param {Scene} scene @param {Game} game */
+  /** @param {Scene} scene @param {Match} match */
   show({ frame, sight }, { record }) {
     frame.agents.forEach((ant, index) => {
       if (ant.team === this.#team) this.#rows[ant.id].show(ant, index, sight?.readings[index]);
@@ -89,7 +93,7 @@ export class Colony {
 
   /** @param {number} index */
   #goToPrint(index) {
-    if (index in this.#prints) player.goTo(this.#prints[index].tick);
+    if (index in this.#prints) playback.goTo(this.#prints[index].tick);
   }
 
   /** @param {string} selector */
@@ -106,13 +110,13 @@ class AntRow {
   #where = make("span", "where");
   button = make("button", "", this.#icon, this.#who, this.#state, this.#where);
 
-  /** @param {Figure} ant @param {number} index @param {number[] | null} [readings] Given if fog hides the ant. */
+  /** @param {ShownAnt} ant @param {number} index @param {number[] | null} [readings] Given if fog hides the ant. */
   show(ant, index, readings) {
     this.#icon.style.visibility = readings ? "hidden" : "";
     if (readings) this.#showHidden(ant.id, readings);
     else this.#showSeen(ant);
-    this.button.ariaPressed = String(index === player.selected);
-    this.button.onclick = () => player.select(index);
+    this.button.ariaPressed = String(index === playback.selected);
+    this.button.onclick = () => playback.select(index);
   }
 
   /** @param {number} id @param {number[]} readings */
@@ -123,7 +127,7 @@ class AntRow {
     this.button.ariaLabel = null;
   }
 
-  /** @param {Figure} ant */
+  /** @param {ShownAnt} ant */
   #showSeen(ant) {
     const sprite = `${ant.role}-${ant.team}-N-0`;
     if (sprite !== this.#sprite) drawIcon(this.#icon, [(this.#sprite = sprite)], 1);

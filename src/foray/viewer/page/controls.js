@@ -3,10 +3,10 @@
 import { zoom } from "./board.js";
 import { find, write } from "./dom.js";
 import { nextEvent, previousEvent } from "./events.js";
-import { nextSide } from "./fog.js";
+import { nextTeamView } from "./fog.js";
 import { copyLink } from "./link.js";
 import { clamp } from "./numbers.js";
-import { SPEEDS, player } from "./player.js";
+import { SPEEDS, playback } from "./playback.js";
 import { grouped } from "./words.js";
 
 const LONG_STEP = 10;
@@ -17,34 +17,34 @@ const speedMenu = find("#speed", HTMLSelectElement);
 const guide = find("#guide", HTMLDialogElement);
 const chooseFiles = () => find("#files").click();
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const controls = {
-  load(game) {
-    tickField.max = String(game.lastTick);
-    write(find("#last-tick"), `of ${grouped(game.lastTick)}`);
+  load(match) {
+    tickField.max = String(match.lastTick);
+    write(find("#last-tick"), `of ${grouped(match.lastTick)}`);
   },
 
   show({ frame }) {
-    play.classList.toggle("playing", player.playing);
-    play.ariaLabel = player.playing ? "Pause" : "Play";
+    play.classList.toggle("playing", playback.playing);
+    play.ariaLabel = playback.playing ? "Pause" : "Play";
     if (document.activeElement !== tickField) tickField.valueAsNumber = frame.tick;
   },
 };
 
 /** @param {number} ticks */
 function step(ticks) {
-  player.goTo(player.tick + ticks);
+  playback.goTo(playback.tick + ticks);
 }
 
 /** @param {number} index */
 function setSpeed(index) {
   speedMenu.selectedIndex = clamp(index, 0, SPEEDS.length - 1);
-  player.speed = SPEEDS[speedMenu.selectedIndex];
+  playback.speed = SPEEDS[speedMenu.selectedIndex];
 }
 
 /** @type {Record<string, () => void>} */
 const BUTTONS = {
-  "#play": () => player.toggle(),
+  "#play": () => playback.toggle(),
   "#back": () => step(-1),
   "#forward": () => step(1),
   "#previous-event": previousEvent,
@@ -59,20 +59,20 @@ const BUTTONS = {
 
 /** @type {Record<string, (event: KeyboardEvent) => void>} */
 const KEYS = {
-  " ": () => player.toggle(),
+  " ": () => playback.toggle(),
   arrowleft: (event) => step(event.shiftKey ? -LONG_STEP : -1),
   arrowright: (event) => step(event.shiftKey ? LONG_STEP : 1),
-  home: () => player.goTo(0),
-  end: () => player.goTo(Infinity),
+  home: () => playback.goTo(0),
+  end: () => playback.goTo(Infinity),
   p: previousEvent,
   n: nextEvent,
   "-": () => setSpeed(speedMenu.selectedIndex - 1),
   "+": () => setSpeed(speedMenu.selectedIndex + 1),
   "=": () => setSpeed(speedMenu.selectedIndex + 1),
-  ...Object.fromEntries([..."123456"].map((digit, index) => [digit, () => player.select(index)])),
-  escape: () => player.select(null),
+  ...Object.fromEntries([..."123456"].map((digit, index) => [digit, () => playback.select(index)])),
+  escape: () => playback.select(null),
   z: zoom,
-  v: nextSide,
+  v: nextTeamView,
   l: copyLink,
   o: chooseFiles,
   "?": () => guide.showModal(),
@@ -96,12 +96,12 @@ addEventListener("click", (event) => {
 });
 
 speedMenu.append(...SPEEDS.map((speed) => new Option(`${grouped(speed)} tick${speed > 1 ? "s" : ""}/s`)));
-setSpeed(SPEEDS.indexOf(player.speed));
+setSpeed(SPEEDS.indexOf(playback.speed));
 speedMenu.onchange = () => setSpeed(speedMenu.selectedIndex);
 
-tickField.onfocus = () => player.goTo(player.tick);
-tickField.onblur = () => player.refresh();
+tickField.onfocus = () => playback.goTo(playback.tick);
+tickField.onblur = () => playback.refresh();
 tickField.onchange = () => {
-  if (tickField.value) player.goTo(Math.floor(tickField.valueAsNumber));
-  tickField.valueAsNumber = player.tick;
+  if (tickField.value) playback.goTo(Math.floor(tickField.valueAsNumber));
+  tickField.valueAsNumber = playback.tick;
 };

@@ -10,9 +10,9 @@ export const drawingsShown = { red: true, blue: true };
 const INK = themed("page");
 const FONT = `bold 7px ${themed("mono")}`;
 
-/** @param {CanvasRenderingContext2D} pen @param {MatchRecord} record @param {number} tick @param {Team | null} side */
-export function drawMarks(pen, record, tick, side) {
-  for (const team of (side ? [side] : TEAMS).filter((team) => drawingsShown[team])) {
+/** @param {CanvasRenderingContext2D} pen @param {MatchRecord} record @param {number} tick @param {Team | null} fogTeam */
+export function drawMarks(pen, record, tick, fogTeam) {
+  for (const team of (fogTeam ? [fogTeam] : TEAMS).filter((team) => drawingsShown[team])) {
     const logs = record.logs[team].ticks;
     const log = logs[countBy(logs, tick) - 1];
     if (log?.tick === tick) for (const mark of log.marks) drawMark(pen, mark);

@@ -2,23 +2,23 @@
 
 import { find, make, write } from "./dom.js";
 import { clamp, countBy } from "./numbers.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 import { EVENT_KINDS, TEAM_NAMES, grouped } from "./words.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
 
 const ROWS = 7;
 const ROWS_AHEAD = 3;
 
-/** The events of the kinds that are ticked. A new list whenever that changes. @type {GameEvent[]} */
+/** The events of the kinds that are ticked. A new list whenever that changes. @type {MatchEvent[]} */
 export let wanted = [];
 
 const switches = Object.entries(EVENT_KINDS).map(([kind, { plural, sign }]) => {
   const box = Object.assign(make("input"), { type: "checkbox", checked: true, name: kind });
   const caption = make("span");
   box.onchange = () => {
-    if (player.game) events.load?.(player.game);
-    player.refresh();
+    if (playback.match) events.load?.(playback.match);
+    playback.refresh();
   };
   const symbol = make("span", "sign", sign);
   symbol.style.color = `var(--${kind})`;
@@ -32,26 +32,26 @@ const rows = Array.from({ length: ROWS }, () => {
   return { cells, button: find("#events").appendChild(make("button", "", ...cells)) };
 });
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const events = {
-  load(game) {
-    const all = game.summary.timeline.events;
+  load(match) {
+    const all = match.summary.timeline.events;
     const kinds = switches.filter(({ box }) => box.checked).map(({ kind }) => kind);
     wanted = all.filter((event) => kinds.includes(event.kind));
     for (const { kind, caption } of switches)
       write(caption, grouped(all.filter((event) => event.kind === kind).length));
   },
 
-  show({ frame }, game) {
+  show({ frame }, match) {
     const first = clamp(countBy(wanted, frame.tick) + ROWS_AHEAD - ROWS, 0, wanted.length + 1 - ROWS);
     rows.forEach(({ button, cells }, row) => {
       button.hidden = first + row > wanted.length;
-      const { tick, team, kind, words } = entry(first + row, game);
+      const { tick, team, kind, words } = entry(first + row, match);
       [grouped(tick), ...words].forEach((text, column) => write(cells[column], text));
       cells[1].style.color = `var(--${kind})`;
       button.className = `${team} ${tick > frame.tick ? "later" : ""}`;
       button.ariaCurrent = String(tick === frame.tick);
-      button.onclick = () => player.goTo(tick);
+      button.onclick = () => playback.goTo(tick);
     });
   },
 };
@@ -59,19 +59,19 @@ export const events = {
 /**
  * After the last event comes the end.
  * @param {number} index
- * @param {Game} game
+ * @param {Match} match
  */
-function entry(index, game) {
-  if (index >= wanted.length) return { tick: game.lastTick, team: "", kind: "text", words: ["■", "", "The end"] };
+function entry(index, match) {
+  if (index >= wanted.length) return { tick: match.lastTick, team: "", kind: "text", words: ["■", "", "The end"] };
   const { tick, team, kind, ant, amount } = wanted[index];
   const { sign, tell } = EVENT_KINDS[kind];
   return { tick, team, kind, words: [sign, `${TEAM_NAMES[team]} ${ant}`, tell(amount)] };
 }
 
 export function nextEvent() {
-  player.goTo(wanted[countBy(wanted, player.tick)]?.tick ?? Infinity);
+  playback.goTo(wanted[countBy(wanted, playback.tick)]?.tick ?? Infinity);
 }
 
 export function previousEvent() {
-  player.goTo(wanted[countBy(wanted, player.tick - 1) - 1]?.tick ?? 0);
+  playback.goTo(wanted[countBy(wanted, playback.tick - 1) - 1]?.tick ?? 0);
 }

@@ -1,7 +1,7 @@
 // One team's view of a match with fog.
 
 import { find } from "./dom.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 import { TILE_PIXELS } from "./sprites.js";
 import { TEAMS } from "./words.js";
 
@@ -9,7 +9,7 @@ const SHADE = "rgb(0 0 0 / 55%)";
 
 const menu = find("#side", HTMLSelectElement);
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const fog = {
   load({ summary }) {
     menu.hidden = !summary.rules.fog;
@@ -17,15 +17,15 @@ export const fog = {
   },
 };
 
-export function nextSide() {
+export function nextTeamView() {
   if (menu.hidden) return;
   menu.selectedIndex = (menu.selectedIndex + 1) % menu.length;
-  showChosenSide();
+  showChosenTeam();
 }
 
 /**
  * Darkens all but the tiles in sight.
- * @param {CanvasRenderingContext2D} pen @param {Sight} sight @param {Maze} maze
+ * @param {CanvasRenderingContext2D} pen @param {Sight} sight @param {Scenery} scenery
  */
 export function drawFog(pen, sight, { width, height }) {
   pen.beginPath();
@@ -35,9 +35,9 @@ export function drawFog(pen, sight, { width, height }) {
   pen.fill("evenodd");
 }
 
-function showChosenSide() {
-  player.side = TEAMS.find((team) => team === menu.value) ?? null;
-  player.refresh();
+function showChosenTeam() {
+  playback.fogTeam = TEAMS.find((team) => team === menu.value) ?? null;
+  playback.refresh();
 }
 
-menu.onchange = showChosenSide;
+menu.onchange = showChosenTeam;

@@ -1,7 +1,7 @@
 // The tick in the page's address.
 
 import { find, write } from "./dom.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 
 /** Browsers limit how often an address may change. */
 const SETTLE_MS = 200;
@@ -11,11 +11,11 @@ const button = find("#link");
 const caption = button.textContent;
 let timer = 0;
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const link = {
   show() {
     clearTimeout(timer);
-    if (!player.playing) timer = setTimeout(writeAddress, SETTLE_MS);
+    if (!playback.playing) timer = setTimeout(writeAddress, SETTLE_MS);
   },
 };
 
@@ -46,7 +46,7 @@ export async function copyLink() {
 }
 
 function writeAddress() {
-  if (!button.hidden) history.replaceState(null, "", `#tick=${player.tick}`);
+  if (!button.hidden) history.replaceState(null, "", `#tick=${playback.tick}`);
 }
 
-addEventListener("hashchange", () => player.goTo(linkedTick() ?? player.tick));
+addEventListener("hashchange", () => playback.goTo(linkedTick() ?? playback.tick));

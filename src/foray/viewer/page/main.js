@@ -1,4 +1,4 @@
-// Puts the views together, and opens games.
+// Puts the views together, and opens matches.
 
 import { board } from "./board.js";
 import { Colony } from "./colony.js";
@@ -7,45 +7,45 @@ import { find } from "./dom.js";
 import { events } from "./events.js";
 import { fog } from "./fog.js";
 import { link, linkedTick, offerLink } from "./link.js";
-import { player, reducedMotion } from "./player.js";
+import { playback, reducedMotion } from "./playback.js";
 import { scoreboard } from "./scoreboard.js";
-import { gameInFiles, ownGame } from "./sources.js";
+import { matchInFiles, ownMatch } from "./opening.js";
 import { drawIcon } from "./sprites.js";
 import { timeline } from "./timeline.js";
 import { TEAMS } from "./words.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
 
 /** Long enough to take in tick 0. */
 const OPENING_HOLD_MS = 900;
 
 /**
- * A game that fails to open leaves the last one in place.
- * @param {Promise<Game | null>} opening
+ * A match that fails to open leaves the last one in place.
+ * @param {Promise<Match | null>} opening
  * @param {boolean} isOwn
  */
 async function open(opening, isOwn) {
   try {
-    const game = await opening;
-    if (game) show(game, isOwn);
+    const match = await opening;
+    if (match) show(match, isOwn);
   } catch (error) {
     complain(error instanceof Error ? error.message : String(error));
   }
-  find("#welcome").hidden = player.game !== null;
+  find("#welcome").hidden = playback.match !== null;
 }
 
-/** @param {Game} game @param {boolean} isOwn Whether the page's address leads to it. */
-function show(game, isOwn) {
-  const { differences } = game.summary.timeline.verification;
+/** @param {Match} match @param {boolean} isOwn Whether the page's address leads to it. */
+function show(match, isOwn) {
+  const { differences } = match.summary.timeline.verification;
   const drift = "This replay's moves do not give its recorded result. What is shown follows the moves.";
   complain(differences.length ? [drift, ...differences].join("\n• ") : "");
   find("#match").hidden = false;
-  find("#match").classList.toggle("with-record", game.record !== null);
-  if (game === player.game) return player.open(game, player.tick);
+  find("#match").classList.toggle("with-record", match.record !== null);
+  if (match === playback.match) return playback.open(match, playback.tick);
   offerLink(isOwn);
   const tick = isOwn ? linkedTick() : null;
-  player.open(game, tick ?? 0);
-  if (tick === null && !reducedMotion.matches) player.play(OPENING_HOLD_MS);
+  playback.open(match, tick ?? 0);
+  if (tick === null && !reducedMotion.matches) playback.play(OPENING_HOLD_MS);
 }
 
 /** @param {string} message */
@@ -55,7 +55,7 @@ function complain(message) {
 
 /** @param {FileList | null | undefined} files */
 function openFiles(files) {
-  if (files?.length) open(gameInFiles([...files], player.game), false);
+  if (files?.length) open(matchInFiles([...files], playback.match), false);
 }
 
 const picker = find("#files", HTMLInputElement);
@@ -76,5 +76,5 @@ for (const canvas of document.querySelectorAll("canvas")) {
 }
 find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDataURL();
 
-player.views = [scoreboard, board, events, timeline, controls, fog, link, ...TEAMS.map((team) => new Colony(team))];
-open(ownGame(), true);
+playback.views = [scoreboard, board, events, timeline, controls, fog, link, ...TEAMS.map((team) => new Colony(team))];
+open(ownMatch(), true);

@@ -3,23 +3,23 @@
 import { Chart } from "./chart.js";
 import { find } from "./dom.js";
 import { wanted } from "./events.js";
-import { player } from "./player.js";
+import { playback } from "./playback.js";
 
 const canvas = find("#chart", HTMLCanvasElement);
 const track = find("#track");
 const slider = find("#scrub", HTMLInputElement);
-/** @type {GameEvent[] | null} */
+/** @type {MatchEvent[] | null} */
 let charted = null;
 
-/** @type {import("./player.js").View} */
+/** @type {import("./playback.js").View} */
 export const timeline = {
-  load(game) {
-    slider.max = String(game.lastTick);
+  load(match) {
+    slider.max = String(match.lastTick);
   },
 
-  draw({ frame }, game) {
-    if (charted !== wanted) new Chart(canvas, game).draw((charted = wanted));
-    find("#playhead").style.translate = `${(100 * frame.tick) / Math.max(1, game.lastTick)}cqw`;
+  draw({ frame }, match) {
+    if (charted !== wanted) new Chart(canvas, match).draw((charted = wanted));
+    find("#playhead").style.translate = `${(100 * frame.tick) / Math.max(1, match.lastTick)}cqw`;
   },
 
   show({ frame }) {
@@ -30,11 +30,11 @@ export const timeline = {
 /** @param {PointerEvent} event */
 function scrub(event) {
   const { left, width } = track.getBoundingClientRect();
-  player.seek(Math.round(((event.clientX - left) / width) * Number(slider.max)));
+  playback.seek(Math.round(((event.clientX - left) / width) * Number(slider.max)));
 }
 
 // The slider is for keyboards and screen readers. Some phones would let a finger move only its thumb.
-slider.oninput = () => player.seek(slider.valueAsNumber);
+slider.oninput = () => playback.seek(slider.valueAsNumber);
 track.onpointerdown = (event) => {
   track.setPointerCapture(event.pointerId);
   scrub(event);
@@ -42,5 +42,5 @@ track.onpointerdown = (event) => {
 track.onpointermove = (event) => track.hasPointerCapture(event.pointerId) && scrub(event);
 new ResizeObserver(() => {
   charted = null;
-  requestAnimationFrame(() => player.refresh());
+  requestAnimationFrame(() => playback.refresh());
 }).observe(canvas);

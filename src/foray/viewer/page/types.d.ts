@@ -1,103 +1,240 @@
-// The JSON of playback.wasm and of a match record. The dataclasses of the same names define it.
+// Generated from the Python types of the same names, by `python -m tools.viewer_types`. Do not edit.
 
-type Team = "red" | "blue";
-type Both<T> = Record<Team, T>;
-type Point = [x: number, y: number];
-type Stamp = [sprite: string, x: number, y: number];
+type Point = [number, number];
+
+type Stamp = [string, number, number];
+
+interface Assets {
+  engine: string;
+  sheet: string;
+  boxes: Record<string, [number, number, number, number]>;
+  match: string | null;
+}
+
+type Claim = "verdict" | "forfeits" | "fuel";
+
+type Dir = "N" | "S" | "E" | "W" | "Stop";
+
+type Ending = "swept" | "time_limit" | "forfeit";
+
 type EventKind = "bank" | "tag" | "jelly" | "recall";
 
-interface Maze {
-  width: number;
-  height: number;
-  to_sweep: Both<number>;
-}
-
-interface Figure {
-  id: number;
+interface Forfeit {
   team: Team;
-  x: number;
-  y: number;
-  role: string;
-  carrying: number;
-  carrying_large: number;
-  load: number;
-  immune_ticks: number;
-  can_move_this_tick: boolean;
-  order: string | null;
-}
-
-interface Result {
-  winner: Team | null;
-  score: Both<number>;
-  ended: "swept" | "time_limit" | "forfeit";
-  ticks: number;
+  tick: number;
+  reason: Reason;
+  detail: string;
 }
 
 interface Frame {
   tick: number;
-  agents: Figure[];
-  score: Both<number>;
-  kills: Both<number>;
+  agents: Array<ShownAnt>;
+  seeds: Array<[number, number]>;
+  large_seeds: Array<[number, number]>;
+  drifting: Array<[number, number]>;
+  jelly: Array<[number, number]>;
+  score: Tally;
+  kills: Tally;
   result: Result | null;
+  events: Array<MatchEvent>;
 }
 
-interface Scene {
-  frame: Frame;
-  stamps: Stamp[];
-  places: (Point | null)[];
-  sight: Sight | null;
+interface Fuel {
+  red: FuelUse;
+  blue: FuelUse;
 }
 
-interface Sight {
-  tiles: Point[];
-  readings: (number[] | null)[];
+interface FuelUse {
+  peak: number;
+  total: number;
+  loading: number;
+  ticks: Array<number>;
 }
 
-interface GameEvent {
-  tick: number;
-  kind: EventKind;
-  team: Team;
-  ant: number;
-  amount: number;
+type Ground = "swept" | "time_limit" | "efficiency" | "forfeit" | "draw";
+
+interface Judgement {
+  verdict: Verdict;
+  forfeits: Array<PublicForfeit>;
+  fuel: Tally | null;
+  tiebreak: Tiebreak;
+  limits: Limits | null;
+  results_version: number | null;
 }
 
-interface Summary {
-  map: string;
-  seed: string;
-  participants: Both<string>;
-  rules: { symmetric: boolean; fog: boolean };
-  timeline: {
-    ticks: number;
-    events: GameEvent[];
-    scores: [tick: number, score: Both<number>][];
-    verification: { result: Result | null; differences: string[] };
-  };
+interface Limits {
+  fuel_per_tick: number;
+  max_memory_bytes: number;
+  entry: string;
+}
+
+interface Logs {
+  red: SideLog;
+  blue: SideLog;
 }
 
 interface Mark {
-  kind: "tile" | "path" | "label";
-  tiles: Point[];
+  kind: "label" | "path" | "tile";
+  tiles: Array<[number, number]>;
   colour: string;
   text: string;
 }
 
-interface TickLog {
+interface MatchEvent {
   tick: number;
-  text: string;
-  marks: Mark[];
+  kind: EventKind;
+  team: Team;
+  ant: number;
+  tile: [number, number];
+  amount: number;
 }
 
 interface MatchRecord {
   version: number;
   map: string;
   seed: string;
-  participants: Both<string>;
-  limits: { fuel_per_tick: number };
+  participants: Participants;
+  limits: Limits;
   result: Result;
-  verdict: { winner: Team | null; by: Result["ended"] | "efficiency" | "draw" };
-  forfeits: { team: Team; tick: number; reason: string; detail: string }[];
-  fuel: Both<{ peak: number; total: number; ticks: number[] }>;
-  logs: Both<{ ticks: TickLog[]; bytes_dropped: number }>;
+  verdict: Verdict;
+  forfeits: Array<Forfeit>;
+  fuel: Fuel;
+  logs: Logs;
+  fog: boolean;
+  tiebreak: Tiebreak | null;
+  match_sha256: string | null;
+}
+
+interface Participants {
+  red: string;
+  blue: string;
+}
+
+interface PublicForfeit {
+  team: Team;
+  reason: Reason | null;
+}
+
+type Reason = "fuel" | "memory" | "trap" | "invalid_action" | "load" | "time";
+
+interface Result {
+  winner: Team | null;
+  score: Tally;
+  kills: Tally;
+  ended: Ending;
+  ticks: number;
+}
+
+type Role = "soldier" | "raider";
+
+interface Rules {
+  move_resolution: number;
+  soldier_speed: number;
+  light_load: number;
+  min_speed: number;
+  jelly_immunity_ticks: number;
+  jelly_respawn_ticks: number;
+  large_seed_value: number;
+  large_seed_drift_ticks: number;
+  large_seed_recall_ticks: number;
+  large_seed_recall_min_steps: number;
+  symmetric: boolean;
+  fog: boolean;
+}
+
+interface Scene {
+  frame: Frame;
+  stamps: Array<[string, number, number]>;
+  places: Array<[number, number] | null>;
+  sight: Sight | null;
+}
+
+interface Scenery {
+  id: string;
+  width: number;
+  height: number;
+  border_x: number;
+  walls: Array<[number, number]>;
+  red_nest: [number, number];
+  blue_nest: [number, number];
+  jelly_nodes: Array<[number, number]>;
+  to_sweep: Tally;
+}
+
+interface ShownAnt {
+  id: number;
+  team: Team;
+  x: number;
+  y: number;
+  role: Role;
+  carrying: number;
+  carrying_large: number;
+  load: number;
+  immune_ticks: number;
+  can_move_this_tick: boolean;
+  facing: Dir;
+  order: Dir | null;
+}
+
+interface SideLog {
+  ticks: Array<TickLog>;
+  bytes_dropped: number;
+}
+
+interface Sight {
+  tiles: Array<[number, number]>;
+  readings: Array<[number, number, number] | null>;
+}
+
+interface Simulation {
+  timestep_ms: number;
+  max_ticks: number;
+}
+
+interface Summary {
+  map: string;
+  seed: string;
+  participants: Participants;
+  rules: Rules;
+  simulation: Simulation;
+  timeline: Timeline;
+  judgement: Judgement | null;
+  headline: string;
+  unproved: string;
+}
+
+interface Tally {
+  red: number;
+  blue: number;
+}
+
+type Team = "red" | "blue";
+
+interface TickLog {
+  tick: number;
+  text: string;
+  marks: Array<Mark>;
+}
+
+type Tiebreak = "fuel" | "draw";
+
+interface Timeline {
+  ticks: number;
+  events: Array<MatchEvent>;
+  scores: Array<[number, Tally]>;
+  verification: Verification;
+}
+
+interface Verdict {
+  winner: Team | null;
+  by: Ground;
+}
+
+interface Verification {
+  result: Result | null;
+  differences: Array<string>;
+  verdict: Verdict | null;
+  unproved: Array<Claim>;
 }
 
 interface PlaybackExports {
@@ -105,21 +242,17 @@ interface PlaybackExports {
   alloc(size: number): number;
   replay_load(address: number, size: number): number;
   replay_load_packed(address: number, size: number): number;
+  replay_load_record(address: number, size: number): number;
   replay_error(): bigint;
   replay_board(): bigint;
   replay_summary(): bigint;
   replay_backdrop(): bigint;
+  replay_step(): bigint;
+  replay_reset(): void;
+  replay_seek(tick: number): bigint;
   replay_scene(tick: number, step: number): bigint;
-  replay_team_scene(tick: number, step: number, isBlue: number): bigint;
+  replay_team_scene(tick: number, step: number, is_blue: number): bigint;
 }
 
-/** What the page is given inline. `engine` and `game` are gzip in base64. */
-interface Assets {
-  engine: string;
-  sheet: string;
-  boxes: Record<string, [x: number, y: number, width: number, height: number]>;
-  game: string | null;
-}
-
-/** A packed game, once its script in games/ has run. */
+/** A packed match, once its script in games/ has run. */
 declare var forayGame: string | undefined;

@@ -22,7 +22,7 @@ export function counted(count, noun) {
 
 /**
  * The whole state of an ant, in lines.
- * @param {Figure} ant
+ * @param {ShownAnt} ant
  */
 export function antDetails(ant) {
   const cargo = [counted(ant.carrying, "seed"), ...(ant.carrying_large ? [`${ant.carrying_large} large`] : [])];

@@ -1,9 +1,9 @@
-// The clock, and what the watcher has chosen. Each view follows it.
+// Playing, pausing and seeking, and what the watcher has chosen. Each view of the match follows this.
 
 import { clamp } from "./numbers.js";
 import { TILE_PIXELS } from "./sprites.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
 
 /** In ticks a second. */
 export const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000, 4000];
@@ -16,14 +16,14 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @typedef {object} View
- * @property {(game: Game) => void} [load] Called when a game is opened.
- * @property {(scene: Scene, game: Game) => void} [draw] Called whenever anything may have changed.
- * @property {(scene: Scene, game: Game) => void} [show] Likewise, but less often while it plays. For text.
+ * @property {(match: Match) => void} [load] Called when a match is opened.
+ * @property {(scene: Scene, match: Match) => void} [draw] Called whenever anything may have changed.
+ * @property {(scene: Scene, match: Match) => void} [show] Likewise, but less often while it plays. For text.
  */
 
-class Player {
-  /** @type {Game | null} */
-  game = null;
+class Playback {
+  /** @type {Match | null} */
+  match = null;
   /** @type {View[]} */
   views = [];
   /** In ticks, with a fraction while it plays. */
@@ -33,7 +33,7 @@ class Player {
   /** The index of an ant in a frame. @type {number | null} */
   selected = null;
   /** The team whose view under fog is shown. @type {Team | null} */
-  side = null;
+  fogTeam = null;
   #request = 0;
   #lastShown = { state: "", time: 0 };
 
@@ -41,11 +41,11 @@ class Player {
     return Math.floor(this.position);
   }
 
-  /** @param {Game} game @param {number} tick */
-  open(game, tick) {
-    this.game = game;
-    this.selected = this.side = null;
-    for (const view of this.views) view.load?.(game);
+  /** @param {Match} match @param {number} tick */
+  open(match, tick) {
+    this.match = match;
+    this.selected = this.fogTeam = null;
+    for (const view of this.views) view.load?.(match);
     this.goTo(tick);
   }
 
@@ -54,7 +54,7 @@ class Player {
    * @param {number} position
    */
   seek(position) {
-    const end = this.game?.lastTick ?? 0;
+    const end = this.match?.lastTick ?? 0;
     this.position = clamp(position, 0, end);
     if (this.position === end) this.playing = false;
     this.refresh();
@@ -85,7 +85,7 @@ class Player {
     cancelAnimationFrame(this.#request);
     this.#request = requestAnimationFrame(advance);
     this.playing = true;
-    this.seek(this.position === this.game?.lastTick ? 0 : this.position);
+    this.seek(this.position === this.match?.lastTick ? 0 : this.position);
   }
 
   toggle() {
@@ -103,10 +103,10 @@ class Player {
   }
 
   refresh() {
-    if (!this.game) return;
+    if (!this.match) return;
     const step = reducedMotion.matches ? 0 : Math.floor((this.position - this.tick) * TILE_PIXELS);
-    const scene = this.game.scene(this.tick, step, this.side);
-    for (const view of this.views) view.draw?.(scene, this.game);
+    const scene = this.match.scene(this.tick, step, this.fogTeam);
+    for (const view of this.views) view.draw?.(scene, this.match);
     const { red, blue } = scene.frame.score;
     // A new score never waits, and nor does a new tick at a speed that can be read.
     const readableTick = this.speed * TEXT_REST_MS <= 1000 ? this.tick : null;
@@ -114,8 +114,8 @@ class Player {
     if (this.playing && shown.state === this.#lastShown.state && shown.time < this.#lastShown.time + TEXT_REST_MS)
       return;
     this.#lastShown = shown;
-    for (const view of this.views) view.show?.(scene, this.game);
+    for (const view of this.views) view.show?.(scene, this.match);
   }
 }
 
-export const player = new Player();
+export const playback = new Playback();

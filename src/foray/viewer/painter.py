@@ -6,25 +6,25 @@ import msgspec
 from PIL import Image
 
 from foray.viewer.bundle import PAGE_FOLDER
-from foray.viewer.compiled.frames import Frame, Maze
+from foray.viewer.compiled.frames import Frame, Scenery
 from foray.viewer.compiled.scene import TILE_PIXELS, Stamp, backdrop, scene
 
 
 class Painter:
     """Draws the frames of one maze, at 16 pixels a tile.
 
-    `Painter(maze_of(state)).picture(frame_of(state))` is the picture of a state.
+    `Painter(scenery_of(state)).picture(frame_of(state))` is the picture of a state.
     """
 
-    def __init__(self, maze: Maze) -> None:
-        self.maze = maze
-        self.backdrop = Image.new("RGB", (maze.width * TILE_PIXELS, maze.height * TILE_PIXELS))
-        _stamp(self.backdrop, backdrop(maze))
+    def __init__(self, scenery: Scenery) -> None:
+        self.scenery = scenery
+        self.backdrop = Image.new("RGB", (scenery.width * TILE_PIXELS, scenery.height * TILE_PIXELS))
+        _stamp(self.backdrop, backdrop(scenery))
 
     def picture(self, frame: Frame, following: Frame | None = None, step: int = 0) -> Image.Image:
         """An RGB image of the frame, with its ants `step` sixteenths of the way to the following one."""
         image = self.backdrop.copy()
-        _stamp(image, scene(self.maze, frame, following or frame, step))
+        _stamp(image, scene(self.scenery, frame, following or frame, step))
         return image
 
 

@@ -2,26 +2,24 @@
 
 from dataclasses import dataclass
 
+from foray.formats.compiled.record_facts import RecordFacts
 from foray.formats.compiled.replay_file import REPLAY_VERSION, ReplayFile, unknown_version
 from foray.game.basics import Team
 from foray.game.packed_moves import LETTERS_PER_TICK, pack_ticks
-from foray.game.replay import Participants
-from foray.game.rng_seed import parse_rng_seed
-from foray.game.rules import Rules, Simulation
 from foray.typed import I32, export
 from foray.typed.foreign import address_of
 from foray.typed.json import Raw, decode, encode
 from foray.viewer.compiled.fog_view import Sight, as_seen
 from foray.viewer.compiled.frames import Frame
+from foray.viewer.compiled.loaded_replay import LoadedReplay
 from foray.viewer.compiled.scene import Stamp, backdrop, places, scene
-from foray.viewer.compiled.seekable_replay import SeekableReplay, Timeline
 
 PACKED_VERSION = 1
 BOM = b"\xef\xbb\xbf"
 
 
 @dataclass(frozen=True, slots=True)
-class PackedGame:
+class PackedMatch:
     """A replay whose `ticks` are left empty, with its moves as letters. The page reads the match record beside them."""
 
     version: int
@@ -43,16 +41,6 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
-    map: str
-    seed: str
-    participants: Participants
-    rules: Rules
-    simulation: Simulation
-    timeline: Timeline
-
-
-@dataclass(frozen=True, slots=True)
 class Scene:
     frame: Frame
     stamps: list[Stamp]
@@ -61,27 +49,9 @@ class Scene:
     sight: Sight | None
 
 
-class Showing:
-    """The replay that is loaded."""
-
-    def __init__(self, file: ReplayFile[Raw], moves: bytes) -> None:
-        rules = file.rules.rules()
-        self.replay = SeekableReplay(file.layout(), rules, file.simulation, memoryview(moves), file.result)
-        self.maze = self.replay.maze()
-        self.rng_seed = parse_rng_seed(file.seed) or 0
-        self.summary = Summary(file.map, file.seed, file.participants, rules, file.simulation, self.replay.timeline())
-        self.frame = self.replay.frame(0)
-        self.following = self.replay.frame(1)
-
-    def seek(self, tick: int) -> None:
-        if tick != self.frame.tick:
-            self.frame = self.following if tick == self.following.tick else self.replay.frame(tick)
-            self.following = self.replay.frame(self.frame.tick + 1)
-
-
 _inbox = bytearray()
 _outbox = bytearray()
-_showing: Showing | None = None
+_loaded: LoadedReplay | None = None
 _error = "no replay is loaded"
 
 
@@ -96,8 +66,7 @@ def alloc(size: I32) -> I32:
 @export
 def replay_load(text: memoryview) -> bool:
     """Whether the replay loads and verifies. One that loads and does not verify can still be shown."""
-    if bytes(text[: len(BOM)]) == BOM:
-        text = text[len(BOM) :]
+    text = _without_bom(text)
     file = decode(text, ReplayFile[Raw])
     if file is None:
         return _refuse(_why_unreadable(text))
@@ -110,11 +79,23 @@ def replay_load(text: memoryview) -> bool:
 
 @export
 def replay_load_packed(text: memoryview) -> bool:
-    """As `replay_load`, for a PackedGame."""
-    game = decode(text, PackedGame)
-    if game is None or game.version != PACKED_VERSION:
-        return _refuse(f"not a packed game of version {PACKED_VERSION}")
-    return _show(game.replay, game.moves.encode())
+    """As `replay_load`, for a PackedMatch."""
+    packed = decode(text, PackedMatch)
+    if packed is None or packed.version != PACKED_VERSION:
+        return _refuse(f"not a packed match of version {PACKED_VERSION}")
+    return _show(packed.replay, packed.moves.encode())
+
+
+@export
+def replay_load_record(text: memoryview) -> bool:
+    """Whether this is the match record of the replay that is loaded. The replay stays loaded either way."""
+    global _error
+    if _loaded is None:
+        return False
+    record = decode(_without_bom(text), RecordFacts)
+    problem = "not a whole match record" if record is None else _loaded.add_record(record)
+    _error = problem or ""
+    return problem is None
 
 
 @export
@@ -125,88 +106,93 @@ def replay_error() -> bytes:
 
 @export
 def replay_board() -> int:
-    return 0 if _showing is None else _answer(encode(_showing.maze))
+    return 0 if _loaded is None else _answer(encode(_loaded.scenery))
 
 
 @export
 def replay_summary() -> int:
-    return 0 if _showing is None else _answer(encode(_showing.summary))
+    return 0 if _loaded is None else _answer(encode(_loaded.summary()))
 
 
 @export
 def replay_backdrop() -> int:
-    return 0 if _showing is None else _answer(encode(backdrop(_showing.maze)))
+    return 0 if _loaded is None else _answer(encode(backdrop(_loaded.scenery)))
 
 
 @export
 def replay_step() -> int:
     """The frame after one more tick, or 0 after the last."""
-    if _showing is None or _showing.frame.tick == _showing.replay.last_tick:
+    if _loaded is None or _loaded.frame.tick == _loaded.replay.last_tick:
         return 0
-    return replay_seek(_showing.frame.tick + 1)
+    return replay_seek(_loaded.frame.tick + 1)
 
 
 @export
 def replay_reset() -> None:
-    if _showing is not None:
-        _showing.seek(0)
+    if _loaded is not None:
+        _loaded.seek(0)
 
 
 @export
 def replay_seek(tick: I32) -> int:
-    """Go to the nearest tick that there is, and give its frame."""
-    if _showing is None:
+    """Go to a tick and give its frame. A tick outside the match gives the first or the last frame."""
+    if _loaded is None:
         return 0
-    _showing.seek(tick)
-    return _answer(encode(_showing.frame))
+    _loaded.seek(tick)
+    return _answer(encode(_loaded.frame))
 
 
 @export
 def replay_scene(tick: I32, step: I32) -> int:
     """As `replay_seek`, with what to draw `step` sixteenths of the way to the next tick."""
-    if _showing is None:
+    if _loaded is None:
         return 0
-    _showing.seek(tick)
-    frame, following = _showing.frame, _showing.following
+    _loaded.seek(tick)
+    frame, following = _loaded.frame, _loaded.following
     drawn: list[tuple[int, int] | None] = [*places(frame, following, step)]
-    return _answer(encode(Scene(frame, scene(_showing.maze, frame, following, step), drawn, None)))
+    return _answer(encode(Scene(frame, scene(_loaded.scenery, frame, following, step), drawn, None)))
 
 
 @export
 def replay_team_scene(tick: I32, step: I32, is_blue: bool) -> int:
     """As `replay_scene`, drawing only the ants that one team would see under fog."""
-    if _showing is None:
+    if _loaded is None:
         return 0
-    _showing.seek(tick)
-    replay, team = _showing.replay, Team.BLUE if is_blue else Team.RED
-    sight = replay.sight(_showing.frame.tick, team, _showing.rng_seed)
-    frame = as_seen(_showing.frame, team, sight)
-    following = as_seen(_showing.following, team, replay.sight(_showing.following.tick, team, _showing.rng_seed))
+    _loaded.seek(tick)
+    replay, team = _loaded.replay, Team.BLUE if is_blue else Team.RED
+    sight = replay.sight(_loaded.frame.tick, team, _loaded.rng_seed)
+    frame = as_seen(_loaded.frame, team, sight)
+    following = as_seen(_loaded.following, team, replay.sight(_loaded.following.tick, team, _loaded.rng_seed))
     pixels = places(frame, following, step)
     drawn = [pixels.pop(0) if hidden is None else None for hidden in sight.readings]
-    return _answer(encode(Scene(_showing.frame, scene(_showing.maze, frame, following, step), drawn, sight)))
+    return _answer(encode(Scene(_loaded.frame, scene(_loaded.scenery, frame, following, step), drawn, sight)))
+
+
+def _without_bom(text: memoryview) -> memoryview:
+    return text[len(BOM) :] if bytes(text[: len(BOM)]) == BOM else text
 
 
 def _answer(text: bytes) -> int:
-    """Packed here, since an export that returns bytes cannot return 0."""
+    """The region that holds this text. It is made here because an export that returns bytes cannot return 0."""
     _outbox.clear()
     _outbox.extend(text)
     return address_of(_outbox) << 32 | len(_outbox)
 
 
 def _show(file: ReplayFile[Raw], moves: bytes) -> bool:
-    global _showing, _error
+    global _loaded, _error
     problem = file.problem()
     if problem is not None:
         return _refuse(problem)
-    showing = Showing(file, moves)
-    _showing, _error = showing, "; ".join(showing.replay.verification.differences)
-    return showing.replay.verification.ok
+    loaded = LoadedReplay(file, moves)
+    verification = loaded.verification()
+    _loaded, _error = loaded, "; ".join(verification.differences)
+    return verification.ok
 
 
 def _refuse(reason: str) -> bool:
-    global _showing, _error
-    _showing, _error = None, reason
+    global _loaded, _error
+    _loaded, _error = None, reason
     return False
 
 

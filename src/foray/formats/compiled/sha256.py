@@ -1,4 +1,4 @@
-"""SHA-256 (FIPS 180-4) in typed Python, for commitments."""
+"""SHA-256 (FIPS 180-4) in typed Python, for the Arcade's commitments and for the viewer's check of a record."""
 
 BLOCK_BYTES = 64
 WORD = 0xFFFFFFFF
