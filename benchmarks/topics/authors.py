@@ -8,7 +8,8 @@ from statistics import median
 import foray
 from benchmarks.timing import FORAY, Row, command_seconds, in_starts, seconds
 from foray.artifacts.bots import REFERENCES, reference_source
-from foray.loading.bot_code import BotSpec, read_code
+from foray.loading.bot_code import read_code
+from foray.loading.bot_spec import BotSpec
 
 LOOK_AHEAD = Path(__file__).parents[2] / "examples" / "look_ahead.py"
 CLASSIC = foray.Rules(symmetric=False)

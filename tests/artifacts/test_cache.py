@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
 from foray.artifacts import cache
-from foray.errors import ForayError
+from foray.errors import ForayError, MachineError
+from foray.sandbox.side import LoadError
 
 
 @pytest.fixture
@@ -41,12 +44,31 @@ def test_a_damaged_entry_is_built_again(source, pattern, damage):
     assert len(builds) == 2
 
 
-def test_only_the_latest_builds_are_kept(source):
-    for number in range(3 * cache.KEPT_BUILDS):
-        source.write_text(str(number))
-        path = fetch(source, [])
-    assert path.read_text() == source.read_text()
-    assert len([entry for entry in path.parents[1].iterdir() if entry.is_dir()]) == cache.KEPT_BUILDS
+def test_what_is_least_used_makes_room(source, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_CACHE_BYTES", 1 << 20)
+    favourite, builds = fetch(source, []), []
+    stranger = favourite.parents[1] / "notes" / "mine.txt"
+    stranger.parent.mkdir()
+    stranger.write_text("not the cache's")
+    for number in range(40):
+        latest = cache.keep(f"{number}.bin", cache.Artifact(bytes(100_000), []))
+        os.utime(latest, (number, number))
+        fetch(source, builds)
+        assert sum(path.stat().st_size for path in favourite.parents[1].rglob("*.*")) <= cache.MAX_CACHE_BYTES
+    assert latest.exists() and stranger.exists() and not builds
+    assert not list(favourite.parents[1].rglob("0.bin*"))
+
+
+def test_a_refusal_is_remembered_until_the_sources_change_and_a_fault_of_the_machine_never(source):
+    errors = [MachineError("no room"), LoadError("bad bot"), LoadError("still bad")]
+
+    def build():
+        raise errors.pop(0)
+
+    for text, message in [("one", "no room"), ("one", "bad bot"), ("one", "bad bot"), ("two", "still bad")]:
+        source.write_text(text)
+        with pytest.raises(ForayError, match=message):
+            cache.built_once("bot.wasm", build, LoadError)
 
 
 def test_a_cache_that_cannot_be_written_says_what_to_do(source, monkeypatch):

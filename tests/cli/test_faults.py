@@ -1,18 +1,14 @@
 """Faults of the machine: each gives one message, and costs no file and no bot its games."""
 
-import errno
 import os
 import resource
 import stat
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
-from foray.loading import compiling
-from foray.loading.bot_code import BotSpec, read_code
 from tests.wat import save
 
 MATCH = ("simulate", "--red", "stop.wasm", "--blue", "stop.wasm", "--max-ticks", "200")
@@ -65,22 +61,3 @@ def test_a_closed_pipe_ends_quietly_and_keeps_the_replay():
     assert run.returncode == 1
     assert all(line.startswith("foray: compiling") for line in run.stderr.splitlines())
     assert foray("verify", "replay.json").returncode == 0
-
-
-def test_a_bot_does_not_forfeit_for_want_of_room_to_compile_it(monkeypatch):
-    Path("bot.py").write_text("from foray.sdk import Action, World\ndef tick(world: World) -> Action: return Action()")
-    run = subprocess.run
-    monkeypatch.setattr(subprocess, "run", lambda *args, **kwargs: run(*args, **kwargs, preexec_fn=files_up_to(1000)))
-    with pytest.raises(OSError, match="File too large"):
-        compiling.compile_sources(read_code(BotSpec(Path("bot.py"))))
-
-
-def test_a_bot_does_not_forfeit_for_want_of_room_to_unpack_it(monkeypatch):
-    def extract(*arguments):
-        raise OSError(errno.ENOSPC, "the disk is full")
-
-    with zipfile.ZipFile("bot.zip", "w") as archive:
-        archive.writestr("bot.py", "")
-    monkeypatch.setattr(zipfile.ZipFile, "extract", extract)
-    with pytest.raises(OSError, match="the disk is full"):
-        read_code(BotSpec(Path("bot.zip")))

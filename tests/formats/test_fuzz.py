@@ -17,7 +17,8 @@ from foray.formats.map_writer import save_map
 from foray.formats.maps import load_map
 from foray.formats.setup import new_setup
 from foray.league.roster import read_roster
-from foray.loading.bot_code import BotSpec, read_code
+from foray.loading.bot_code import read_code
+from foray.loading.bot_spec import BotSpec
 from tests.damage import damaged
 from tests.recorded import replay_json
 from tests.wat import save

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from foray.errors import ForayError
-from foray.league.entries import submitted_entrants
+from foray.league.entries import submitted_entries
 from foray.league.roster import read_roster
-from foray.loading.bot_code import BotSpec, read_code
-from foray.loading.constants import split_constants, with_constants
+from foray.loading.bot_code import read_code
+from foray.loading.bot_spec import BotSpec, split_constants
+from foray.loading.constants import with_constants
 from tests.league import bots
 
 TUNABLE = """from foray.sdk import Action, Dir, World
@@ -68,9 +69,10 @@ def test_a_value_replaces_the_old_one_and_moves_no_line():
         ("idle.wasm:DEPTH=2", "has no constants"),
     ],
 )
-def test_a_constant_that_cannot_be_set_is_an_error(run, bot, message):
+def test_a_constant_that_cannot_be_set_is_an_error_or_a_forfeit(run, bot, message):
     bots.write("bot.py", TUNABLE), bots.idle()
-    assert message in run("validate", bot, status=1).stderr
+    assert message in run("simulate", "--red", bot, "--blue", "random", status=1).stderr
+    assert message in run("validate", bot, "--max-ticks", 1).stdout
 
 
 def test_a_file_a_folder_and_a_zip_are_the_same_bot():
@@ -85,10 +87,10 @@ def test_a_file_a_folder_and_a_zip_are_the_same_bot():
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"main.py": ""}, "a.zip: it holds no bot.py"),
+        ({"main.py": ""}, "it holds no bot.py"),
         ({"one/bot.py": "", "two/bot.py": ""}, "more than one bot"),
         ({"bot.py": "", "big.py": " " * (65 << 20)}, "unpacks to more than"),
-        ({"bot.py": b"\xff\xfe"}, "a.zip: bot.py: not Python source"),
+        ({"bot.py": b"\xff\xfe"}, "bot.py: not Python source"),
     ],
     ids=range(4),
 )
@@ -104,24 +106,24 @@ def test_a_zip_writes_nothing_outside_its_own_folder(tmp_path, monkeypatch):
     assert not list(tmp_path.rglob("*.py"))
 
 
-def test_an_entrant_cannot_import_another():
+def test_an_entry_cannot_import_another():
     bots.write("spy.py", "import ann, bob.bot, cat.secret, shared")
     for name in ("ann.py", "bob/bot.py", "cat/bot.py", "cat/secret.py", "shared.py"):
         bots.write(name)
     Path("thief").mkdir()
     Path("thief/bot.py").symlink_to("../ann.py")
     named = [BotSpec.parse(bot) for bot in ("spy.py", "thief", "ann.py", "bob", "cat/bot.py")]
-    spy, thief, *_ = submitted_entrants(named, [None] * 5, compile=False)
-    assert list(spy.content.program.files) == ["shared.py", "spy.py"]
-    assert "leads out of its folder" in str(thief.content.program)
+    spy, thief, *_ = submitted_entries(named, [], compile=False)
+    assert list(spy.code.files) == ["shared.py", "spy.py"]
+    assert "leads out of its folder" in str(thief.code)
 
 
 def test_entries_with_one_file_name_stay_distinct():
     named = [BotSpec.parse(bot) for bot in ("ann/bot.wasm", "bob/bot.wasm", "random", "random", "cat.wasm")]
-    names = [entrant.name for entrant in submitted_entrants(named, [None] * 5, compile=False)]
+    names = [entry.name for entry in submitted_entries(named, [], compile=False)]
     assert names == ["ann/bot.wasm", "bob/bot.wasm", "random", "random (2)", "cat"]
     with pytest.raises(ForayError, match="two entries are named 'Ann'"):
-        submitted_entrants(named[:2], ["Ann", "Ann"], compile=False)
+        submitted_entries([], [("Ann", spec) for spec in named[:2]], compile=False)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +143,6 @@ def test_a_roster_as_spreadsheets_save_it(text):
     ("text", "message"),
     [
         ("Ann,ann.py", "names the columns"),
-        ("name,bot\nAnn,", "line 2: it has no bot"),
         ("name,bot\nLee, Ann,ann.py", "more cells than"),
         ('name,bot\nAnn,"ann.py\nBob,bob.py', "quote left open"),
     ],

@@ -41,7 +41,7 @@ def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
     Path("hollow").mkdir()
     Path("loop.py").symlink_to("loop.py")
     expected = {
-        "loop.py": ("load", "loop.py: "),
+        "loop.py": ("load", "Too many levels"),
         "missing.py": ("load", "No such file"),
         "hollow": ("load", "holds no bot.py"),
         bots.write("text.wasm"): ("load", "not a WebAssembly module"),
@@ -66,7 +66,10 @@ def test_a_submission_that_does_not_compile_forfeits(run):
 def test_a_submission_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
     monkeypatch.setattr("foray.loading.compiling.MAX_BUILD_SECONDS", 0.001)
     report = run_json("validate", bots.write("slow.py"), "--compile")
-    assert (report["reason"], report["detail"]) == ("load", "slow.py: compiling takes more than 0.001 seconds")
+    assert (report["reason"], report["detail"]) == (
+        "load",
+        "slow.py: compiling it takes more than 0.001 seconds of processor time",
+    )
 
 
 def test_a_draw(run_json):

@@ -128,22 +128,16 @@ def test_the_log_is_capped(play):
     assert sum(len(entry.text) for entry in log.ticks) == MAX_LOG_BYTES == 600 * 60000 - log.bytes_dropped
 
 
-def test_the_module_cache_is_used_mended_and_bounded(tmp_path, monkeypatch):
+def test_machine_code_is_cached_and_mended(tmp_path, monkeypatch):
     monkeypatch.setenv("FORAY_CACHE", str(tmp_path))
     modules.compile_module(bot())
-    (entry,) = (tmp_path / "modules").iterdir()
-    sound = entry.read_bytes()
-    entry.write_bytes(sound[:4096] + b"\xcc" * 64 + sound[4160:])
+    (path,) = tmp_path.rglob("*.code")
+    sound = path.read_bytes()
+    path.write_bytes(sound[:4096] + b"\xcc" * 64 + sound[4160:])
     modules.compile_module(bot())
-    assert entry.read_bytes() == sound
+    assert path.read_bytes() == sound
 
-    monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 0)
+    monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 1e-6)
     assert isinstance(modules.compile_module(bot()), wasmtime.Module)
     with pytest.raises(LoadError, match="seconds"):
         modules.compile_module(bot(LOOP))
-
-    monkeypatch.setattr(modules, "MAX_COMPILE_SECONDS", 60)
-    monkeypatch.setattr(modules, "MAX_CACHE_BYTES", len(sound) * 3 // 2)
-    modules.compile_module(bot(LOOP))
-    assert len(list(entry.parent.iterdir())) == 1
-    assert not entry.exists()

@@ -1,14 +1,15 @@
 """Compiles a rules class, with the kit's exports around it, to a blob."""
 
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from foray.artifacts.bot_build import add_user_file
 from foray.artifacts.cache import PACKAGE, Artifact, cached
 from foray.artifacts.module_build import compiler_sources
+from foray.children.parent import call_in_child
 from foray.compiler import WASM, BuildError, Loader, Module, Options, Refusal, Source, compile_c, translate
 from foray.compiler.front.classes import Class
+from foray.loading.compiling import build_in_child
+from foray.sandbox.cpython.sources import gather
 
 CHANNEL_RULES = "foray.arcade.compiled.channel_rules"
 CHOSEN = "foray.arcade.kit.chosen"
@@ -25,14 +26,11 @@ def foray_blob() -> bytes:
 
 
 def build_blob(path: Path | None = None) -> bytes:
-    """Compile the class `Game` of a file, or else Foray's, with no cache. None of it runs. Raises BuildError."""
-    return _build(path).data
+    """Compile the class `Game` of a file, or else Foray's own. None of it is run.
 
-
-def build_blob_apart(path: Path | None = None) -> bytes:
-    """As `build_blob`, in a new process, so that nothing is shared with an earlier build."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(build_blob, path).result()
+    Each build has a new process and uses no cache, so it shares nothing with an earlier one.
+    """
+    return (call_in_child(_build, None, scratch=True) if path is None else build_in_child(_build, gather(path))).data
 
 
 def _build(path: Path | None) -> Artifact:

@@ -1,4 +1,4 @@
-"""Keeps what has been compiled, under a hash of everything that went into it."""
+"""Keeps what has been compiled, under a hash of everything that went into it. What is least used makes room."""
 
 import hashlib
 import os
@@ -10,11 +10,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from foray.errors import ForayError
-from foray.files import replacing
+from foray.errors import ForayError, MachineError
+from foray.files import MIB, replacing
 
 PACKAGE = Path(__file__).parents[1]
-KEPT_BUILDS = 4
+MAX_CACHE_BYTES = 2048 * MIB
+BLOCK_BYTES = 16 * 1024
+KEY_DIGITS = 24
+SOURCE_SUFFIXES = (".py", ".pyi", ".h")
 
 
 class Artifact(NamedTuple):
@@ -37,45 +40,113 @@ def cached(name: str, build: Callable[[], Artifact]) -> Path:
 
     The name must differ for different flags, and for different versions of any tool but the C compiler.
     """
-    folder = cache_folder() / "artifacts"
-    source_list = folder / f"{name}.sources"
-    if path := _up_to_date(source_list, name):
-        return path
-    print(f"foray: compiling {name} (only this once)", file=sys.stderr, flush=True)
+    if found := _find(name):
+        return found[0]
+    announce(name)
     artifact = build()
-    # Another process may have got there first, and may be relying on its build, which need not equal this one.
-    if path := _up_to_date(source_list, name):
-        return path
+    # Another process may have got there first, and may have its file open.
+    return found[0] if (found := _find(name)) else keep(name, artifact)
+
+
+def built_once(name: str, build: Callable[[], Artifact], refusal: type[ForayError]) -> bytes:
+    """The artifact made of a user's input. If `build` raises a `refusal`, that is remembered and raised again.
+
+    A cache that cannot be written only makes this slower.
+    """
+    if found := _find(name):
+        return found[1]
+    if found := _find(f"{name}.refused"):
+        raise refusal(found[1].decode())
+    try:
+        artifact = build()
+    except refusal as error:
+        message = str(error).encode(errors="replace")
+        # Any change to Foray may have cured it.
+        everything = [path for path in PACKAGE.rglob("*") if path.suffix in SOURCE_SUFFIXES]
+        with suppress(MachineError):
+            keep(f"{name}.refused", Artifact(message, everything))
+        raise refusal(message.decode()) from None
+    with suppress(MachineError):
+        keep(name, artifact)
+    return artifact.data
+
+
+def announce(name: str) -> None:
+    """Tell the user why there is a wait."""
+    print(f"foray: compiling {name} (only this once)", file=sys.stderr, flush=True)
+
+
+def keep(name: str, artifact: Artifact) -> Path:
+    """Put an artifact in the cache, in the place of any that has the same name and sources."""
+    folder = _artifacts_folder()
     sources = sorted({source.relative_to(PACKAGE).as_posix() for source in artifact.sources})
     path = folder / _key(sources) / name
-    contents = {path: artifact.data, checksum_path(path): _digest(artifact.data)}
+    files = {
+        path: artifact.data,
+        checksum_path(path): _digest(artifact.data),
+        folder / f"{name}.sources": "\n".join(sources).encode(),
+    }
+    with suppress(OSError):
+        _make_room(folder, sum(map(len, files.values())))
     try:
-        for target, data in (contents | {source_list: "\n".join(sources).encode()}).items():
+        for target, data in files.items():
             with replacing(target) as file:
                 file.write(data)
     except OSError as error:
-        raise ForayError(f"cannot write to the cache {folder}: {error.strerror}; FORAY_CACHE picks another") from None
-    with suppress(OSError):
-        _drop_old_builds(folder, name)
+        raise MachineError(f"cannot write to the cache {folder}: {error.strerror}; FORAY_CACHE picks another") from None
     return path
 
 
-def _up_to_date(source_list: Path, name: str) -> Path | None:
+def _artifacts_folder() -> Path:
+    return cache_folder() / "artifacts"
+
+
+def _find(name: str) -> tuple[Path, bytes] | None:
+    """The path and the bytes of an artifact, if it is up to date and undamaged."""
+    folder = _artifacts_folder()
     with suppress(OSError, ValueError):
-        path = source_list.parent / _key(source_list.read_text("utf-8").splitlines()) / name
-        if _digest(path.read_bytes()) == checksum_path(path).read_bytes():
-            return path
+        path = folder / _key((folder / f"{name}.sources").read_text("utf-8").splitlines()) / name
+        if _digest(data := path.read_bytes()) == checksum_path(path).read_bytes():
+            with suppress(OSError):
+                os.utime(path)  # It now counts as recently used.
+            return path, data
     return None
 
 
-def _drop_old_builds(folder: Path, name: str) -> None:
-    """A few are kept, for the versions of Foray that share the cache."""
-    builds = sorted(folder.glob(f"*/{name}"), key=lambda path: path.stat().st_mtime)
-    for path in builds[:-KEPT_BUILDS]:
-        path.unlink()
-        checksum_path(path).unlink()
-        if not any(path.parent.iterdir()):
+def _make_room(folder: Path, size: int) -> None:
+    """Looking at every file is slow, so it is done only after a tenth of the cache's size has been written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "written").open("ab") as tally:
+        # One byte stands for a block, so that any number of processes can add to the tally at once.
+        tally.write(b"." * _blocks(size))
+        if tally.tell() * BLOCK_BYTES > MAX_CACHE_BYTES // 10:
+            tally.truncate(0)
+            _drop_least_used(folder, MAX_CACHE_BYTES * 9 // 10 - size)
+
+
+def _drop_least_used(folder: Path, room: int) -> None:
+    builds = []
+    for path in folder.glob("[0-9a-f]" * KEY_DIGITS + "/*"):
+        with suppress(OSError):  # Another process has just removed it.
+            if path.suffix != ".sha256":
+                builds.append((path, path.stat()))
+    kept = set()
+    for path, status in sorted(builds, key=lambda build: -build[1].st_mtime):
+        room -= _blocks(status.st_size) * BLOCK_BYTES
+        if room >= 0:
+            kept.add(path.name)
+            continue
+        with suppress(OSError):  # The file is in use on Windows, or the folder holds other files.
+            path.unlink()
+            checksum_path(path).unlink(missing_ok=True)
+            if path.name not in kept:
+                (folder / f"{path.name}.sources").unlink(missing_ok=True)
             path.parent.rmdir()
+
+
+def _blocks(size: int) -> int:
+    """How many blocks an artifact is counted as, together with its two small files."""
+    return size // BLOCK_BYTES + 2
 
 
 def checksum_path(artifact: Path) -> Path:
@@ -88,7 +159,7 @@ def _digest(data: bytes) -> bytes:
 
 
 def _key(sources: list[str]) -> str:
-    return _digest(b"".join([_c_compiler(), *map(_source_digest, sources)])).decode()[:24]
+    return _digest(b"".join([_c_compiler(), *map(_source_digest, sources)])).decode()[:KEY_DIGITS]
 
 
 @cache

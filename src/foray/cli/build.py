@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
-from foray.artifacts.bots import build_bot
 from foray.cli.terminal import printable
-from foray.compiler import BuildError
 from foray.errors import ForayError
 from foray.files import writing
+from foray.loading.compiling import build_module
 from foray.outputs import FileKind, claim_outputs, is_wasm_with
+from foray.sandbox.cpython.sources import gather
+from foray.sandbox.side import LoadError
 
 STILL_PLAYS = "If it is valid Python, the file can still play as a .py: give it to `foray simulate` as it is."
 # Every bot that the compiler builds exports the first and can raise the second. One from C or Rust does not.
@@ -32,11 +33,10 @@ def command(source: Path, out: Path | None) -> None:
         raise click.BadParameter(f"{source} is not a .py file", param_hint="BOT.py")
     out = out or source.with_suffix(".wasm")
     claim_outputs((out, COMPILED_BOT_FILE), inputs=[source])
+    sources = gather(source)
     try:
-        module = build_bot(source)
-    except BuildError as error:
-        if not source.is_file():
-            raise
+        module = build_module(sources)
+    except LoadError as error:
         raise ForayError(f"{error}\n\n{STILL_PLAYS}") from None
     with writing(out) as file:
         file.write(module)

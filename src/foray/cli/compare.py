@@ -10,11 +10,11 @@ from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
 from foray.formats.compiled.judgement import Tiebreak
 from foray.league.comparison import Comparison, Showing
-from foray.league.entries import trusted_entrants
+from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
-from foray.league.runner import Runner
 from foray.league.statistics import Decision, Sprt
-from foray.loading.bot_code import BotSpec
+from foray.loading.bot_spec import BotSpec
+from foray.pool.runner import Runner
 
 MAX_GAMES = 20_000
 LOSSES_KEPT = 3
@@ -65,7 +65,7 @@ def command(
     sprt = Sprt(**hypotheses)
     if not sprt.elo0 < sprt.elo1:
         raise click.BadParameter("it must be greater than --elo0", param_hint="--elo1")
-    first, second, *opponents = trusted_entrants([BotSpec.parse(bot) for bot in (new, old, *against)], compile)
+    first, second, *opponents = trusted_entries([BotSpec.parse(bot) for bot in (new, old, *against)], compile)
     comparison = Comparison(first, second, opponents, tiebreak, losses if out else 0)
     test = None if games else sprt
     try:

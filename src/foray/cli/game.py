@@ -14,9 +14,9 @@ from foray.errors import ForayError
 from foray.formats.map_writer import save_map
 from foray.formats.maps import DEFAULT_MAP, load_map, rng_seed_text
 from foray.game.basics import Team
-from foray.league.entries import read_content
+from foray.league.entries import submitted_entries
 from foray.league.store import Store, StoredEntry, StoredMatch, open_store
-from foray.loading.bot_code import BotSpec
+from foray.loading.bot_spec import BotSpec
 
 
 @click.command("game")
@@ -75,6 +75,6 @@ def _simulate_command(game: StoredMatch, store: Store, folder: Path) -> str:
 
 def _is_unchanged(bot: str, entry: StoredEntry) -> bool:
     try:
-        return read_content(BotSpec.parse(bot), entry.is_compiled).sha256 == entry.sha256
+        return submitted_entries([BotSpec.parse(bot)], [], entry.is_compiled)[0].key == entry.sha256
     except ForayError:
         return False

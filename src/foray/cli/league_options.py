@@ -1,8 +1,8 @@
-"""The options of the commands that play many games."""
+"""The options of the commands that play many matches."""
 
 import os
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
@@ -13,16 +13,26 @@ from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
 from foray.game.rules import Rules, Simulation
 from foray.league.mazes import Mazes
-from foray.league.runner import Runner
+from foray.pool.processes import ProcessPool
+from foray.pool.runner import Runner
 
-GAME_SECONDS = 3600
-MAX_GAME_SECONDS = 1_000_000
+MATCH_SECONDS = 3600
+MAX_MATCH_SECONDS = 1_000_000
 MAX_JOBS = 1024
 MAZE_COUNT = click.IntRange(1, 1_000_000)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _runner(limits: Limits, jobs: int, match_seconds: float, scheduler: str | None) -> Runner:
+    if scheduler is None:
+        return Runner(limits, partial(ProcessPool, jobs, match_seconds), jobs)
+    # Without Dask this import fails, which should happen before any bot is built or any file is written.
+    from foray.pool.cluster import ClusterPool
+
+    return Runner(limits, partial(ClusterPool, scheduler, match_seconds), jobs)
 
 
 def league_options(seed_help: str) -> Callable[[Command], Command]:
@@ -42,20 +52,21 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             type=click.Choice([tiebreak.value for tiebreak in Tiebreak]),
             default=Tiebreak.FUEL.value,
             show_default=True,
-            help="A level game goes to the side that burned less fuel, or is a draw.",
+            help="A level match goes to the side that burned less fuel, or is a draw.",
         )
         @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
         @click.option(
-            "-j", "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Games at once.  [default: the cores]"
+            "-j", "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Matches at once.  [default: the cores]"
         )
         @click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler.")
         @click.option(
             "--game-seconds",
-            type=click.FloatRange(0, MAX_GAME_SECONDS, min_open=True),
-            default=GAME_SECONDS,
+            "match_seconds",
+            type=click.FloatRange(0, MAX_MATCH_SECONDS, min_open=True),
+            default=MATCH_SECONDS,
             show_default=True,
             metavar="S",
-            help="Give up a game that takes longer.",
+            help="Give up a match that takes longer.",
         )
         @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
         @match_options
@@ -66,14 +77,14 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             tiebreak: str,
             jobs: int | None,
             scheduler: str | None,
-            game_seconds: float,
+            match_seconds: float,
             rules: Rules,
             simulation: Simulation,
             limits: Limits,
             **options: Any,
         ) -> None:
             mazes = Mazes([load_map(name) for name in dict.fromkeys(maps or [DEFAULT_MAP])], seed, rules, simulation)
-            runner = Runner(limits, jobs or _cores(), game_seconds, scheduler)
+            runner = _runner(limits, jobs or _cores(), match_seconds, scheduler)
             command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
 
         return with_options

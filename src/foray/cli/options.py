@@ -92,7 +92,7 @@ def match_options(command: Command) -> Command:
 
 def named_files(*bots: str, map_name: str | None = None) -> list[Path]:
     """The files and folders that the running command was given as these bots, as its map and as its manifest."""
-    from foray.loading.bot_code import BotSpec
+    from foray.loading.bot_spec import BotSpec
 
     places = [BotSpec.parse(bot).place for bot in bots]
     if map_name is not None and map_name not in shipped_maps():

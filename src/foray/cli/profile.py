@@ -6,21 +6,22 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from foray.artifacts.bots import build_bot
 from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines
 from foray.cli.terminal import printable
-from foray.compiler import BuildError
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
+from foray.loading.compiling import build_module
 from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
 from foray.match.profiling import fuel_by_function
+from foray.sandbox.cpython.sources import gather
 from foray.sandbox.profiler import OUTSIDE, Profile
+from foray.sandbox.side import LoadError
 
 TICKS_SHOWN = 5
 FUNCTIONS_SHOWN = 15
@@ -70,16 +71,17 @@ def command(
         return
     play(bot, f"{bot} on the sandboxed CPython")
     click.echo()
+    sources = gather(source)
     try:
-        module = build_bot(source)
-    except BuildError:
+        module = build_module(sources)
+    except LoadError:
         click.echo("It does not compile, so there is no fuel by function. `foray build` says why.")
         return
     with TemporaryDirectory() as folder:
         path = Path(folder, "bot.wasm")
         path.write_bytes(module)
         match = play(path, f"{bot} compiled")
-    _show_functions(fuel_by_function(build_bot(source, profile=True), match, team), match, team)
+    _show_functions(fuel_by_function(build_module(sources, profile=True), match, team), match, team)
 
 
 def _show_ticks(title: str, match: Match, team: Team) -> None:

@@ -21,12 +21,12 @@ from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
 from foray.league import pairings
 from foray.league.entries import Entry
-from foray.league.matches import Unfinished
 from foray.league.mazes import Mazes
-from foray.league.runner import Runner
 from foray.league.store import Store, open_store
 from foray.league.tournament import Tournament
-from foray.loading.bot_code import BotSpec
+from foray.loading.bot_spec import BotSpec
+from foray.pool.outcome import Unfinished
+from foray.pool.runner import Runner
 from foray.sandbox.side import LoadError
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def command(
     if not 0 < tournament.games <= MAX_GAMES:
         raise click.UsageError(f"that makes {tournament.games:,} games, and a tournament has from 1 to {MAX_GAMES:,}")
     for entrant in entrants:
-        if isinstance(error := entrant.content.program, LoadError):
+        if isinstance(error := entrant.code, LoadError):
             warn(f"{entrant.name} forfeits its games: {first_line(str(error))}", stacklevel=1)
     with open_store(out, create=True) as store:
         tournament.plan(store, compile)
@@ -114,7 +114,7 @@ def command(
 def _challenger(given: str, entrants: list[Entry]) -> str:
     """An entry's name, from that or from how it was entered."""
     bot = BotSpec.parse(given)
-    names = [entry.name for entry in entrants if entry.name == given] or [e.name for e in entrants if e.bot == bot]
+    names = [entry.name for entry in entrants if entry.name == given] or [e.name for e in entrants if e.spec == bot]
     if not names:
         raise click.BadParameter(f"{given!r} is not one of the entries", param_hint="--gauntlet")
     return names[0]

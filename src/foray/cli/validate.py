@@ -19,11 +19,11 @@ from foray.files import writing
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.replay import Replay
 from foray.game.layout import Layout
-from foray.league.entries import trusted_entrants
+from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
-from foray.league.runner import Runner
 from foray.league.validation import OPPONENTS, Fate, MatchReport, PrivateReport, Report, Validation
-from foray.loading.bot_code import BotSpec
+from foray.loading.bot_spec import BotSpec
+from foray.pool.runner import Runner
 
 MAX_FILE_NAME = 48
 
@@ -64,7 +64,7 @@ def command(
     submissions = read_entries(bots, roster, compile, runner.jobs)
     if not submissions:
         raise click.UsageError("name a BOT, or give a --roster that does")
-    opponents = trusted_entrants([BotSpec.parse(bot) for bot in against or OPPONENTS], compile)
+    opponents = trusted_entries([BotSpec.parse(bot) for bot in against or OPPONENTS], compile)
     if mazes.seed is None:
         mazes = replace(mazes, seed=int.from_bytes(os.urandom(8)))
     validation = Validation(opponents, mazes, private or 0, runner, tiebreak)

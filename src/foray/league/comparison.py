@@ -10,11 +10,12 @@ from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.formats.replay import Replay
 from foray.game.basics import Team
-from foray.league.entries import Entry
-from foray.league.matches import Fixture, PlayedMatch, Results, Unfinished, both_sides, half_points
+from foray.league.matches import Results, half_points
 from foray.league.mazes import Mazes
-from foray.league.runner import Played, Runner
 from foray.league.statistics import Decision, Elo, Sprt
+from foray.pool.jobs import Fixture, NamedBot, both_sides
+from foray.pool.outcome import PlayedMatch, Unfinished
+from foray.pool.runner import Played, Runner
 
 MAX_UNFINISHED_IN_A_ROW = 10
 
@@ -36,7 +37,9 @@ class Showing:
 class Comparison:
     """A trial is one maze. On it the two play each other from both sides, or else each plays one of `opponents` so."""
 
-    def __init__(self, new: Entry, old: Entry, opponents: Sequence[Entry], tiebreak: Tiebreak, keep: int) -> None:
+    def __init__(
+        self, new: NamedBot, old: NamedBot, opponents: Sequence[NamedBot], tiebreak: Tiebreak, keep: int
+    ) -> None:
         self._new, self._old, self._opponents = new, old, opponents
         self._tiebreak = tiebreak
         self._keep = keep
@@ -67,7 +70,7 @@ class Comparison:
         """Play that many games, rounded up to whole trials, unless `sprt` decides sooner."""
         fixtures = islice(self._fixtures(mazes), games + -games % self.games_a_trial)
         cause, in_a_row = "", 0
-        with closing(runner.play_in_order([self._new, self._old, *self._opponents], fixtures)) as played:
+        with closing(runner.play_in_order(fixtures)) as played:
             while trial := list(islice(played, self.games_a_trial)):
                 if causes := [game.cause for _, game in trial if isinstance(game, Unfinished)]:
                     self.unfinished += len(trial)

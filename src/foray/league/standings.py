@@ -7,9 +7,10 @@ from itertools import groupby
 
 from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.game.basics import Team
-from foray.league.matches import Outcome, Results, half_points
+from foray.league.matches import Results, half_points
 from foray.league.ratings import Meetings, fit_ratings
 from foray.league.store import StoredMatch
+from foray.pool.outcome import Outcome
 
 
 @dataclass(slots=True)

@@ -20,7 +20,8 @@ from foray.formats.setup import Setup
 from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.replay import Participants
-from foray.league.matches import Fixture, Outcome, PlayedMatch
+from foray.pool.jobs import Fixture
+from foray.pool.outcome import Outcome, PlayedMatch
 from foray.versions import versions
 
 FILE_NAME = "results.sqlite"
@@ -98,7 +99,7 @@ class Store:
 
     def add(self, fixture: Fixture, limits: Limits, game: PlayedMatch) -> None:
         """Once this returns, the game outlives the process."""
-        red, blue, terms = fixture.red.content.key, fixture.blue.content.key, self._terms_key(fixture.setup, limits)
+        red, blue, terms = fixture.red.key, fixture.blue.key, self._terms_key(fixture.setup, limits)
         row = self._key(fixture, limits), red, blue, terms, _json(game.outcome), game.packed_moves
         self._database.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", row)
 
@@ -126,7 +127,7 @@ class Store:
             yield StoredMatch(number, id, Participants(red, blue), *self._terms(terms), outcome, key)
 
     def _key(self, fixture: Fixture, limits: Limits) -> str:
-        return _hash(fixture.red.content.key, fixture.blue.content.key, self._terms_key(fixture.setup, limits))
+        return _hash(fixture.red.key, fixture.blue.key, self._terms_key(fixture.setup, limits))
 
     def _terms_key(self, setup: Setup, limits: Limits) -> str:
         """Names all that a game depends on but the bots, and stores that. Games come a maze at a time."""

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from itertools import count
 
 from foray.league.entries import Entry
-from foray.league.matches import Fixture, PlayedMatch, both_sides
 from foray.league.mazes import Mazes
 from foray.league.pairings import Pairing
-from foray.league.runner import Played, Runner
 from foray.league.store import Store, StoredEntry
+from foray.pool.jobs import Fixture, both_sides
+from foray.pool.outcome import PlayedMatch
+from foray.pool.runner import Played, Runner
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Tournament:
         """Play what the store lacks. Each game is in it by the time that it is yielded."""
         limits = self.runner.limits
         missing = (fixture for fixture in self._fixtures() if not store.has(fixture, limits))
-        with closing(self.runner.play(self.entrants, missing)) as games:
+        with closing(self.runner.play(missing)) as games:
             for fixture, game in games:
                 if isinstance(game, PlayedMatch):
                     store.add(fixture, limits, game)
@@ -48,6 +49,6 @@ class Tournament:
 
 
 def _entry(entrant: Entry, compile: bool) -> StoredEntry:
-    place = entrant.bot.place
-    text = f"{place if isinstance(place, str) else place.absolute()}{entrant.bot.settings}"
-    return StoredEntry(os.fsencode(text), entrant.content.sha256, compile)
+    place = entrant.spec.place
+    text = f"{place if isinstance(place, str) else place.absolute()}{entrant.spec.settings}"
+    return StoredEntry(os.fsencode(text), entrant.key, compile)

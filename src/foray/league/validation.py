@@ -15,10 +15,12 @@ from foray.formats.replay import Replay
 from foray.game.basics import Team
 from foray.game.outcome import Result
 from foray.league.entries import Entry
-from foray.league.matches import Fixture, PlayedMatch, Results, Unfinished, both_sides, half_points
+from foray.league.matches import Results, half_points
 from foray.league.mazes import Mazes
-from foray.league.runner import Played, Runner
 from foray.league.statistics import mean_score, score_interval
+from foray.pool.jobs import Fixture, both_sides
+from foray.pool.outcome import PlayedMatch, Unfinished
+from foray.pool.runner import Played, Runner
 from foray.versions import versions
 
 REPORT_VERSION = 1
@@ -108,8 +110,7 @@ class Validation:
         self, submissions: Sequence[Entry], progress: Callable[[int], None]
     ) -> Iterator[tuple[Report, list[Replay | None]]]:
         """Each submission's report as soon as it is ready, with the replays of its public matches."""
-        entrants = [*submissions, *self._opponents]
-        with closing(self._venue.play_in_order(entrants, self._fixtures(submissions))) as played:
+        with closing(self._venue.play_in_order(self._fixtures(submissions))) as played:
             games = (self._checked(*game, progress) for game in played)
             for submission in submissions:
                 public = list(islice(games, len(self._opponents)))
@@ -181,8 +182,8 @@ class Validation:
     def _terms(self, submission: Entry) -> dict[str, object]:
         """All that the report depends on."""
         return {
-            "sha256": submission.content.sha256,
-            "opponents": {opponent.name: opponent.content.sha256 for opponent in self._opponents},
+            "sha256": submission.key,
+            "opponents": {opponent.name: opponent.key for opponent in self._opponents},
             "setup": self._public,
             "maps": self._mazes.maps,
             "limits": self._venue.limits,

@@ -1,68 +1,75 @@
-"""Compiling a bot's gathered sources, once for each content.
-
-It has a process of its own, so that a bot that stalls or crashes the compiler fails alone.
-"""
+"""Compiling a user's Python. That happens in a limited child, so that a file that stalls the compiler fails alone."""
 
 import hashlib
-import pickle
 import sys
-from io import BytesIO
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
+from threading import Event
 
-from foray.artifacts.cache import PACKAGE, Artifact, cached
-from foray.errors import ForayError
-from foray.sandbox.cpython.sources import Sources
+from foray.artifacts.cache import PACKAGE, Artifact, announce, built_once
+from foray.children.messages import Allowance, CrashError
+from foray.children.parent import CallFailedError, call_in_child
+from foray.errors import ForayError, MachineError
+from foray.files import MIB
+from foray.sandbox.cpython.sources import Sources, encoding_of
 from foray.sandbox.side import LoadError
 
-MAX_BUILD_SECONDS = 300
+MAX_BUILD_SECONDS = 120
+MAX_BUILD_BYTES = 2048 * MIB
 
 
-def compile_sources(sources: Sources) -> bytes:
-    """The module that `foray build` makes of these files. If they do not compile, that is a LoadError."""
-    digest = hashlib.sha256(ascii(sources).encode())
-    return cached(f"bot-{digest.hexdigest()[:24]}.wasm", lambda: _build(sources)).read_bytes()
+def compile_sources(sources: Sources, stop: Event | None = None) -> bytes:
+    """As `build_module`, but each version of a bot is compiled only once, even if it does not compile."""
+    # Which files parse depends on the version of Python.
+    digest = hashlib.sha256(ascii((sources, sys.version_info[:2], MAX_BUILD_SECONDS, MAX_BUILD_BYTES)).encode())
+    name = f"bot-{digest.hexdigest()[:32]}.wasm"
+
+    def build() -> Artifact:
+        announce(name)
+        return build_in_child(partial(_build_bot, profile=False), sources, stop)
+
+    return built_once(name, build, LoadError)
 
 
-def _build(sources: Sources) -> Artifact:
-    import subprocess
-    from tempfile import TemporaryDirectory
-    from tokenize import detect_encoding
-
-    # A copy, so that the compiler sees these files and no others.
-    with TemporaryDirectory() as folder:
-        for name, text in sources.files.items():
-            file = Path(folder, name)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            encoding, _ = detect_encoding(BytesIO(text.encode(errors="replace")).readline)
-            file.write_text(text, encoding, "backslashreplace")
-        command = [sys.executable, "-P", "-m", __name__, str(Path(folder, sources.main))]
-        try:
-            done = subprocess.run(command, capture_output=True, timeout=MAX_BUILD_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise LoadError(f"{sources.main}: compiling takes more than {MAX_BUILD_SECONDS} seconds") from None
-    if done.returncode:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise LoadError(f"{sources.main}: it stops the compiler: {last_words}")
-    built: Artifact | LoadError | OSError = pickle.loads(done.stdout)
-    if isinstance(built, Exception):
-        raise built
-    return built
+def build_module(sources: Sources, *, profile: bool = False) -> bytes:
+    """Compile a bot to a wasm module. If it does not compile, that is a LoadError."""
+    return build_in_child(partial(_build_bot, profile=profile), sources).data
 
 
-def _main(path: Path) -> None:
-    """Write the artifact, or why there is none, to standard output."""
+def build_in_child(build: Callable[[Path], Artifact], sources: Sources, stop: Event | None = None) -> Artifact:
+    """Call `build` with the main file of a copy of the sources, so that it sees these files and no others."""
+    allowance = Allowance("compiling it", MAX_BUILD_SECONDS, MAX_BUILD_BYTES)
+    try:
+        return call_in_child(_build_copy, build, sources, allowance=allowance, stop=stop, scratch=True)
+    except CallFailedError as error:
+        raise LoadError(f"{sources.main}: {error}") from None
+
+
+def _build_bot(path: Path, profile: bool) -> Artifact:
     from foray.artifacts.bot_build import build_artifact
 
-    built: Artifact | LoadError | OSError
+    return build_artifact(path, profile)
+
+
+def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact:
+    from foray.compiler import BuildError
+
+    # The parent removes all of this child's temporary files.
+    folder = Path(mkdtemp())
+    for name, text in sources.files.items():
+        if name == sources.main or all(part.isidentifier() for part in name.removesuffix(".py").split("/")):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding_of(text.encode()), "backslashreplace")
     try:
-        module, sources = build_artifact(path, profile=False)
-        built = Artifact(module, [source for source in sources if source.is_relative_to(PACKAGE)])
+        module, files = build(folder / sources.main)
+    except BuildError as error:
+        raise LoadError(str(error)) from None
+    except MachineError:
+        raise
     except ForayError as error:
-        built = LoadError(str(error))
-    except OSError as error:
-        built = error  # The machine's fault, for which no bot must forfeit.
-    pickle.dump(built, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _main(Path(sys.argv[1]))
+        # The C compiler says why it fails, unless it was killed.
+        said = str(error).partition("\n")[2].strip()
+        raise (CrashError(said) if said else MachineError("the C compiler was killed")) from None
+    return Artifact(module, [file for file in files if file.is_relative_to(PACKAGE)])

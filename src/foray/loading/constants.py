@@ -1,24 +1,9 @@
 """Giving a bot's module constants other values, as in `bot.py:DEPTH=3,GREED=0.5`."""
 
 import ast
-import os
-import re
 from collections.abc import Mapping
 
-from foray.errors import ForayError
-
-SETTING = re.compile(r"[:,](\w+)=")
-FIRST_SETTING = re.compile(r":\w+=")
-
-
-def split_constants(text: str) -> tuple[str, dict[str, str]]:
-    """The bot that a text names, and the text of each value. A file that has the whole name is taken as it is."""
-    first = FIRST_SETTING.search(text)
-    # Path.exists would raise if the values made it too long for a file's name.
-    if first is None or os.path.exists(text):  # noqa: PTH110
-        return text, {}
-    parts = SETTING.split(text[first.start() :])
-    return text[: first.start()], dict(zip(parts[1::2], parts[2::2], strict=True))
+from foray.sandbox.side import LoadError
 
 
 def with_constants(source: str, constants: Mapping[str, str]) -> str:
@@ -36,15 +21,15 @@ def with_constants(source: str, constants: Mapping[str, str]) -> str:
 def _assigned(source: str, name: str) -> ast.expr:
     try:
         statements = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ForayError(f"{name} cannot be set, as the file does not parse: {error}") from None
+    except (SyntaxError, ValueError, RecursionError) as error:
+        raise LoadError(f"{name} cannot be set, as the file does not parse: {error}") from None
     values = []
     for statement in statements:
         match statement:
             case ast.Assign([ast.Name(target)], value) | ast.AnnAssign(ast.Name(target), _, ast.expr() as value):
                 values += [value] if target == name else []
     if len(values) != 1:
-        raise ForayError(f"{name} is assigned more than once" if values else f"it has no constant {name}")
+        raise LoadError(f"{name} is assigned more than once" if values else f"it has no constant {name}")
     return values[0]
 
 
@@ -53,11 +38,14 @@ def _literal(name: str, text: str, old: ast.expr) -> str:
     kind = type(unsigned.value) if isinstance(unsigned, ast.Constant) else None
     try:
         value = ast.literal_eval(text.strip())
-    except (SyntaxError, ValueError, TypeError):
+    except (SyntaxError, ValueError, TypeError, RecursionError):
         if kind is not str:
-            raise ForayError(f"{name}={text} is not a Python literal, such as 3, 0.5, True or (1, 2)") from None
+            raise LoadError(f"{name}={text} is not a Python literal, such as 3, 0.5, True or (1, 2)") from None
         value = text
     if kind is str and not isinstance(value, str):
         value = text
-    # Typed Python takes a constant's type from its value.
-    return repr(float(value) if kind is float and type(value) is int else value)
+    try:
+        # Typed Python takes a constant's type from its value.
+        return repr(float(value) if kind is float and type(value) is int else value)
+    except (OverflowError, ValueError):
+        raise LoadError(f"the value of {name} is too large") from None

@@ -1,36 +1,40 @@
-"""The ways to name a bot."""
+"""Turning anything that stands for a bot into one that can play."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
 from foray.errors import ForayError
+from foray.files import blaming
 from foray.game.action import Action
 from foray.game.world import World
-from foray.loading.bot_code import BotCode, BotSpec, read_code
+from foray.loading.bot_code import BotCode, read_code
+from foray.loading.bot_spec import BotSpec
 from foray.sandbox.bot import Bot
 from foray.sandbox.function import FunctionBot
 from foray.sandbox.wasm import WasmBot
 
 BotLike: TypeAlias = str | Path | Callable[[World], Action] | Bot
-"""Anything that `read_code` takes, a function from world to action, or a bot that is open already."""
+"""A bot's name or path, a function from a world to an action, or a bot that is open already."""
 
 
-def open_bot(player: BotLike, *, compile: bool = False) -> Bot:
-    if callable(player):
-        return FunctionBot(player)
-    if not isinstance(player, str | Path):
-        if not hasattr(player, "start"):
-            raise ForayError(f"{player!r:.200} is not a bot: give a path, a name or a function such as bot.tick")
-        return player
-    bot = BotSpec.parse(player)
-    return bot_of(read_code(bot, compile=compile), bot.name, str(player))
+def open_bot(given: BotLike, *, compile: bool = False) -> Bot:
+    if callable(given):
+        return FunctionBot(given)
+    if not isinstance(given, str | Path):
+        if not hasattr(given, "start"):
+            raise ForayError(f"{given!r:.200} is not a bot: give a path, a name or a function such as bot.tick")
+        return given
+    spec = BotSpec.parse(given)
+    with blaming(spec.place or '""'):
+        code = read_code(spec, compile=compile)
+    return bot_of(code, spec.name, str(given))
 
 
-def bot_of(program: BotCode, name: str, origin: str) -> Bot:
-    """Make a program ready to play. `origin` is what messages call it."""
-    if isinstance(program, bytes):
-        return WasmBot(program, name, origin)
+def bot_of(code: BotCode, name: str, origin: str) -> Bot:
+    """Make a bot's code ready to play. `origin` is what messages call it."""
+    if isinstance(code, bytes):
+        return WasmBot(code, name, origin)
     from foray.sandbox.cpython.side import PythonBot
 
-    return PythonBot(program, name, origin)
+    return PythonBot(code, name, origin)

@@ -1,74 +1,50 @@
-"""From a wasm file to machine code, which is cached by content."""
+"""From a wasm file to machine code, which is made once and then kept in the cache."""
 
 import hashlib
-import os
-import sys
 from contextlib import suppress
-from pathlib import Path
-from zlib import crc32
 
 import wasmtime
 
-from foray.artifacts.cache import cache_folder
-from foray.errors import ForayError
-from foray.files import MIB, replacing
-from foray.sandbox.engine import SETTINGS, engine
+from foray.artifacts.cache import PACKAGE, Artifact, built_once, keep
+from foray.errors import MachineError
+from foray.files import MIB
+from foray.sandbox.engine import engine, root_cause
+from foray.sandbox.precompile import precompile
 from foray.sandbox.side import LoadError
 
-MAX_MODULE_BYTES = 32 * MIB
 MAX_COMPILE_SECONDS = 60
-MAX_CACHE_BYTES = 256 * MIB
+MAX_COMPILE_BYTES = 1024 * MIB
 WASM_MAGIC = b"\0asm"
-CHECKSUM_BYTES = 4
+SOURCES = [PACKAGE / "sandbox" / name for name in ("engine.py", "precompile.py")]
+"""The files that decide what machine code a module becomes."""
 
 
 def compile_module(wasm: bytes, without: tuple[str, ...] = ()) -> wasmtime.Module:
     """The module in a wasm binary, for the engine that is `without` those features."""
     if not wasm.startswith(WASM_MAGIC):
         raise LoadError("not a WebAssembly module" if wasm else "not a WebAssembly module: it is empty")
-    key = hashlib.sha256(repr((SETTINGS, without)).encode() + wasm).hexdigest()
-    entry = cache_folder() / "modules" / key
-    # wasmtime refuses code from another version or processor, but would run damaged code.
-    with suppress(OSError, wasmtime.WasmtimeError):
-        stored = entry.read_bytes()
-        code = stored[CHECKSUM_BYTES:]
-        if stored[:CHECKSUM_BYTES] == _checksum(code):
-            return wasmtime.Module.deserialize(engine(without), code)
-    code = _precompile(wasm, without)
-    with suppress(OSError):
-        with replacing(entry) as file:
-            file.write(_checksum(code) + code)
-        _drop_oldest(entry.parent)
-    return wasmtime.Module.deserialize(engine(without), code)
-
-
-def _checksum(code: bytes) -> bytes:
-    return crc32(code).to_bytes(CHECKSUM_BYTES)
-
-
-def _precompile(wasm: bytes, without: tuple[str, ...]) -> bytes:
-    import subprocess
-
-    # -P keeps the working folder, which may hold anybody's Python files, off the import path.
-    command = [sys.executable, "-P", "-m", "foray.sandbox.precompile", *without]
-    # Each of wasmtime's threads takes memory, so their number must not depend on the machine.
-    environment = {**os.environ, "RAYON_NUM_THREADS": "4"}
+    name = f"module-{hashlib.sha256(repr(without).encode() + wasm).hexdigest()}.code"
+    with suppress(wasmtime.WasmtimeError):
+        return wasmtime.Module.deserialize(engine(without), built_once(name, lambda: _build(wasm, without), LoadError))
+    # The code in the cache is from another version of wasmtime, or is for another processor.
+    artifact = _build(wasm, without)
+    with suppress(MachineError):
+        keep(name, artifact)
     try:
-        done = subprocess.run(command, input=wasm, capture_output=True, timeout=MAX_COMPILE_SECONDS, env=environment)
-    except subprocess.TimeoutExpired:
-        raise LoadError(f"compiling it takes more than the limit of {MAX_COMPILE_SECONDS} seconds") from None
-    except OSError as error:
-        raise ForayError(f"the wasm compiler cannot be started: {error.strerror}") from None
-    if done.returncode == 1:
-        raise LoadError(f"not a valid module: {done.stderr.decode(errors='replace').strip().splitlines()[-1]}")
-    if done.returncode:
-        raise LoadError("compiling it takes too much memory, or stops the compiler")
-    return done.stdout
+        return wasmtime.Module.deserialize(engine(without), artifact.data)
+    except wasmtime.WasmtimeError as error:
+        raise MachineError(f"its machine code could not be loaded: {root_cause(str(error))}") from None
 
 
-def _drop_oldest(folder: Path) -> None:
-    size = 0
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.stat().st_mtime, reverse=True):
-        size += entry.stat().st_size
-        if size > MAX_CACHE_BYTES:
-            entry.unlink()
+def _build(wasm: bytes, without: tuple[str, ...]) -> Artifact:
+    from foray.children.messages import Allowance
+    from foray.children.parent import CallFailedError, call_in_child
+
+    allowance = Allowance("compiling it", MAX_COMPILE_SECONDS, MAX_COMPILE_BYTES)
+    # Each of wasmtime's threads takes memory, so their number must not depend on the machine.
+    environment = {"RAYON_NUM_THREADS": "4"}
+    try:
+        code = call_in_child(precompile, wasm, without, allowance=allowance, environment=environment)
+    except CallFailedError as error:
+        raise LoadError(str(error)) from None
+    return Artifact(code, SOURCES)

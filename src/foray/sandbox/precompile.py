@@ -1,32 +1,24 @@
-"""A program that turns the wasm on its standard input into machine code on its standard output.
+"""Turning wasm into machine code.
 
-Fuel does not meter compiling, and a small module can need a great deal of it, so it has a process of its own.
-Its arguments name features to turn off.
+Fuel does not meter compiling, and a small module can need a great deal of it, so this runs in a limited child.
 """
 
-import sys
-from contextlib import suppress
+import re
 
 import wasmtime
 
-from foray.files import MIB
 from foray.sandbox.engine import engine, root_cause
+from foray.sandbox.side import LoadError
 
-MAX_COMPILER_MEMORY = 1024 * MIB
 
-
-def main() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with suppress(ValueError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_DATA, (MAX_COMPILER_MEMORY, MAX_COMPILER_MEMORY))
+def precompile(wasm: bytes, without: tuple[str, ...]) -> bytes:
+    """The machine code of a module, for the engine that is `without` those features."""
     try:
-        sys.stdout.buffer.write(wasmtime.Module(engine(tuple(sys.argv[1:])), sys.stdin.buffer.read()).serialize())
+        return bytes(wasmtime.Module(engine(without), wasm).serialize())
     except wasmtime.WasmtimeError as error:
-        sys.exit(root_cause(str(error)))
-
-
-if __name__ == "__main__":
-    main()
+        cause = root_cause(str(error))
+        # A message that quotes one of the module's own names also gives an offset.
+        if re.search(r"\(os error \d+\)$", cause) and "at offset" not in str(error):
+            # The system refused something, such as memory. The parent decides whose fault that is.
+            raise RuntimeError(cause) from None
+        raise LoadError(f"not a valid module: {cause}") from None

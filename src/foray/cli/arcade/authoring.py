@@ -41,13 +41,13 @@ def build(source: Path | None, out: Path, rebuild: bool) -> None:
 
     With no GAME.py, build Foray's own channel game. None of the source is run.
     """
-    from foray.arcade.build import build_blob, build_blob_apart, foray_blob
+    from foray.arcade.build import build_blob, foray_blob
 
     if source is not None and source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="GAME.py")
     claim_blob(out, source)
     wasm = foray_blob() if source is None else build_blob(source)
-    if rebuild and (again := build_blob_apart(source)) != wasm:
+    if rebuild and (again := build_blob(source)) != wasm:
         raise ForayError(f"the build gives the hash {_digest(wasm)}, and a clean one gives {_digest(again)}")
     write_blob(out, wasm)
     if rebuild:

@@ -1,65 +1,84 @@
-"""Gathers a bot's file and the neighbours that it imports, without running or parsing any of them."""
+"""Gathering a bot's file and the files beside it that it imports, without running or parsing any of them."""
 
+import codecs
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
+from io import BytesIO
 from pathlib import Path
+from tokenize import detect_encoding
 
-from foray.errors import ForayError
+from foray.files import MIB, blaming
+from foray.sandbox.folders import DiskFolder, Folder, check_length
+from foray.sandbox.side import LoadError
 
-MAX_SOURCE_BYTES = 4 * 1024 * 1024
+MAX_SOURCE_BYTES = 4 * MIB
 MAX_FILES = 1_000
 
 # The sandbox's Python may be newer than this one, so its syntax cannot be parsed here. Matching too much is harmless.
 IMPORT = re.compile(r"\bfrom[ \t]+(\w++)[\w.]*+[ \t]++import\b|\bimport[ \t]+((?:[\w., \t]++|\\\n)++)")
+# What editors save text in. Python has other codecs too, which can take hours or depend on the machine.
+TEXT_ENCODINGS = re.compile(
+    r"utf-8(-sig)?|ascii|iso8859-\d+|cp\d+|mac-\w+|koi8-\w|gb\w+|big5\w*|euc_\w+|shift_jis\w*|tis-620"
+)
 
 
 @dataclass(frozen=True)
 class Sources:
-    """All of a bot's text, by path from its folder."""
+    """The text of each of a bot's files, under its path from the bot's folder. `main` is the path of the first."""
 
     main: str
     files: dict[str, str]
 
 
-def gather(path: Path, is_hidden: Callable[[Path], bool] = lambda file: False) -> Sources:
-    """Read a bot. A folder that it imports is taken whole. Links that lead out of the bot's folder are left."""
-    folder = path.resolve().parent
-    files: dict[str, str] = {}
-    room = MAX_SOURCE_BYTES
-    waiting = {path.name: path}
-    unread = _names_in(folder) - {"foray"}
-    while waiting:
-        name, file = waiting.popitem()
-        files[name], size = _read(file, room)
-        room -= size
-        for module in sorted(_imported(files[name]) & unread):
-            unread.remove(module)
-            for found in _files_of(module, folder):
-                if (relative := found.relative_to(folder).as_posix()) not in files and not is_hidden(found.resolve()):
-                    waiting[relative] = found
-                if len(files) + len(waiting) > MAX_FILES:
-                    raise ForayError(f"{path}: a bot can have at most {MAX_FILES:,} files")
-    return Sources(path.name, dict(sorted(files.items())))
+def gather(path: Path) -> Sources:
+    """Read a `.py` file and what it imports. Messages start with its path."""
+    with blaming(path):
+        return gather_from(DiskFolder(path.parent), path.name)
 
 
-def _read(file: Path, room: int) -> tuple[str, int]:
+def gather_from(folder: Folder, main: str) -> Sources:
+    """Read the file `main` and what it imports. A package is taken whole. Messages name no path outside the folder."""
+    text, size = _read(folder, main, MAX_SOURCE_BYTES)
+    files, room = {main: text}, MAX_SOURCE_BYTES - size
+    unsearched, seen = [main], {"foray"}
+    while unsearched:
+        modules = _imported(files[unsearched.pop()]) - seen
+        seen |= modules
+        for name in (name for module in sorted(modules) for name in _files_of(module, folder) if name not in files):
+            if len(files) == MAX_FILES:
+                raise LoadError(f"a bot can have at most {MAX_FILES:,} files")
+            check_length(name)
+            with blaming(name):
+                files[name], size = _read(folder, name, room)
+            room -= size
+            unsearched.append(name)
+    return Sources(main, dict(sorted(files.items())))
+
+
+def encoding_of(source: bytes) -> str:
+    """The encoding that a Python file declares, or else UTF-8."""
     try:
-        with file.open("rb") as stream:
-            source = stream.read(room + 1)
-        if len(source) > room:
-            raise ForayError(f"{file}: a bot's source can be at most {MAX_SOURCE_BYTES:,} bytes in all")
+        encoding = codecs.lookup(detect_encoding(BytesIO(source).readline)[0]).name
+    except (SyntaxError, ValueError, LookupError):
+        raise LoadError("not Python source in UTF-8") from None
+    if not TEXT_ENCODINGS.fullmatch(encoding):
+        raise LoadError(f"its `coding` line names {encoding}, which is not for source files; save it as UTF-8")
+    return encoding
+
+
+def _read(folder: Folder, name: str, room: int) -> tuple[str, int]:
+    """A file's text, and its size in bytes."""
+    source = folder.read(name, room)
+    if len(source) > room:
+        raise LoadError(f"a bot's source can be at most {MAX_SOURCE_BYTES:,} bytes in all")
+    encoding_of(source)
+    try:
         return decode_source(source), len(source)
-    except OSError as error:
-        raise ForayError(f"{file}: {error.strerror}") from None
-    except (SyntaxError, UnicodeError, LookupError):
-        raise ForayError(f"{file}: not Python source in UTF-8") from None
-
-
-def _names_in(folder: Path) -> set[str]:
-    return {entry.name.removesuffix(".py") for entry in folder.glob("*")}
+    except UnicodeError:
+        raise LoadError("not Python source in UTF-8") from None
 
 
 def _imported(text: str) -> set[str]:
@@ -68,11 +87,13 @@ def _imported(text: str) -> set[str]:
     return {name[0] for clause in clauses if (name := re.search(r"\w+", clause))}
 
 
-def _files_of(module: str, folder: Path) -> Iterator[Path]:
-    """As Python chooses: a package, then a file, then a plain folder that hides nothing of the standard library."""
-    package, single = folder / module, folder / f"{module}.py"
-    if (package / "__init__.py").is_file() or not (single.is_file() or module in sys.stdlib_module_names):
-        candidates = package.rglob("*.py") if package.resolve().is_relative_to(folder) else iter(())
-    else:
-        candidates = iter([single])
-    return (file for file in candidates if file.is_file() and file.resolve().is_relative_to(folder))
+def _files_of(module: str, folder: Folder) -> Iterator[str]:
+    """Python prefers a package, then a file, and then a plain folder that hides nothing of the standard library."""
+    is_package = folder.has_file(f"{module}/__init__.py")
+    if not is_package and folder.has_file(f"{module}.py"):
+        yield f"{module}.py"
+    elif is_package or module not in sys.stdlib_module_names:
+        for name in folder.files_under(module):
+            # A further dot means that no import can name the file, as with the `._name.py` files that a Mac leaves.
+            if name.endswith(".py") and name.count(".") == 1 and folder.has_file(name):
+                yield name

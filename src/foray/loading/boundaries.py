@@ -1,0 +1,78 @@
+"""Which files belong to which of many bots, so that none of them can read another's."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from foray.loading.bot_code import MAIN_FILES
+from foray.loading.bot_spec import is_folder
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Where one bot lies, with all links followed except for a link that is the bot's own file."""
+
+    main: Path
+    folder: Path
+    root: Path
+    """The highest folder on its path that holds no other bot. If there is none, it is the bot's file or folder."""
+    is_loose: bool
+    """Whether it was named by its file, and another bot lies in the same folder."""
+    strays: bool
+    """Whether a link on its path leads out of its root, or into another bot's."""
+
+    def may_read(self, path: Path, claims: Set[Path], *, shares: bool) -> bool:
+        """Whether it gets a file or folder that is below its own folder. A loose bot that `shares` gets any that is
+        nobody's, and any other loose bot gets only its own file."""
+        if path == self.main:
+            return True
+        if self.is_loose and not shares:
+            return False
+        steps = (path, *path.parents)
+        return claims.isdisjoint(steps[: len(path.parts) - len(self.folder.parts)])
+
+
+def holdings_of(places: Sequence[Path]) -> dict[Path, Holding]:
+    """The holding of the bot at each place."""
+    absolute = {place: place.absolute() for place in places}
+    uses = Counter(step for path in set(absolute.values()) for step in (path, *path.parents))
+    shared = {step for step, count in uses.items() if count > 1} | {Path.cwd(), *Path.cwd().parents}
+    roots = {place: _root(path, shared) for place, path in absolute.items()}
+    # A root that is itself a link was named by the organiser, who may well keep the bot somewhere else.
+    real_roots = {_real(root) for root in roots.values() if not os.path.islink(root)}  # noqa: PTH114
+    mains = {place: _main(place) for place in places}
+    neighbours = Counter(main.parent for main in set(mains.values()))
+    holdings = {}
+    for place, main in mains.items():
+        named, is_file = roots[place], not is_folder(place)
+        if is_file and named == absolute[place]:
+            root, strays = main, False
+        else:
+            root = _real(named)
+            is_taken = os.path.islink(named) and not real_roots.isdisjoint((root, *root.parents))  # noqa: PTH114
+            strays = is_taken or not main.is_relative_to(root)
+        holdings[place] = Holding(main, main.parent, root, is_file and neighbours[main.parent] > 1, strays)
+    return holdings
+
+
+def claims_of(holdings: Sequence[Holding]) -> frozenset[Path]:
+    """Every file and folder that belongs to one of the bots."""
+    honest = [holding for holding in holdings if not holding.strays]
+    return frozenset(path for holding in honest for path in (holding.main, holding.folder, holding.root))
+
+
+def _root(path: Path, shared: set[Path]) -> Path:
+    own = [step for step in (path, *path.parents) if step not in shared]
+    # With nothing in common but the top of the disk, there is no telling which folders are the organiser's.
+    return own[-1] if own and len(own[-1].parts) > 2 else path
+
+
+def _main(place: Path) -> Path:
+    return _real(place) / MAIN_FILES[0] if is_folder(place) else _real(place.parent) / place.name
+
+
+def _real(path: Path) -> Path:
+    # A path that leads nowhere is left as it is, and fails when it is read.
+    return Path(os.path.realpath(path)) if os.path.exists(path) else path.absolute()  # noqa: PTH110

@@ -1,0 +1,1 @@
+"""Playing many matches: in worker processes, on a Dask cluster, or in this process."""

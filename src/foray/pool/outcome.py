@@ -1,0 +1,56 @@
+"""What a pool gives back for a match: its outcome and its moves, or the reason why it has none."""
+
+import zlib
+from dataclasses import dataclass, field
+
+from foray.formats.compiled.judgement import Ground, Tiebreak, Verdict
+from foray.formats.record import Forfeit
+from foray.formats.replay import Replay
+from foray.formats.setup import Setup
+from foray.game.basics import Tally, Team
+from foray.game.outcome import Result
+from foray.game.replay import Participants
+from foray.match.play import Match
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A match record without the logs and the fuel of each tick."""
+
+    result: Result
+    verdict: Verdict
+    forfeits: list[Forfeit]
+    peak_fuel: Tally
+    total_fuel: Tally
+
+    def judged(self, tiebreak: Tiebreak) -> Verdict:
+        level = tiebreak is Tiebreak.DRAW and self.verdict.by is Ground.EFFICIENCY
+        return Verdict(None, Ground.DRAW) if level else self.verdict
+
+    def forfeit_of(self, team: Team) -> Forfeit | None:
+        return next((forfeit for forfeit in self.forfeits if forfeit.team is team), None)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayedMatch:
+    outcome: Outcome
+    packed_moves: bytes = field(repr=False)
+    """A replay's moves, compressed by zlib."""
+
+    @staticmethod
+    def of(match: Match) -> "PlayedMatch":
+        record = match.record
+        red, blue = record.fuel.red, record.fuel.blue
+        peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
+        outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
+        return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1))
+
+    def replay(self, setup: Setup, participants: Participants) -> Replay:
+        return Replay.of(setup, participants, zlib.decompress(self.packed_moves), self.outcome.result)
+
+
+@dataclass(frozen=True, slots=True)
+class Unfinished:
+    """A match that has no result. The cause lies with the machine, so another try may finish it."""
+
+    cause: str

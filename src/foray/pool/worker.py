@@ -1,0 +1,57 @@
+"""Playing a pool's matches, in whichever process that happens."""
+
+from collections.abc import Iterable, Mapping
+
+from foray.errors import MachineError
+from foray.formats.compiled.limits import Limits
+from foray.formats.setup import Setup
+from foray.loading.opening import bot_of
+from foray.match.play import play_match
+from foray.pool.jobs import Playable
+from foray.pool.outcome import PlayedMatch
+from foray.sandbox.cpython.sources import Sources
+from foray.sandbox.forfeiting import ForfeitingBot
+from foray.sandbox.side import LoadError
+
+NAME = "bot"
+"""A stored match may be shared by entries that have the same code, so its messages use no entry's name."""
+
+
+class Worker:
+    """Holds bots under their keys, and opens each when it first plays."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, Playable] = {}
+        self._bots: dict[str, ForfeitingBot] = {}
+
+    def update(self, new: Mapping[str, Playable], forgotten: Iterable[str]) -> None:
+        self._codes.update(new)
+        for key in forgotten:
+            del self._codes[key]
+            self._bots.pop(key, None)
+
+    def play(self, red: str, blue: str, setup: Setup, limits: Limits) -> PlayedMatch:
+        return PlayedMatch.of(play_match(setup, self._bot(red), self._bot(blue), limits))
+
+    def _bot(self, key: str) -> ForfeitingBot:
+        if key not in self._bots:
+            code = self._codes[key]
+            if isinstance(code, MachineError):
+                raise code
+            try:
+                bot = bot_of(code, NAME, NAME) if isinstance(code, bytes | Sources) else code
+            except LoadError as error:
+                bot = error
+            self._bots[key] = ForfeitingBot(bot, NAME)
+        return self._bots[key]
+
+
+_worker = Worker()
+
+
+def play_in_child(
+    new: Mapping[str, Playable], forgotten: Iterable[str], red: str, blue: str, setup: Setup, limits: Limits
+) -> PlayedMatch:
+    """What a worker process is asked to do. Only the bots that it lacks are sent to it."""
+    _worker.update(new, forgotten)
+    return _worker.play(red, blue, setup, limits)
