@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint bench browser
+.PHONY: corpus demo test lint bench browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
@@ -21,6 +21,13 @@ lint: .venv/installed-dev
 
 bench: browser
 	$(BIN)/python -m benchmarks
+
+corpus: build/corpus/packages
+	$(BIN)/python -m tools.conformance.corpus
+
+build/corpus/packages: tools/conformance/packages.txt .venv/installed
+	rm -rf $@
+	$(PIP) --no-deps --no-compile --ignore-requires-python --target $@ --requirement $<
 
 browser: .venv/installed-dev
 	$(BIN)/python -m tools.browser

@@ -1,0 +1,98 @@
+"""Runs a program on the sandboxed CPython, and compiled. A program is some files, and `program.py` has `main()`."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import wasmtime
+
+from foray.compiler import Loader, Options, Source, translate
+
+MAIN = "program.py"
+FUEL = 20_000_000_000
+MEMORY_BYTES = 256 << 20
+ERROR_MARK = "\x1f"
+BOT = f"""
+def tick(world):
+    try:
+        import program
+        program.main()
+    except Exception as error:
+        print("{ERROR_MARK}" + type(error).__name__, end="")
+    return ["N"] * 3
+"""
+ENTRY = """
+import program
+from foray.typed import export
+
+@export
+def main() -> None:
+    program.main()
+"""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    printed: str
+    error: str | None = None
+    """It starts with the name of the exception that ended the program."""
+
+    def agrees_with(self, other: "Outcome") -> bool:
+        return self.printed == other.printed and _name(self.error) == _name(other.error)
+
+
+def _name(error: str | None) -> str | None:
+    return error and re.split(r"\W", error)[0]
+
+
+def _outcome(log: bytes, failure: str | None) -> Outcome:
+    printed, _, error = log.decode().partition(ERROR_MARK)
+    return Outcome(printed, error or failure)
+
+
+def _write(files: dict[str, str], folder: Path) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+
+
+def on_interpreter(files: dict[str, str]) -> Outcome:
+    """Run it in the first tick of Red's side on maze seed 0, whose `random` is that of a bot that is given no seed."""
+    from foray.formats.compiled.limits import Limits
+    from foray.game.basics import Team
+    from foray.game.world import World
+    from foray.sandbox.cpython.side import PythonBot
+    from foray.sandbox.cpython.sources import gather
+    from foray.typed.json import encode
+
+    with tempfile.TemporaryDirectory() as folder:
+        _write(files | {"bot.py": BOT}, Path(folder))
+        bot = PythonBot(gather(Path(folder, "bot.py")), "bot", "bot.py")
+    side = bot.start(Team.RED, 0, Limits(FUEL, MEMORY_BYTES))
+    turn = side.turn(bytes(encode(World.from_text("R..B"))))
+    return _outcome(turn.log, turn.failure and turn.failure.detail)
+
+
+def to_c(files: dict[str, str], is_wasm: bool = True) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        _write(files, Path(folder))
+        loader = Loader(Path(folder), {"entry": Source("entry.py", ENTRY)})
+        return translate(loader.require("entry"), Options(is_wasm=is_wasm), hide_own_modules=True)
+
+
+def run_wasm(module: bytes) -> Outcome:
+    config = wasmtime.Config()
+    config.consume_fuel = True
+    store = wasmtime.Store(wasmtime.Engine(config))
+    store.set_limits(memory_size=MEMORY_BYTES)
+    store.set_fuel(FUEL)
+    exports = wasmtime.Instance(store, wasmtime.Module(store.engine, module), []).exports(store)
+    failure = None
+    try:
+        exports["main"](store)
+    except wasmtime.Trap as trap:
+        failure = f"Trap: {trap.trap_code}"
+    store.set_fuel(FUEL)
+    start, size = divmod(exports["foray_log"](store), 1 << 32)
+    return _outcome(bytes(exports["memory"].read(store, start, start + size)), failure)
