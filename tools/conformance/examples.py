@@ -43,7 +43,8 @@ def _indented(code: str) -> str:
 
 def _doctests(tree: ast.Module) -> Iterator[str]:
     for node in ast.walk(tree):
-        examples = doctest.DocTestParser().get_examples((isinstance(node, DOCUMENTED) and ast.get_docstring(node)) or "")
+        docstring = ast.get_docstring(node) if isinstance(node, DOCUMENTED) else None
+        examples = doctest.DocTestParser().get_examples(docstring or "")
         if examples:
             yield "".join(map(_statement, examples))
 
