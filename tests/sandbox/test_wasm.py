@@ -14,6 +14,7 @@ from tests.wat import ANSWER, bot, save
 
 LOOP = "(loop (br 0)) unreachable"
 LOGS = '(func (export "foray_log") (result i64) (global.get $log))'
+DEEP = f"(func $f (result i64) (local {'i32 ' * 50}) (call $f))"
 LIMITS = foray.Limits(fuel_per_tick=1_000_000)
 
 
@@ -31,7 +32,7 @@ def play(tmp_path):
     [
         ({"tick": LOOP}, "fuel", "1,000,000 fuel"),
         ({"alloc": LOOP}, "fuel", "1,000,000 fuel"),
-        ({"tick": "(call $f)", "extra": "(func $f (result i64) (call $f))"}, "trap", "call stack exhausted"),
+        ({"tick": "(call $f)", "extra": DEEP}, "trap", "call stack exhausted"),
         ({"tick": "unreachable"}, "trap", "unreachable"),
         ({"tick": "(i64.load (i32.const -8))"}, "trap", "out of bounds"),
         ({"alloc": "(i32.const -16)"}, "trap", "at address 4294967280"),
@@ -70,6 +71,16 @@ def test_forfeit(play, engine, options, reason, detail):
         ({"memory": "1 1 shared"}, "not a valid module"),
         ({"extra": "(memory 1)"}, "not a valid module"),
         ({"extra": "(table 9000000 funcref)"}, "does not start"),
+        ({"extra": "(table 4294967295 funcref)"}, "does not start"),
+        ({"extra": '(data (i32.const 65536) "x")'}, "does not start"),
+        ({"extra": f"(func $s (result {'i32 ' * 17}) unreachable)"}, "17 results, past the limit of 16"),
+        ({"tick": f"unreachable (loop (param {'v128 ' * 1000}) unreachable)"}, "1000 parameters, past the limit"),
+        ({"extra": '(func (export "foray:start"))'}, "belong to the host"),
+        ({"extra": "(func $f (return_call $f))"}, "tail call"),
+        ({"extra": "(func unreachable f32x4.relaxed_madd drop)"}, "relaxed SIMD"),
+        ({"extra": "(func unreachable i64.add128 drop drop)"}, ""),
+        ({"memory": "1 (pagesize 1)"}, "page size"),
+        ({"extra": "(type (struct))"}, "not a valid module"),
     ],
 )
 def test_a_module_that_does_not_load(play, options, message):

@@ -10,7 +10,7 @@ from foray.sandbox.modules import compile_module
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import signature
 
-FEATURES_OFF = ("wasm_simd", "wasm_relaxed_simd", "wasm_reference_types", "wasm_function_references", "wasm_tail_call")
+FEATURES_OFF = ("wasm_simd", "wasm_reference_types", "wasm_function_references", "epoch_interruption")
 """What the Arcade turns off, besides what the bots' sandbox does."""
 
 # The number of each function's parameters and of its results. All are i32.

@@ -15,8 +15,11 @@ from foray.game.rules import Rules, Simulation
 from foray.league.mazes import Mazes
 from foray.pool.processes import ProcessPool
 from foray.pool.runner import Runner
+from foray.sandbox.watchdog import longest_match_seconds
 
-MATCH_SECONDS = 3600
+LEAST_DEFAULT_SECONDS = 3600
+BUSY_MACHINE = 4
+"""How many times longer than its processor time a match may take by the clock."""
 MAX_MATCH_SECONDS = 1_000_000
 MAX_JOBS = 1024
 MAZE_COUNT = click.IntRange(1, 1_000_000)
@@ -24,6 +27,12 @@ MAZE_COUNT = click.IntRange(1, 1_000_000)
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _default_seconds(limits: Limits, simulation: Simulation) -> float:
+    """A match that is given up has no loser, so no bot may be able to make one last this long."""
+    longest = BUSY_MACHINE * longest_match_seconds(limits, simulation.max_ticks)
+    return min(max(LEAST_DEFAULT_SECONDS, longest), MAX_MATCH_SECONDS)
 
 
 def _runner(limits: Limits, jobs: int, match_seconds: float, scheduler: str | None) -> Runner:
@@ -63,10 +72,8 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             "--game-seconds",
             "match_seconds",
             type=click.FloatRange(0, MAX_MATCH_SECONDS, min_open=True),
-            default=MATCH_SECONDS,
-            show_default=True,
             metavar="S",
-            help="Give up a match that takes longer.",
+            help="Give up a match that takes longer.  [default: longer than bots can make it last]",
         )
         @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
         @match_options
@@ -77,13 +84,14 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             tiebreak: str,
             jobs: int | None,
             scheduler: str | None,
-            match_seconds: float,
+            match_seconds: float | None,
             rules: Rules,
             simulation: Simulation,
             limits: Limits,
             **options: Any,
         ) -> None:
             mazes = Mazes([load_map(name) for name in dict.fromkeys(maps or [DEFAULT_MAP])], seed, rules, simulation)
+            match_seconds = match_seconds or _default_seconds(limits, simulation)
             runner = _runner(limits, jobs or _cores(), match_seconds, scheduler)
             command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
 

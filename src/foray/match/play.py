@@ -17,7 +17,7 @@ from foray.match.compiled.loop import MatchLoop, Pause
 from foray.match.logs import Log
 from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
-from foray.sandbox.interrupts import interruptibly
+from foray.sandbox.interrupts import run_sides
 from foray.sandbox.side import Side
 from foray.versions import RESULTS_VERSION
 
@@ -72,7 +72,8 @@ class _Table:
         )
 
     def play_out(self, progress: Callable[[int], None] | None) -> None:
-        while (pause := interruptibly(self._run_slice, self.limits.fuel_per_tick)) is not Pause.FINISHED:
+        stopwatches = [side.stopwatch for side in self.sides.values() if side.stopwatch is not None]
+        while (pause := run_sides(self._run_slice, stopwatches, self.limits.fuel_per_tick)) is not Pause.FINISHED:
             if pause is not Pause.SLICE_OVER:
                 self._answer_for(Team.RED if pause is Pause.RED_TO_ACT else Team.BLUE)
             if progress is not None:
@@ -90,7 +91,7 @@ class _Table:
             uses.append(FuelUse(max(report.fuel), loading + sum(report.fuel), loading, report.fuel))
             if report.failure is not None:
                 printed = logs[team].ticks.get(result.ticks, b"")
-                failure, printed = explain(report.failure, self.loop.invalid_action(team), printed, self.limits)
+                failure, printed = explain(report.failure, self.loop.invalid_action(team), printed)
                 logs[team].rewrite(result.ticks, printed)
                 forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
         fuel = Fuel(*uses)

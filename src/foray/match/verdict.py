@@ -3,17 +3,15 @@
 import msgspec
 
 from foray.formats.compiled.failure import Failure, Reason
-from foray.formats.compiled.limits import Limits
 from foray.game.action import ActionMessage
 from foray.sandbox.engine import root_cause
 
-OUT_OF_FUEL = "wasm trap: all fuel consumed by WebAssembly"
 WASMTIME_TRAP = ("error while executing", "wasm trap")
 ERROR_MARK = b"\x1f"
 MAX_DETAIL_LENGTH = 500
 
 
-def explain(failure: Failure, invalid_action: bytes, printed: bytes, limits: Limits) -> tuple[Failure, bytes]:
+def explain(failure: Failure, invalid_action: bytes, printed: bytes) -> tuple[Failure, bytes]:
     """Give a failure its final reason and detail. Every forfeit of every kind of side is judged here.
 
     `printed` is the log of the tick that failed. A compiled bot ends it with its own error, which becomes the detail.
@@ -25,11 +23,8 @@ def explain(failure: Failure, invalid_action: bytes, printed: bytes, limits: Lim
         return failure, printed
     before, mark, after = printed.rpartition(ERROR_MARK)
     own_error, printed = (after.decode(errors="replace").strip(), before) if mark else ("", printed)
-    cause = root_cause(failure.detail)
-    if cause == OUT_OF_FUEL:
-        return Failure(Reason.FUEL, f"it used up the {limits.fuel_per_tick:,} fuel of one tick"), printed
     reason = Reason.MEMORY if own_error.startswith("MemoryError") else Reason.TRAP
-    return Failure(reason, (own_error or cause)[:MAX_DETAIL_LENGTH]), printed
+    return Failure(reason, (own_error or root_cause(failure.detail))[:MAX_DETAIL_LENGTH]), printed
 
 
 def _fault_in_action(text: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import wasmtime
 from wasmtime import _ffi
 
-from foray.sandbox.compiled.calls import Api, Handles
+from foray.sandbox.compiled.calls import Api
 
 _TrapPointer = ctypes.POINTER(_ffi.wasm_trap_t)
 _MOST_ARGUMENTS = 5
@@ -18,24 +18,6 @@ _VALUE_WORDS = ctypes.sizeof(_ffi.wasmtime_val_t) // 4
 _I32_WORD = _ffi.wasmtime_val_t.__dict__["of"].offset // 4
 
 
-def handles_of(
-    store: wasmtime.Store,
-    memory: wasmtime.Memory,
-    alloc: wasmtime.Func,
-    entry: wasmtime.Func,
-    log: wasmtime.Func | None,
-) -> Handles:
-    """Handles that are valid for as long as all of the arguments live."""
-    return Handles(
-        api=_api(),
-        context=_target(store._context()),
-        memory=ctypes.addressof(memory._memory),
-        alloc=ctypes.addressof(alloc._func),
-        entry=ctypes.addressof(entry._func),
-        log=0 if log is None else ctypes.addressof(log._func),
-    )
-
-
 class Exports:
     """An instance's exports. Calls are checked like `function(store, ...)`, and are far quicker."""
 
@@ -43,6 +25,7 @@ class Exports:
         # The store is held because the context lives only as long as it does.
         self._store, self._context, self._instance = store, store._context(), instance._instance
         self._functions: dict[str, Any] = {}
+        self._addressed: list[Any] = []
         # Zeroed values are i32s. The result takes the first place, and the arguments follow.
         values = _Values()
         self._words = _ValueWords.from_buffer(values)
@@ -51,6 +34,17 @@ class Exports:
 
     def memory(self, name: str) -> wasmtime.Memory:
         return wasmtime.Memory._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_MEMORY.value).memory)
+
+    def variable(self, name: str) -> wasmtime.Global:
+        return wasmtime.Global._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_GLOBAL.value).global_)
+
+    def context_address(self) -> int:
+        return _target(self._context)
+
+    def address(self, name: str) -> int:
+        """Where the C API's handle of an export lies, for as long as this object lives."""
+        self._addressed.append(item := self._find(name, None))
+        return ctypes.addressof(item)
 
     def call(self, name: str, arguments: tuple[int, ...], results: int, fuel: int) -> int:
         """Call a function of i32s on that much fuel. It has one result, or none and then gives 0."""
@@ -74,11 +68,11 @@ class Exports:
             raise wasmtime.WasmtimeError._from_ptr(error)
         return self._fuel.value
 
-    def _find(self, name: str, kind: int) -> Any:
+    def _find(self, name: str, kind: int | None) -> Any:
         """One export. wasmtime's own `exports` wraps them all, which takes longer than making the instance."""
         item, key = _ffi.wasmtime_extern_t(), name.encode()
         found = _ffi.wasmtime_instance_export_get(self._context, self._instance, key, len(key), item)
-        if not found or int(item.kind) != kind:
+        if not found or kind not in (None, int(item.kind)):
             raise KeyError(name)
         return item.of
 
@@ -92,7 +86,7 @@ def type_name(value_type: wasmtime.ValType) -> str:
 
 
 @cache
-def _api() -> Api:
+def api() -> Api:
     return Api(*(_target(getattr(_ffi.dll, function.name)) for function in fields(Api)))
 
 

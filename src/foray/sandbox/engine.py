@@ -13,14 +13,18 @@ MAX_TABLES = 4
 MAX_TABLE_ELEMENTS = 100_000
 REFUSED_BY_SYSTEM = re.compile(r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed")
 
+STACK_BYTES = MIB
+"""Half of the stack that Python's main thread has on Windows."""
+DEEP_STACK_BYTES = 256 * MIB
+"""Twice what the frames of a rewritten module can take. Only the part that is used takes memory."""
+
 SETTINGS = {
     "consume_fuel": True,
+    # How the watchdog and Ctrl-C stop a side in the middle of a call.
+    "epoch_interruption": True,
     "wasm_bulk_memory": True,
-    # Room for a .py bot's memoised recursion over a whole maze, and half of Python's own stack on Windows.
-    "max_wasm_stack": MIB,
     # The same results on every machine.
     "cranelift_nan_canonicalization": True,
-    "wasm_relaxed_simd_deterministic": True,
     # One 32-bit memory is the only place where a bot can keep anything.
     "wasm_multi_memory": False,
     "wasm_memory64": False,
@@ -29,20 +33,30 @@ SETTINGS = {
     "wasm_exceptions": False,
     "wasm_stack_switching": False,
     "gc_support": False,
+    # Toolchains use these only when they are asked to.
+    "wasm_relaxed_simd": False,
+    "wasm_tail_call": False,
 }
 
 
 def engine(without: tuple[str, ...] = ()) -> wasmtime.Engine:
-    """The one engine with these settings. `without` names further features to turn off."""
-    return _engine(without)
+    """The one engine with these settings. `without` names further ones to turn off."""
+    return _engine(without, STACK_BYTES)
+
+
+def deep_engine() -> wasmtime.Engine:
+    """The engine for modules whose stack can go deep. Only an asynchronous call has a stack that large."""
+    return _engine((), DEEP_STACK_BYTES)
 
 
 @cache
-def _engine(without: tuple[str, ...]) -> wasmtime.Engine:
+def _engine(without: tuple[str, ...], stack_bytes: int) -> wasmtime.Engine:
     config = wasmtime.Config()
     for name, value in (SETTINGS | dict.fromkeys(without, False)).items():
         # Through the class, because a Config takes a misspelt attribute in silence.
         getattr(wasmtime.Config, name).fset(config, value)
+    wasmtime._ffi.wasmtime_config_max_wasm_stack_set(config.ptr(), stack_bytes)
+    wasmtime._ffi.wasmtime_config_async_stack_size_set(config.ptr(), stack_bytes + MIB)
     # It is on by default and needs reference types. `Config` has no property for it.
     wasmtime._ffi.wasmtime_config_wasm_component_model_async_set(config.ptr(), False)
     return wasmtime.Engine(config)
@@ -51,14 +65,6 @@ def _engine(without: tuple[str, ...]) -> wasmtime.Engine:
 def hard_memory_limit(limits: Limits) -> int:
     """Where `memory.grow` fails. It lies well past the cap, so that going over the cap is seen and forfeits."""
     return min(max(4 * limits.max_memory_bytes, 256 * MIB), 4096 * MIB)
-
-
-def new_store(limits: Limits) -> wasmtime.Store:
-    """A store for one bot, with one tick's fuel to start on."""
-    store = wasmtime.Store(engine())
-    store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
-    store.set_fuel(limits.fuel_per_tick)
-    return store
 
 
 def root_cause(message: str) -> str:

@@ -1,36 +1,45 @@
-"""Letting Ctrl-C through while a guest runs."""
+"""Running wasm sides in such a way that the watchdog and Ctrl-C can stop them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from foray.sandbox.watchdog import Stopwatch, start_thread, watched
+
 BRIEF_FUEL = 200_000_000
-"""About a tenth of a second's worth."""
+"""An ordinary bot burns this much in less than a tenth of a second."""
+POLL_SECONDS = 0.1
 
 T = TypeVar("T")
 
 
-def interruptibly(call: Callable[[], T], fuel: int) -> T:
-    """Make a call into wasm that may burn `fuel`.
+def run_sides(call: Callable[[], T], stopwatches: Sequence[Stopwatch], fuel: int) -> T:
+    """Make a call that runs the sides of these stopwatches, under the watchdog. Each may burn `fuel` at a time.
 
-    Nothing can stop wasm before its fuel is gone, so a call that may be long gets a thread, which Ctrl-C abandons.
-    `call` must therefore keep alive all that the wasm uses.
+    Python cannot see Ctrl-C while its main thread is in wasm. So a call that may be long gets a thread of its own,
+    and Ctrl-C stops the sides.
     """
-    if fuel <= BRIEF_FUEL:
+    if not stopwatches:
         return call()
-    from concurrent.futures import Future
-    from threading import Thread
+    if fuel <= BRIEF_FUEL:
+        return watched(call, stopwatches, fuel)
+    from concurrent.futures import Future, wait
 
     outcome: Future[T] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(call())
+            outcome.set_result(watched(call, stopwatches, fuel))
         except Exception as error:
             outcome.set_exception(error)
 
-    thread = Thread(target=run, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        # With no timeout, Windows would not deliver Ctrl-C.
-        thread.join(0.1)
+    try:
+        start_thread(run)
+        # Windows does not deliver Ctrl-C to a wait that has no timeout.
+        while not wait([outcome], POLL_SECONDS).done:
+            pass
+    except BaseException:
+        for stopwatch in stopwatches:
+            stopwatch.stop()
+        wait([outcome], POLL_SECONDS)
+        raise
     return outcome.result()

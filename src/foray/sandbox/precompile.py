@@ -8,12 +8,17 @@ import re
 import wasmtime
 
 from foray.sandbox.engine import engine, root_cause
+from foray.sandbox.rewriting.rewrite import rewritten
 from foray.sandbox.side import LoadError
 
 
 def precompile(wasm: bytes, without: tuple[str, ...]) -> bytes:
     """The machine code of a module, for the engine that is `without` those features."""
     try:
+        # A bot runs with every feature. A rules blob does not, and must burn exactly the fuel that the Arcade counts.
+        if not without:
+            wasmtime.Module.validate(engine(), wasm)
+            wasm = rewritten(wasm)
         return bytes(wasmtime.Module(engine(without), wasm).serialize())
     except wasmtime.WasmtimeError as error:
         cause = root_cause(str(error))

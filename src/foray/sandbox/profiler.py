@@ -13,6 +13,7 @@ OUTSIDE = "(reading the world, writing the action, freeing memory)"
 LOW_HALF = 0xFFFFFFFF
 # Reporting calls costs fuel and stops inlining, which must not make a tick fail that did not in the match.
 FUEL_ALLOWANCE = 20
+NEVER = 1 << 62
 
 # A call into Python takes a thousand times as long as a small function, so on most ticks this keeps them back.
 GATE = """
@@ -45,6 +46,7 @@ class Profiler:
         store = self._store = wasmtime.Store(engine())
         store.set_limits(memory_size=hard_memory_limit(limits))
         store.set_fuel(self._fuel)
+        store.set_epoch_deadline(NEVER)
         report = wasmtime.FuncType([wasmtime.ValType.i32()], [])
         hooks = [wasmtime.Func(store, report, self._enter), wasmtime.Func(store, report, self._leave)]
         self._gate = _exports(store, wasmtime.Module(engine(), GATE), hooks)

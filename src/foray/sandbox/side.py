@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Failure
 from foray.sandbox.compiled.calls import Handles
+from foray.sandbox.watchdog import Stopwatch
 
 
 class LoadError(ForayError):
@@ -32,6 +33,9 @@ class Side(ABC):
 
     handles: Handles | None = None
     """A shortcut that a wasm side offers. With it, compiled code takes the side's turns without calling Python."""
+
+    stopwatch: Stopwatch | None = None
+    """Whoever takes the shortcut passes this to `run_sides`."""
 
     @abstractmethod
     def turn(self, world: bytes) -> Turn:

@@ -1,22 +1,37 @@
 """Bots that are wasm modules: checking one against the contract, and starting it."""
 
+import ctypes
+from collections.abc import Callable
+from typing import TypeVar
+
 import wasmtime
 
 from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
-from foray.sandbox.addresses import handles_of, type_name
-from foray.sandbox.compiled.calls import WasmCaller
-from foray.sandbox.engine import new_store, root_cause
-from foray.sandbox.interrupts import interruptibly
+from foray.sandbox.addresses import Exports, api, type_name
+from foray.sandbox.compiled.calls import ENDLESS_FUEL, PAGE_BYTES, Handles, WasmCaller
+from foray.sandbox.engine import (
+    MAX_TABLE_ELEMENTS,
+    MAX_TABLES,
+    check_machine,
+    deep_engine,
+    engine,
+    hard_memory_limit,
+    root_cause,
+)
+from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
+from foray.sandbox.rewriting.exports import METER, ROOM, START
 from foray.sandbox.side import LoadError, Side, Turn
+from foray.sandbox.watchdog import Stopwatch
 
-PAGE_BYTES = 65_536
 ALLOC_TYPE = "(i32) -> (i32)"
 ENTRY_TYPE = "(i32, i32) -> (i64)"
 LOG_TYPE = "() -> (i64)"
 INITIALIZE_TYPE = "() -> ()"
+
+T = TypeVar("T")
 
 
 class WasmBot:
@@ -26,58 +41,81 @@ class WasmBot:
         self.name = name
         self.origin = origin
         with blaming(origin):
-            self.module = compile_module(wasm)
+            self.module, self.engine = compile_module(wasm), engine()
+        self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
+        if METER in self.types:
+            self.engine = deep_engine()
+            try:
+                self.module = wasmtime.Module.deserialize(self.engine, self.module.serialize())
+            except wasmtime.WasmtimeError as error:
+                check_machine(error)
+                raise
 
     def start(self, team: Team, rng_seed: int, limits: Limits) -> "WasmSide":
         with blaming(self.origin):
-            return WasmSide(self.module, limits)
+            return WasmSide(self, limits)
 
 
 class WasmSide(Side):
-    """An instance in a store of its own. The match loop calls it through `handles`, for as long as this lives."""
+    """An instance in a store of its own. Its `handles` are valid for as long as it lives."""
 
-    def __init__(self, module: wasmtime.Module, limits: Limits) -> None:
-        types: dict[str, object] = {export.name: export.type for export in module.exports}
-        _check_contract(module, types, limits)
-        self._store = new_store(limits)
-        try:
-            exports = interruptibly(lambda: self._instantiate(module), limits.fuel_per_tick)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            raise LoadError(f"it does not start: {root_cause(str(error))}") from None
-        self.loading_fuel = limits.fuel_per_tick - self._store.get_fuel()
-
-        memory, alloc, entry = exports["memory"], exports["alloc"], exports[limits.entry]
-        log = exports["foray_log"] if signature(types.get("foray_log")) == LOG_TYPE else None
-        assert isinstance(memory, wasmtime.Memory) and isinstance(log, wasmtime.Func | None)
-        assert isinstance(alloc, wasmtime.Func) and isinstance(entry, wasmtime.Func)
-        _check_memory(memory.data_len(self._store), limits)
-        self._exports = memory, alloc, entry, log
-        self.handles = handles = handles_of(self._store, *self._exports)
+    def __init__(self, bot: WasmBot, limits: Limits) -> None:
+        types, self._limits = bot.types, limits
+        most_pages = _check_contract(types, limits).limits.max
+        store = wasmtime.Store(bot.engine)
+        store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
+        self.stopwatch = self._stopwatch = Stopwatch(store, limits)
+        exports = self._exports = _instantiate(store, bot.module)
+        room = hard_memory_limit(limits) // PAGE_BYTES
+        exports.variable(ROOM).set_value(store, wasmtime.Val.i64(room if most_pages is None else min(room, most_pages)))
+        self.handles = handles = Handles(
+            api=api(),
+            context=exports.context_address(),
+            memory=exports.address("memory"),
+            alloc=exports.address("alloc"),
+            entry=exports.address(limits.entry),
+            log=exports.address("foray_log") if signature(types.get("foray_log")) == LOG_TYPE else 0,
+            meter=exports.address(METER) if METER in types else 0,
+            room=exports.address(ROOM),
+            stopwatch=ctypes.addressof(self._stopwatch.words),
+        )
         self._caller = WasmCaller(handles, limits)
+        initializers = [exports.address(name) for name in (START, "_initialize") if name in types]
+        if initializers and (failure := self._run(lambda: self._caller.initialize(initializers))):
+            raise LoadError(f"it does not start: {root_cause(failure.detail)}")
+        self.loading_fuel = self._caller.fuel_used
 
     def turn(self, world: bytes) -> Turn:
+        return self._run(lambda: self._take_turn(world))
+
+    def _take_turn(self, world: bytes) -> Turn:
         caller = self._caller
         failure = caller.tick(bytearray(world))
         action = b"" if failure else bytes(caller.output())
         log = bytes(caller.output()) if caller.read_log(failure is not None) else b""
         return Turn(action, caller.fuel_used, log, failure)
 
-    def _instantiate(self, module: wasmtime.Module) -> dict[str, object]:
-        exports = dict[str, object](wasmtime.Instance(self._store, module, []).exports(self._store))
-        initialize = exports.get("_initialize")
-        if isinstance(initialize, wasmtime.Func):
-            initialize(self._store)
-        return exports
+    def _run(self, call: Callable[[], T]) -> T:
+        return run_sides(call, [self._stopwatch], self._limits.fuel_per_tick)
 
 
-def _check_contract(module: wasmtime.Module, types: dict[str, object], limits: Limits) -> None:
-    """The calls to come are unchecked, so the host's safety rests on these types."""
-    if imports := module.imports:
-        raise LoadError(f"it imports {imports[0].module}.{imports[0].name}, and a bot may import nothing")
+def _instantiate(store: wasmtime.Store, module: wasmtime.Module) -> Exports:
+    """None of the bot's code runs here. wasmtime burns fuel to fill the memory on some systems, so none is counted."""
+    store.set_fuel(ENDLESS_FUEL)
+    try:
+        return Exports(store, wasmtime.Instance(store, module, []))
+    except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+        check_machine(error)
+        raise LoadError(f"it does not start: {root_cause(str(error))}") from None
+
+
+def _check_contract(types: dict[str, object], limits: Limits) -> wasmtime.MemoryType:
+    """Check the exports' types, and return the memory's. Calls are unchecked, so the host's safety rests on this."""
     memory = types.get("memory")
     if not isinstance(memory, wasmtime.MemoryType):
         raise LoadError("it does not export a memory named `memory`")
-    _check_memory(memory.limits.min * PAGE_BYTES, limits)
+    if (size := memory.limits.min * PAGE_BYTES) > limits.max_memory_bytes:
+        raise LoadError(f"it starts with {size} bytes of memory, past the cap of {limits.max_memory_bytes}")
     required = [("alloc", ALLOC_TYPE), (limits.entry, ENTRY_TYPE)]
     if "_initialize" in types:
         required.append(("_initialize", INITIALIZE_TYPE))
@@ -87,11 +125,7 @@ def _check_contract(module: wasmtime.Module, types: dict[str, object], limits: L
             raise LoadError(f"it does not export a function named `{name}`")
         if found != expected:
             raise LoadError(f"its `{name}` has the type {found}, and must have {expected}")
-
-
-def _check_memory(size: int, limits: Limits) -> None:
-    if size > limits.max_memory_bytes:
-        raise LoadError(f"it starts with {size} bytes of memory, past the cap of {limits.max_memory_bytes}")
+    return memory
 
 
 def signature(export: object) -> str | None:

@@ -37,6 +37,7 @@ class Seat:
             self.fail(failure, caller.fuel_used)
         if caller.read_log(self.failure is not None):
             self.keep_log(caller.output())
+        self.fuel[-1] = caller.fuel_used
         return sent
 
     def accept(self, text: memoryview, fuel: int) -> None:

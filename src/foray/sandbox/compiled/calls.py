@@ -1,17 +1,44 @@
-"""One tick of a wasm bot, through wasmtime's C API. It is typed Python, compiled into the match loop."""
+"""Calling a wasm bot through wasmtime's C API. It is typed Python, and is compiled into the match loop."""
 
 from dataclasses import dataclass
 
-from foray.formats.compiled.failure import Failure, Reason
-from foray.formats.compiled.limits import Limits
+from foray.formats.compiled.failure import Failure, Reason, out_of_time
+from foray.formats.compiled.limits import MAX_ACTION_BYTES, Limits
 from foray.typed import unsigned_shift_right
 from foray.typed.foreign import address_of, call_foreign, copy_to, load_word, store_word, view_at
 
+PAGE_BYTES = 65_536
 LOG_FUEL = 1_000
+FREE_LOG_FUEL = 100
+"""Enough to hand over a log. Any more is counted, or a bot could do its thinking there."""
 LOG_FUEL_AFTER_FAILURE = 1_000_000
+FREE_ACTION_BYTES = 1_024
+"""Each further byte of an action costs one fuel, because the host has to read it."""
+ENDLESS_FUEL = 1 << 59
+
+MAX_STACK_SLOTS = 1 << 23
+DEPTH_BITS = 26
+"""The low bits of a deep module's meter are the slots in use. The others are the fuel spent on counting them."""
+COUNTING_ALLOWANCE = 8
+"""Counting costs 14 fuel a call, and a call costs the bot at least 2, so it needs at most this many times its fuel."""
+STACK_EXHAUSTED = "wasm trap: call stack exhausted"
+INTERRUPTED = "wasm trap: interrupt"
+
+# The words of a Stopwatch.
+CALLS_WORD = 0
+"""It goes up by one as a call starts and again as it ends, so it is odd while the side is running."""
+FUEL_WORD = 1
+"""The fuel of all the calls that have ended."""
+OVERDUE_WORD = 2
+"""It is 1 once the side has been stopped for taking too long."""
+
 LOW_HALF = 0xFFFFFFFF
-VALUE_BYTES = 16
+RAW_VALUE_BYTES = 16
 """The size and alignment of a wasmtime_val_raw_t."""
+TYPED_VALUE_BYTES = 32
+"""The size of a wasmtime_val_t, which has its kind in the first word and its value in the second."""
+I32_KIND = 0
+I64_KIND = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +46,15 @@ class Api:
     """The addresses of the C functions of these names."""
 
     wasmtime_func_call_unchecked: int
+    wasmtime_func_call_async: int
+    wasmtime_call_future_poll: int
+    wasmtime_call_future_delete: int
     wasmtime_context_set_fuel: int
     wasmtime_context_get_fuel: int
+    wasmtime_global_get: int
+    wasmtime_global_set: int
     wasmtime_memory_data: int
     wasmtime_memory_data_size: int
-    wasmtime_error_message: int
     wasmtime_error_delete: int
     wasm_trap_message: int
     wasm_trap_delete: int
@@ -32,7 +63,7 @@ class Api:
 
 @dataclass(frozen=True, slots=True)
 class Handles:
-    """The addresses that the C API takes for an instance whose exports have the right types. `log` may be 0."""
+    """The addresses of an instance's parts, whose types have been checked. `log` and `meter` are 0 if it has none."""
 
     api: Api
     context: int
@@ -40,40 +71,64 @@ class Handles:
     alloc: int
     entry: int
     log: int
+    meter: int
+    room: int
+    stopwatch: int
 
 
 class WasmCaller:
-    """Calls one instance. Whoever made the handles must keep the instance alive."""
+    """Calls one instance, which whoever made the handles must keep alive. A fault of the machine is a MemoryError."""
 
     def __init__(self, handles: Handles, limits: Limits) -> None:
         self.handles = handles
         self.api = handles.api
         self.limits = limits
-        # Room for the two values of a call, and then for the two words that the C API answers in.
-        self.scratch = bytearray(4 * VALUE_BYTES)
-        self.values = (address_of(self.scratch) + VALUE_BYTES - 1) // VALUE_BYTES * VALUE_BYTES
-        self.answer = self.values + 2 * VALUE_BYTES
+        # Room for two raw values, two words that the C API answers in, and three typed values.
+        self.scratch = bytearray(4 * RAW_VALUE_BYTES + 3 * TYPED_VALUE_BYTES)
+        self.values = (address_of(self.scratch) + RAW_VALUE_BYTES - 1) // RAW_VALUE_BYTES * RAW_VALUE_BYTES
+        self.answer = self.values + 2 * RAW_VALUE_BYTES
+        self.typed_values = self.answer + RAW_VALUE_BYTES
         self.memory_size = 0
+        self.refused_size = 0
         self.output_start = 0
         self.output_size = 0
+        self.fuel_given = 0
         self.fuel_used = 0
-        self.trap_message = b""
-        """wasmtime's words for the last trap."""
+        self.has_log = handles.log != 0
+        self.trap_message = ""
+
+    def initialize(self, functions: list[int]) -> Failure | None:
+        """Call functions that take and give nothing, on one tick's fuel between them."""
+        self._begin(self.limits.fuel_per_tick)
+        has_returned = all(self._call(function, 0, 0) for function in functions)
+        return self._within_fuel(None if has_returned else self._failure(), self._end())
 
     def tick(self, world: bytearray) -> Failure | None:
         """Show the bot a world. Unless it fails, `output()` is its answer."""
-        self._refuel(self.limits.fuel_per_tick)
+        self._begin(self.limits.fuel_per_tick)
         failure = self._exchange(world)
-        call_foreign(self.api.wasmtime_context_get_fuel, self.handles.context, self.answer)
-        self.fuel_used = self.limits.fuel_per_tick - load_word(self.answer)
-        return failure
+        fuel = self._end()
+        if failure is None and FREE_ACTION_BYTES < self.output_size <= MAX_ACTION_BYTES:
+            fuel += self.output_size - FREE_ACTION_BYTES
+        return self._within_fuel(failure, fuel)
 
     def read_log(self, has_failed: bool) -> bool:
-        """Ask what the bot printed. If there is anything, it is `output()`."""
-        if not self.handles.log:
+        """Ask what the bot printed, which may add to `fuel_used`. If there is anything, it is `output()`."""
+        if not (self.has_log or (has_failed and self.handles.log != 0)):
             return False
-        self._refuel(LOG_FUEL_AFTER_FAILURE if has_failed else LOG_FUEL)
-        return self._call(self.handles.log, 1) and self._take_output() and self.output_size > 0
+        limit = LOG_FUEL_AFTER_FAILURE if has_failed else LOG_FUEL
+        self._begin(limit)
+        has_returned = self._call(self.handles.log, 0, 1)
+        fuel = self._end()
+        if not has_returned or fuel > limit:
+            # wasmtime does not say how much a call burned past its fuel, or just before a trap, so assume the worst.
+            self.has_log = False
+            if not has_failed:
+                self.fuel_used = self.limits.fuel_per_tick
+            return False
+        if fuel > FREE_LOG_FUEL and not has_failed:
+            self.fuel_used = min(self.fuel_used + fuel - FREE_LOG_FUEL, self.limits.fuel_per_tick)
+        return self._take_output() and self.output_size > 0
 
     def output(self) -> memoryview:
         """The region that the last call returned, which must not be empty. It is valid until the next call."""
@@ -81,15 +136,15 @@ class WasmCaller:
 
     def _exchange(self, world: bytearray) -> Failure | None:
         store_word(self.values, len(world))
-        if not self._call(self.handles.alloc, 1):
+        if not self._call(self.handles.alloc, 1, 1):
             return self._failure()
         start = load_word(self.values) & LOW_HALF
         if start + len(world) > self.memory_size:
             return Failure(Reason.TRAP, f"alloc returned {self._outside(start, len(world))}")
         copy_to(self._memory_start() + start, world)
         store_word(self.values, start)
-        store_word(self.values + VALUE_BYTES, len(world))
-        if not self._call(self.handles.entry, 2):
+        store_word(self.values + RAW_VALUE_BYTES, len(world))
+        if not self._call(self.handles.entry, 2, 1):
             return self._failure()
         if not self._take_output():
             return Failure(Reason.INVALID_ACTION, f"the action is {self._outside(self.output_start, self.output_size)}")
@@ -97,31 +152,99 @@ class WasmCaller:
             return Failure(Reason.INVALID_ACTION, "the action is empty")
         return None
 
-    def _call(self, function: int, value_count: int) -> bool:
-        """Whether the function returned, with its memory within the cap."""
+    def _begin(self, fuel: int) -> None:
+        handles = self.handles
+        self.fuel_given = min(fuel, ENDLESS_FUEL) + 1
+        if handles.meter:
+            self.fuel_given *= COUNTING_ALLOWANCE
+            store_word(self.typed_values, I64_KIND)
+            store_word(self.typed_values + 8, 0)
+            call_foreign(self.api.wasmtime_global_set, handles.context, handles.meter, self.typed_values)
+        call_foreign(self.api.wasmtime_context_set_fuel, handles.context, self.fuel_given)
+        self._add_to_stopwatch(CALLS_WORD, 1)
+
+    def _end(self) -> int:
+        """The fuel that the bot has burned since `_begin`. If it ran out, that is more than it was allowed."""
+        call_foreign(self.api.wasmtime_context_get_fuel, self.handles.context, self.answer)
+        left = load_word(self.answer)
+        fuel = self.fuel_given - left
+        if self.handles.meter and left > 0:
+            fuel = max(0, fuel - unsigned_shift_right(self._global(self.handles.meter), DEPTH_BITS))
+        self._add_to_stopwatch(FUEL_WORD, fuel)
+        self._add_to_stopwatch(CALLS_WORD, 1)
+        return fuel
+
+    def _within_fuel(self, failure: Failure | None, fuel: int) -> Failure | None:
+        """wasmtime looks at the fuel only as a loop or a function starts, so a call can run out and still return."""
+        limit = self.limits.fuel_per_tick
+        self.fuel_used = min(fuel, limit)
+        if fuel > limit and self.memory_size <= self.limits.max_memory_bytes:
+            return Failure(Reason.FUEL, f"it used up the {limit:,} fuel of one tick")
+        return failure
+
+    def _call(self, function: int, parameters: int, results: int) -> bool:
+        """Call a function of `values`, and say whether it returned with its memory within the cap."""
         api, context = self.api, self.handles.context
         store_word(self.answer, 0)
-        error = call_foreign(api.wasmtime_func_call_unchecked, context, function, self.values, value_count, self.answer)
+        if self.handles.meter:
+            error = self._call_on_deep_stack(function, parameters, results)
+        else:
+            count = max(parameters, results)
+            error = call_foreign(api.wasmtime_func_call_unchecked, context, function, self.values, count, self.answer)
         trap = load_word(self.answer)
-        if error:
-            self._keep_message(error, api.wasmtime_error_message, api.wasmtime_error_delete)
-        if trap:
-            self._keep_message(trap, api.wasm_trap_message, api.wasm_trap_delete)
-        self.memory_size = call_foreign(api.wasmtime_memory_data_size, context, self.handles.memory)
-        return not error and not trap and self.memory_size <= self.limits.max_memory_bytes
+        if error or trap:
+            self._take_fault(error, trap)
+        size = call_foreign(api.wasmtime_memory_data_size, context, self.handles.memory)
+        self.memory_size = max(size, self.refused_size)
+        return not trap and self.memory_size <= self.limits.max_memory_bytes
 
-    def _keep_message(self, fault: int, describe: int, delete: int) -> None:
-        call_foreign(describe, fault, self.answer)
-        self.trap_message = bytes(view_at(load_word(self.answer + 8), load_word(self.answer)))
-        call_foreign(self.api.wasm_byte_vec_delete, self.answer)
-        call_foreign(delete, fault)
+    def _call_on_deep_stack(self, function: int, parameters: int, results: int) -> int:
+        """wasmtime runs an asynchronous call on a stack of its own, which can be far larger than a thread's."""
+        api, context, given = self.api, self.handles.context, self.typed_values
+        taken, trap, error = given + 2 * TYPED_VALUE_BYTES, self.answer, self.answer + 8
+        for index in range(parameters):
+            store_word(given + index * TYPED_VALUE_BYTES, I32_KIND)
+            store_word(given + index * TYPED_VALUE_BYTES + 8, load_word(self.values + index * RAW_VALUE_BYTES))
+        store_word(error, 0)
+        future = call_foreign(
+            api.wasmtime_func_call_async, context, function, given, parameters, taken, results, trap, error
+        )
+        # Nothing makes the call wait, so one poll runs it to its end.
+        call_foreign(api.wasmtime_call_future_poll, future)
+        call_foreign(api.wasmtime_call_future_delete, future)
+        store_word(self.values, load_word(taken + 8))
+        return load_word(error)
+
+    def _take_fault(self, error: int, trap: int) -> None:
+        """Whatever the bot does wrong is a trap. An error means that wasmtime could not get what it needs."""
+        api = self.api
+        if error:
+            call_foreign(api.wasmtime_error_delete, error)
+            raise MemoryError("wasmtime could not make the call")
+        call_foreign(api.wasm_trap_message, trap, self.answer)
+        self.trap_message = bytes(view_at(load_word(self.answer + 8), load_word(self.answer))).decode()
+        call_foreign(api.wasm_byte_vec_delete, self.answer)
+        call_foreign(api.wasm_trap_delete, trap)
+        # A size past the cap forfeits whether or not the machine had it, so a bot cannot undo a loss by asking for one.
+        self.refused_size = max(0, -self._global(self.handles.room)) * PAGE_BYTES
+        if 0 < self.refused_size <= self.limits.max_memory_bytes:
+            raise MemoryError("the machine refused memory that the bot may have")
+        if INTERRUPTED in self.trap_message and not self._is_overdue():
+            raise RuntimeError("the bot was interrupted, and cannot go on")
+
+    def _is_overdue(self) -> bool:
+        return load_word(self.handles.stopwatch + 8 * OVERDUE_WORD) != 0
 
     def _failure(self) -> Failure:
         """Why `_call` said no. The detail of a trap is the whole of wasmtime's message."""
-        cap = self.limits.max_memory_bytes
+        cap, meter = self.limits.max_memory_bytes, self.handles.meter
         if self.memory_size > cap:
             return Failure(Reason.MEMORY, f"its memory grew to {self.memory_size} bytes, past the cap of {cap}")
-        return Failure(Reason.TRAP, self.trap_message.decode())
+        if self._is_overdue():
+            return out_of_time()
+        if meter and self._global(meter) & ((1 << DEPTH_BITS) - 1) > MAX_STACK_SLOTS:
+            return Failure(Reason.TRAP, STACK_EXHAUSTED)
+        return Failure(Reason.TRAP, self.trap_message)
 
     def _take_output(self) -> bool:
         """Unpack the region that a call returned, and say whether it lies within the memory."""
@@ -132,8 +255,13 @@ class WasmCaller:
     def _outside(self, start: int, size: int) -> str:
         return f"{size} bytes at address {start}, outside its memory of {self.memory_size} bytes"
 
-    def _refuel(self, fuel: int) -> None:
-        call_foreign(self.api.wasmtime_context_set_fuel, self.handles.context, fuel)
+    def _global(self, address: int) -> int:
+        call_foreign(self.api.wasmtime_global_get, self.handles.context, address, self.typed_values)
+        return load_word(self.typed_values + 8)
+
+    def _add_to_stopwatch(self, word: int, amount: int) -> None:
+        address = self.handles.stopwatch + 8 * word
+        store_word(address, load_word(address) + amount)
 
     def _memory_start(self) -> int:
         return call_foreign(self.api.wasmtime_memory_data, self.handles.context, self.handles.memory)

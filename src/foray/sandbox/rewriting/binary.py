@@ -1,0 +1,132 @@
+"""Reading and writing the parts of the wasm binary format that rewriting needs. All input has been validated."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+HEADER_BYTES = 8
+TYPED_REFERENCES = (0x63, 0x64)
+"""The value types that go on to name a heap type."""
+
+
+class Section(IntEnum):
+    """The sections' ids, in the order that they take in a module."""
+
+    TYPE = 1
+    IMPORT = 2
+    FUNCTION = 3
+    TABLE = 4
+    MEMORY = 5
+    GLOBAL = 6
+    EXPORT = 7
+    START = 8
+    ELEMENT = 9
+    DATA_COUNT = 12
+    CODE = 10
+    DATA = 11
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    """A function type, as the encoding of each value type."""
+
+    parameters: tuple[bytes, ...]
+    results: tuple[bytes, ...]
+
+    def encoded(self) -> bytes:
+        return b"\x60" + vector(self.parameters) + vector(self.results)
+
+    def shape(self) -> tuple[bytes, bytes]:
+        """The same for any two types that an indirect call might confuse: all references count as one type."""
+        parameters, results = (bytes(max(kind[0], 0x70) for kind in kinds) for kinds in (self.parameters, self.results))
+        return parameters, results
+
+
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.at = 0
+
+    def byte(self) -> int:
+        self.at += 1
+        return self.data[self.at - 1]
+
+    def take(self, size: int) -> bytes:
+        self.at += size
+        return self.data[self.at - size : self.at]
+
+    def number(self) -> int:
+        """An unsigned LEB128. It also steps over a signed one."""
+        value = shift = 0
+        while (byte := self.byte()) >= 0x80:
+            value |= (byte & 0x7F) << shift
+            shift += 7
+        return value | byte << shift
+
+    def items(self) -> range:
+        """Read the length of a vector."""
+        return range(self.number())
+
+    def value_type(self) -> bytes:
+        start = self.at
+        if self.byte() in TYPED_REFERENCES:
+            self.number()
+        return self.data[start : self.at]
+
+    def signature(self) -> Signature:
+        self.byte()
+        parameters = tuple(self.value_type() for _ in self.items())
+        return Signature(parameters, tuple(self.value_type() for _ in self.items()))
+
+
+class Sections:
+    """A module's sections. Custom ones are dropped, since their names would be copied into every trap's message."""
+
+    def __init__(self, wasm: bytes) -> None:
+        reader = Reader(wasm)
+        self._header = reader.take(HEADER_BYTES)
+        self.contents: dict[int, bytes] = {}
+        while reader.at < len(wasm):
+            section = reader.byte()
+            self.contents[section] = reader.take(reader.number())
+
+    def read(self, section: Section) -> Reader:
+        """A section that is missing reads as an empty vector."""
+        return Reader(self.contents.get(section, b"\0"))
+
+    def append(self, section: Section, item: bytes) -> int:
+        """Add an item to the end of a section, and return its index."""
+        reader = self.read(section)
+        count = reader.number()
+        self.contents[section] = unsigned(count + 1) + reader.data[reader.at :] + item
+        return count
+
+    def encoded(self) -> bytes:
+        present = (section for section in Section if section in self.contents)
+        return self._header + b"".join(bytes([section]) + sized(self.contents[section]) for section in present)
+
+
+def unsigned(value: int) -> bytes:
+    return _leb128(value, 0x80)
+
+
+def signed(value: int) -> bytes:
+    """The signed LEB128 of a number that is not negative."""
+    return _leb128(value, 0x40)
+
+
+def sized(data: bytes) -> bytes:
+    return unsigned(len(data)) + data
+
+
+def vector(items: Iterable[bytes]) -> bytes:
+    listed = list(items)
+    return unsigned(len(listed)) + b"".join(listed)
+
+
+def _leb128(value: int, last_byte_limit: int) -> bytes:
+    encoded = bytearray()
+    while value >= last_byte_limit:
+        encoded.append(value & 0x7F | 0x80)
+        value >>= 7
+    return bytes([*encoded, value])

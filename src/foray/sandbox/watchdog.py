@@ -1,0 +1,145 @@
+"""Measuring the processor time of wasm sides, and stopping one that takes too much.
+
+Reading a clock on every tick would cost more than the tick. Instead a thread looks at the running sides a hundred
+times a second. When it finds a side in the same call as last time, all the processor time that the calling thread has
+used in between is that side's own. So a side is never charged for its opponent, the host or other processes.
+"""
+
+import ctypes
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+from weakref import WeakSet
+
+import wasmtime
+
+from foray.errors import MachineError
+from foray.formats.compiled.limits import Limits
+from foray.sandbox.compiled.calls import CALLS_WORD, FUEL_WORD, OVERDUE_WORD
+from foray.sandbox.processor_time import SECONDS_PER_CALL, SECONDS_PER_FUEL, TimeAccount, slowness
+from foray.sandbox.thread_clock import Clock, own_clock
+
+LOOK_SECONDS = 0.01
+IDLE_LOOKS = 100
+"""After this many looks in a row that find nothing running, the thread ends."""
+
+T = TypeVar("T")
+
+
+def longest_match_seconds(limits: Limits, max_ticks: int) -> float:
+    """How much processor time two sides could take over a match, if each stayed just short of being stopped."""
+    tick = limits.fuel_per_tick * SECONDS_PER_FUEL + SECONDS_PER_CALL + 2 * LOOK_SECONDS
+    return 2 * slowness() * (TimeAccount(limits).grace + (max_ticks + 1) * tick)
+
+
+class Stopwatch:
+    """Times one side. A bot's store traps on every call until it has a stopwatch."""
+
+    def __init__(self, store: wasmtime.Store, limits: Limits) -> None:
+        self._store = store
+        self.words = (ctypes.c_int64 * 3)()
+        """What the caller and the watchdog share. `calls.py` says what each word is."""
+        self._account = TimeAccount(limits)
+        self._seen_seconds = 0.0
+        self._seen_calls = self._seen_fuel = 0
+        self._is_stopped = False
+        with _watchdog.lock:
+            store.set_epoch_deadline(1)
+            _watchdog.stopwatches.add(self)
+
+    def stop(self) -> None:
+        """Make the store's wasm trap now, or as soon as it is called. Any thread may do this."""
+        with _watchdog.lock:
+            self._is_stopped = True
+            # All stores of an engine share its epoch, so the deadlines of the others are first moved out of the way.
+            for other in list(_watchdog.stopwatches):
+                if other._store.engine is self._store.engine and not other._is_stopped:
+                    other._store.set_epoch_deadline(2)
+            time.sleep(0.001)  # Lets the other processors see those deadlines before they see the new epoch.
+            self._store.engine.increment_epoch()
+
+    def look(self, clock: Clock, fuel: int) -> None:
+        """Bring the account up to date, and stop the side if it is too far in debt. A call may burn `fuel`."""
+        calls, burned, seconds = self.words[CALLS_WORD], self.words[FUEL_WORD], clock()
+        if calls != self.words[CALLS_WORD] or self._is_stopped:
+            return
+        is_same_call = calls % 2 == 1 and calls == self._seen_calls
+        if is_same_call:
+            self._account.spend(seconds - self._seen_seconds)
+        else:
+            self._account.earn(burned - self._seen_fuel, calls // 2 - self._seen_calls // 2)
+            self._seen_calls, self._seen_fuel = calls, burned
+        self._seen_seconds = seconds
+        # The fuel of a call is known only when it ends, so until then the side has the benefit of all of it.
+        if self._account.is_overdrawn(fuel if is_same_call else 0):
+            self.words[OVERDUE_WORD] = 1
+            self.stop()
+
+
+def watched(call: Callable[[], T], stopwatches: Sequence[Stopwatch], fuel: int) -> T:
+    """Make a call that runs the sides of these stopwatches on this thread, each on at most `fuel` at a time."""
+    thread = threading.get_ident()
+    _watchdog.running[thread] = own_clock(), stopwatches, fuel
+    try:
+        if not _watchdog.is_awake:
+            _watchdog.wake()
+        return call()
+    except MemoryError:
+        raise MachineError("this machine has too little memory left to run the bots") from None
+    finally:
+        del _watchdog.running[thread]
+
+
+def start_thread(target: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=target, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError as error:
+        raise MachineError(f"this machine cannot run the bots: {error}") from None
+    return thread
+
+
+class _Watchdog:
+    def __init__(self) -> None:
+        self.stopwatches: WeakSet[Stopwatch] = WeakSet()
+        self.reset()
+
+    def reset(self) -> None:
+        self.lock = threading.Lock()
+        self.running: dict[int, tuple[Clock, Sequence[Stopwatch], int]] = {}
+        self.is_awake = False
+
+    def wake(self) -> None:
+        with self.lock:
+            if not self.is_awake:
+                start_thread(self._watch)
+                self.is_awake = True
+
+    def _watch(self) -> None:
+        idle_looks = 0
+        while idle_looks < IDLE_LOOKS or not self._retire():
+            time.sleep(LOOK_SECONDS)
+            idle_looks = 0 if self._look() else idle_looks + 1
+
+    def _look(self) -> bool:
+        running = list(self.running.values())
+        for clock, stopwatches, fuel in running:
+            for stopwatch in stopwatches:
+                with suppress(OSError):
+                    stopwatch.look(clock, fuel)
+        return bool(running)
+
+    def _retire(self) -> bool:
+        with self.lock:
+            # In this order, a call that starts just now is either seen here, or sees that it must wake a new thread.
+            self.is_awake = False
+            self.is_awake = bool(self.running)
+            return not self.is_awake
+
+
+_watchdog = _Watchdog()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_watchdog.reset)
