@@ -1,13 +1,12 @@
 """Claiming the files that a command will write, before it does the work whose result goes into them."""
 
-import mmap
 import os
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from foray.errors import ForayError
 from foray.files import GZIP_MAGIC, draft_beside, is_stream, unwritable
@@ -15,8 +14,7 @@ from foray.files import GZIP_MAGIC, draft_beside, is_stream, unwritable
 START_BYTES = 1 << 16
 
 
-@dataclass(frozen=True)
-class FileKind:
+class FileKind(NamedTuple):
     """A kind of file that Foray writes. An output may replace an earlier file of its own kind, and no other."""
 
     name: str
@@ -44,6 +42,8 @@ def is_wasm_with(*texts: bytes) -> Callable[[Path], bool]:
     """A test of whether a file is a wasm module that holds each of these texts, such as the name of an export."""
 
     def recognises(path: Path) -> bool:
+        import mmap
+
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as module:
             return module[:4] == b"\0asm" and all(module.find(text) >= 0 for text in texts)
 

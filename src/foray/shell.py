@@ -6,10 +6,10 @@ import shlex
 import sys
 from collections.abc import Iterable
 
-PLAIN_ON_WINDOWS = re.compile(r"(?:--[\w-]+|[\w./\\][\w.:/\\=+-]*)")
+PLAIN_ON_WINDOWS = r"--[\w-]+|[\w./\\][\w.:/\\=+-]*"
 # Between double quotes, these still mean something to cmd or to PowerShell. PowerShell takes curly quotes as quotes.
-LIVE_IN_DOUBLE_QUOTES = re.compile('["%!$`\u201c-\u201e]')
-POWERSHELL_SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
+LIVE_IN_DOUBLE_QUOTES = '["%!$`\u201c-\u201e]'
+POWERSHELL_SINGLE_QUOTE = "['\u2018-\u201b]"
 
 
 def command_line(words: Iterable[str | os.PathLike[str]]) -> str:
@@ -23,13 +23,13 @@ def command_line(words: Iterable[str | os.PathLike[str]]) -> str:
 def _quote_for_windows(word: str) -> str:
     from subprocess import list2cmdline
 
-    if PLAIN_ON_WINDOWS.fullmatch(word):
+    if re.fullmatch(PLAIN_ON_WINDOWS, word):
         return word
     # The leading space makes list2cmdline add quotes, and is then taken out.
     quoted = '"' + list2cmdline([f" {word}"])[2:]
-    if not LIVE_IN_DOUBLE_QUOTES.search(word):
+    if not re.search(LIVE_IN_DOUBLE_QUOTES, word):
         return quoted
     # Here the two shells disagree. Of the two, only cmd sets PROMPT.
     if "PROMPT" in os.environ:
         return re.sub(r'[()%!^"<>&|]', r"^\g<0>", quoted)
-    return "'" + POWERSHELL_SINGLE_QUOTE.sub(r"\g<0>\g<0>", word) + "'"
+    return "'" + re.sub(POWERSHELL_SINGLE_QUOTE, r"\g<0>\g<0>", word) + "'"

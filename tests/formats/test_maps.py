@@ -4,6 +4,7 @@ import pytest
 
 import foray
 from foray.formats.manifest import load_manifest
+from foray.formats.maps import DEFAULT_MAP, SHIPPED_MAPS, load_map
 
 DRAWN = {
     "id": '"pen"',
@@ -84,3 +85,7 @@ def test_manifest(tmp_path):
     path.write_text("[simulation]\nmax_ticks = 0\n")
     with pytest.raises(foray.ForayError, match=r"test-case\.toml: max_ticks must be"):
         load_manifest(path)
+
+
+def test_the_default_map_is_what_its_file_says():
+    assert load_map(DEFAULT_MAP) == load_map(SHIPPED_MAPS / f"{DEFAULT_MAP}.toml")

@@ -37,7 +37,7 @@ def test_a_stored_record_still_belongs_to_its_replay(name, alone, with_record):
         foray.load_record(STORED / f"record-{name}.json"),
     )
     assert (replay.verdict and replay.verdict.by) == alone
-    verification = foray.verify(replay.with_record(record))
+    verification = foray.verify(with_record(replay, record))
     assert (verification.ok, verification.verdict, record.verdict.by) == (True, record.verdict, with_record)
 
 

@@ -1,15 +1,19 @@
 """The lines in which the commands describe a match."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from foray.cli.terminal import printable
 from foray.formats.compiled.judgement import Ground, Judgement, Verdict
-from foray.formats.compiled.verification import Verification
 from foray.formats.maps import rng_seed_text
 from foray.formats.replay import Replay
 from foray.game.basics import Tally, Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants, RecordedResult
+
+if TYPE_CHECKING:
+    from foray.formats.compiled.verification import Verification
 
 GROUND_REMARKS = {Ground.EFFICIENCY: " on efficiency", Ground.FORFEIT: " by forfeit", Ground.DRAW: ", a draw"}
 
@@ -58,7 +62,7 @@ def say_judgement(judgement: Judgement | None, tick: int) -> None:
             say("fuel", f"red {judgement.fuel.red:,}, blue {judgement.fuel.blue:,}")
 
 
-def say_verified(replay: Replay, verification: Verification) -> None:
+def say_verified(replay: Replay, verification: "Verification") -> None:
     """Print the outcome of a replay as far as its moves bear it out."""
     if verification.result is not None:
         say_result(verification.result, winner_text(verification.verdict, replay.participants))

@@ -67,11 +67,11 @@ def _load(path: Path, record_path: Path | None) -> Replay:
     replay = load_replay(path)
     if record_path is None:
         return replay
-    from foray.formats.record_reader import load_record
+    from foray.formats.record_reader import load_record, with_record
 
     record = load_record(record_path)
     with blaming(record_path):
-        return replay.with_record(record)
+        return with_record(replay, record)
 
 
 def _prove(replay: Replay, bots: dict[Team, str], compile: bool) -> Verification:

@@ -75,7 +75,9 @@ def load_map(source: str | Path, *, mirror: bool = False) -> Map:
     >>> foray.load_map("mirror-32x16").plan.width
     32
     """
-    # Reading a replay needs this module, but no TOML.
+    # Most matches are on the default map, and a short one takes less time than importing a TOML parser.
+    if source == DEFAULT_MAP and not mirror:
+        return Map(DEFAULT_MAP, MazeParameters())
     from foray.formats.toml import parse_toml, read_text
 
     with blaming(source):

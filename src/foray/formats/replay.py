@@ -1,25 +1,28 @@
 """A replay in memory, and writing it."""
 
-import hashlib
 import struct
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from foray.errors import ForayError
 from foray.files import write_maybe_gzipped
-from foray.formats.compiled.judgement import Judgement, PublicForfeit, Tiebreak, Verdict, forfeiting_teams, judge
+from foray.formats.compiled.judgement import (
+    Judgement,
+    PublicForfeit,
+    Tiebreak,
+    Verdict,
+    forfeiting_teams,
+    judge,
+    verdict_of,
+)
 from foray.formats.compiled.limits import Limits
-from foray.formats.compiled.record_facts import RECORD_VERSION, bound_bytes, record_problem
 from foray.formats.compiled.replay_file import REPLAY_VERSION, RecordedRules, ReplayFile
-from foray.formats.compiled.verification import verdict_of
-from foray.formats.logs import Logs
 from foray.formats.maps import rng_seed_text
-from foray.formats.record import Forfeit, Fuel, MatchRecord
 from foray.formats.setup import Setup
 from foray.game.action import Action
 from foray.game.basics import ANTS_PER_TEAM, Tally
@@ -29,6 +32,9 @@ from foray.game.outcome import Result
 from foray.game.packed_moves import LETTERS, LETTERS_PER_TICK, RecordedTick, action_at
 from foray.game.replay import Participants, RecordedResult
 from foray.outputs import FileKind, claim_outputs, starts_like
+
+if TYPE_CHECKING:
+    from foray.formats.compiled.record_facts import Forfeit
 
 TICKS_PER_WRITE = 1024
 REPLAY_FILE = FileKind("a replay", starts_like(rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"timestep_ms":'))
@@ -58,7 +64,7 @@ class Replay:
         moves: bytes,
         result: Result,
         *,
-        forfeits: Iterable[Forfeit] = (),
+        forfeits: Iterable["Forfeit"] = (),
         fuel: Tally | None = None,
         tiebreak: Tiebreak = Tiebreak.FUEL,
         limits: Limits | None = None,
@@ -96,38 +102,6 @@ class Replay:
         moves = memoryview(self.moves)[: None if end is None else end * LETTERS_PER_TICK]
         for offset in range(0, len(moves), length * LETTERS_PER_TICK):
             yield moves[offset : offset + length * LETTERS_PER_TICK]
-
-    def sha256(self) -> str:
-        """The hash of the set-up and the moves, by which a match record names its replay."""
-        setup = self.setup
-        bound = bound_bytes(setup.layout, setup.signed_rng_seed, setup.rules, setup.simulation, self.moves)
-        return hashlib.sha256(bound).hexdigest()
-
-    def record(self, forfeits: list[Forfeit], fuel: Fuel, logs: Logs) -> MatchRecord:
-        """The record of a match that has just been played, made from its replay and its private details."""
-        result, judgement = self.result, self.judgement
-        assert result.kills is not None and judgement is not None and judgement.limits is not None
-        return MatchRecord(
-            version=RECORD_VERSION,
-            map=self.setup.map.id,
-            seed=rng_seed_text(self.setup.rng_seed),
-            fog=self.setup.rules.fog,
-            participants=self.participants,
-            limits=judgement.limits,
-            result=Result(result.winner, result.score, result.kills, result.ended, result.ticks),
-            verdict=judgement.verdict,
-            forfeits=forfeits,
-            fuel=fuel,
-            logs=logs,
-            tiebreak=judgement.tiebreak,
-            match_sha256=self.sha256(),
-        )
-
-    def with_record(self, record: MatchRecord) -> "Replay":
-        """This replay, with the record's judgement if it has none. A record of another match raises ForayError."""
-        if problem := record_problem(record, self.without_ticks(), self.sha256()):
-            raise ForayError(problem)
-        return self if self.judgement is not None else replace(self, judgement=record.judgement())
 
     def save(self, path: str | Path) -> None:
         """Write the replay, gzipped if the name ends in `.gz`. It replaces an earlier replay, and no other file.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
 from foray.game.observer import Observer
 from foray.game.outcome import Ending, Event, Result
@@ -27,7 +28,18 @@ class PlayedOut:
 class Playback:
     """A match that is fed packed moves, any number of ticks at a time. Ticks past its end are only counted."""
 
-    def __init__(self, layout: Layout, rules: Rules, simulation: Simulation, rng_seed: int = 0) -> None:
+    def __init__(
+        self,
+        layout: Layout | None,
+        rules: Rules,
+        simulation: Simulation,
+        rng_seed: int = 0,
+        recipe: MazeParameters | None = None,
+    ) -> None:
+        """Give a `layout`, or else the `recipe` to generate one from, which is much faster in compiled code."""
+        if layout is None:
+            assert recipe is not None
+            layout = generate(recipe, rng_seed)
         self.state = start(layout, rules, simulation)
         self.observer = Observer(self.state, rng_seed=rng_seed)
         self.ticks_past_end = 0

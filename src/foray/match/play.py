@@ -107,7 +107,7 @@ class _Table:
             limits=self.limits,
             results_version=RESULTS_VERSION,
         )
-        return Match(replay, replay.record(forfeits, fuel, Logs(*(log.for_record() for log in logs.values()))))
+        return Match(replay, MatchRecord.of(replay, forfeits, fuel, Logs(*(log.for_record() for log in logs.values()))))
 
     def _run_slice(self) -> Pause:
         # A method of the table, so that a slice abandoned by Ctrl-C keeps the sides alive.

@@ -10,6 +10,7 @@ from foray.formats.compiled.verification import Verification, check_claims
 from foray.formats.replay import Replay
 from foray.game.action import Action
 from foray.game.basics import Team
+from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event
 from foray.game.playback import Playback
 from foray.game.world import World
@@ -47,8 +48,8 @@ def events(replay: Replay) -> Iterator[Event]:
 
 def world_lines(replay: Replay) -> Iterator[bytes]:
     """The exact bytes that Red and then Blue were shown before each tick, a line each, some ticks at a time."""
-    playback, layout = _playback(replay), replay.setup.layout
-    for moves in replay.stretches(TILES_SHOWN_PER_CALL // (layout.width * layout.height)):
+    playback, plan = _playback(replay), replay.setup.map.plan
+    for moves in replay.stretches(TILES_SHOWN_PER_CALL // (plan.width * plan.height)):
         yield playback.play_for_worlds(moves)
 
 
@@ -63,8 +64,9 @@ def world_at(replay: Replay, tick: int, team: Team) -> World:
 
 
 def _playback(replay: Replay) -> Playback:
-    setup = replay.setup
-    return compiled(Playback)(setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed)
+    setup, plan = replay.setup, replay.setup.map.plan
+    layout, recipe = (plan, None) if isinstance(plan, Layout) else (None, plan)
+    return compiled(Playback)(layout, setup.rules, setup.simulation, setup.signed_rng_seed, recipe)
 
 
 def _played(replay: Replay, ticks: int) -> Playback:

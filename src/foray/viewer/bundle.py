@@ -15,6 +15,7 @@ from foray.artifacts.cache import Artifact, cached
 from foray.errors import ForayError
 from foray.files import writing
 from foray.formats.record import MatchRecord
+from foray.formats.record_reader import with_record
 from foray.formats.replay import Replay
 from foray.outputs import FileKind, claim_outputs, starts_like
 from foray.viewer.compiled.playback_exports import PACKED_VERSION, PackedMatch
@@ -67,7 +68,7 @@ def page(replay: Replay | None = None, record: MatchRecord | None = None) -> byt
 def packed(replay: Replay, record: MatchRecord | None = None) -> str:
     """A match as gzipped JSON in base64, so that no name or log in it can be taken for markup."""
     if record is not None:
-        replay = replay.with_record(record)
+        replay = with_record(replay, record)
     match = msgspec.json.encode(PackedMatch(PACKED_VERSION, replay.without_ticks(), replay.moves.decode()))
     return _gzip_base64(msgspec.json.encode(msgspec.json.decode(match, type=dict[str, Raw]) | {"record": record}))
 

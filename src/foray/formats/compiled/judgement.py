@@ -67,6 +67,13 @@ def judge(winner: Team | None, ended: Ending, fuel: Tally | None, tiebreak: Tieb
     return Verdict(None, Ground.DRAW) if hungrier is None else Verdict(hungrier.other, Ground.EFFICIENCY)
 
 
+def verdict_of(winner: Team | None, ended: Ending, judgement: Judgement | None) -> Verdict | None:
+    """The judgement's verdict, or else the one that follows from the result. A level result gives none by itself."""
+    if judgement is not None:
+        return judgement.verdict
+    return None if winner is None and ended is not Ending.FORFEIT else judge(winner, ended, None, Tiebreak.DRAW)
+
+
 def forfeiting_teams(winner: Team | None, ended: Ending) -> list[Team]:
     """The teams that must have forfeited for a match to have this result."""
     return [team for team in (Team.RED, Team.BLUE) if ended is Ending.FORFEIT and team is not winner]

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from foray.formats.compiled.failure import Reason
-from foray.formats.compiled.judgement import Judgement, PublicForfeit, Tiebreak, Verdict, forfeiting_teams, judge
+from foray.formats.compiled.judgement import (
+    Judgement,
+    PublicForfeit,
+    Tiebreak,
+    Verdict,
+    forfeiting_teams,
+    judge,
+    verdict_of,
+)
 from foray.formats.compiled.limits import LARGEST_LIMIT
 from foray.game.basics import Tally, Team
 from foray.game.outcome import Ending, Result
@@ -52,13 +60,6 @@ def check_claims(played: PlayedOut, recorded: RecordedResult, judgement: Judgeme
     trusted = None if differences else judgement
     verdict = verdict_of(result.winner, result.ended, trusted)
     return Verification(result, differences, verdict, _unproved(result, trusted))
-
-
-def verdict_of(winner: Team | None, ended: Ending, judgement: Judgement | None) -> Verdict | None:
-    """The judgement's verdict, or else the one that follows from the result. A level result gives none by itself."""
-    if judgement is not None:
-        return judgement.verdict
-    return None if winner is None and ended is not Ending.FORFEIT else judge(winner, ended, None, Tiebreak.DRAW)
 
 
 def unproved_text(claims: list[Claim]) -> str:

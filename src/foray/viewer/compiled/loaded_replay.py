@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from foray.formats.compiled.judgement import Judgement
-from foray.formats.compiled.record_facts import RecordFacts, bound_bytes, record_problem
+from foray.formats.compiled.record_check import record_problem
+from foray.formats.compiled.record_facts import RecordFacts, bound_bytes
 from foray.formats.compiled.replay_file import ReplayFile
 from foray.formats.compiled.sha256 import sha256
 from foray.formats.compiled.verification import Verification, check_claims, unproved_text
