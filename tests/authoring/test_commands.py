@@ -63,7 +63,7 @@ def test_a_built_bot_plays_and_its_error_names_the_line(run, write):
 
 def test_build_never_overwrites_source_or_leaves_a_module_after_an_error(run, write):
     write("def tick(world): pass")
-    run("build bot.py -o bot.py", status=2)
+    run("build bot.py -o bot.py", status=1)
     errors = run("build bot.py", status=1)
     assert "bot.py:1" in errors and "can still play as a .py" in errors
     assert [path.name for path in Path().iterdir()] == ["bot.py"]

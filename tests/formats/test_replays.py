@@ -40,6 +40,16 @@ def test_the_fast_writer_of_ticks_writes_what_the_type_does():
     assert [action_at(bytes([letter] * 3), 0).first for letter in LETTERS] == list(foray.Dir)
 
 
+def test_only_the_ticks_at_the_top_of_a_replay_are_its_moves():
+    decoy = {"ticks": replay_json()["ticks"][:1]}
+    first_two = parsed(ticks=replay_json()["ticks"][:2]).moves
+    short = replay_json() | {"ticks": replay_json()["ticks"][:2]}
+    for document in ({"note": decoy} | short, short | {"note": decoy}, short | {"note": "]"}, short | {"note": [1]}):
+        assert parse_replay(json.dumps(document).encode()).moves == first_two
+    with pytest.raises(foray.ForayError, match="`ticks` is not a list"):
+        parse_replay(json.dumps(short | {"ticks": "marker", "note": decoy}).encode())
+
+
 def test_absent_parts_take_defaults_and_unknown_keys_are_ignored():
     bare = {key: value for key, value in replay_json().items() if key not in ("board", "rules", "simulation")}
     del bare["result"]["kills"]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import foray
+from foray.formats.record_reader import with_record
 from foray.league.store import FILE_NAME, open_store
 
 STORED = Path(__file__).with_name("stored")
@@ -23,7 +24,7 @@ def test_replay_and_record_version_1():
 
 
 @pytest.mark.parametrize(
-    ("name", "alone", "with_record"),
+    ("name", "alone", "by_record"),
     [
         ("1", None, "efficiency"),
         ("level-1", None, "efficiency"),
@@ -31,14 +32,14 @@ def test_replay_and_record_version_1():
         ("judged-1", "efficiency", "efficiency"),
     ],
 )
-def test_a_stored_record_still_belongs_to_its_replay(name, alone, with_record):
+def test_a_stored_record_still_belongs_to_its_replay(name, alone, by_record):
     replay, record = (
         foray.load_replay(STORED / f"replay-{name}.json"),
         foray.load_record(STORED / f"record-{name}.json"),
     )
     assert (replay.verdict and replay.verdict.by) == alone
     verification = foray.verify(with_record(replay, record))
-    assert (verification.ok, verification.verdict, record.verdict.by) == (True, record.verdict, with_record)
+    assert (verification.ok, verification.verdict, record.verdict.by) == (True, record.verdict, by_record)
 
 
 @pytest.mark.parametrize("name", ["1", "level-1", "forfeit-1", "judged-1"])

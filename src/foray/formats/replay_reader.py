@@ -1,5 +1,7 @@
 """Reading a replay file. Its ticks stream into packed moves, and never become objects."""
 
+import os
+import re
 from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
@@ -35,12 +37,30 @@ def load_replay(path: str | Path) -> Replay:
 
 def parse_replay(text: bytes) -> Replay:
     """Read a replay from the bytes of its JSON."""
-    file = _decode(text.removeprefix(BOM_UTF8))
+    text = text.removeprefix(BOM_UTF8)
+    file, moves = _read_around_ticks(text) or (_decode(text), None)
     if problem := file.problem():
         raise ForayError(problem)
-    seed = read_rng_seed(file.seed)
-    setup = Setup(Map(file.map, file.map_definition or file.board, seed), seed, file.rules.rules(), file.simulation)
-    return Replay(setup, file.participants, _pack(memoryview(file.ticks)), file.result, file.judgement)
+    rng_seed = read_rng_seed(file.seed)
+    setup = Setup(
+        Map(file.map, file.map_definition or file.board, rng_seed), rng_seed, file.rules.rules(), file.simulation
+    )
+    moves = _pack(memoryview(file.ticks)) if moves is None else moves
+    return Replay(setup, file.participants, moves, file.result, file.judgement)
+
+
+def _read_around_ticks(text: bytes) -> tuple[ReplayFile[msgspec.Raw], bytes] | None:
+    """Read a replay whose last list is `ticks`, as in every one that Foray writes, with one pass over that list.
+
+    The list is cut out and a marker is put in its place. If the marker turns out to be the value of `ticks`, the cut
+    was right. It gives None for any other file, and for a faulty one.
+    """
+    if key := re.search(rb'"ticks"\s*:\s*(?=\[)', text):
+        start, end, marker = key.end(), text.rfind(b"]") + 1, b'"%b"' % os.urandom(16).hex().encode()
+        with suppress(ForayError):
+            if start < end and bytes((file := _decode(text[:start] + marker + text[end:])).ticks) == marker:
+                return file, _pack(memoryview(text)[start:end])
+    return None
 
 
 def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:

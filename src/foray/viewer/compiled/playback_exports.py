@@ -100,7 +100,7 @@ def replay_load_record(text: memoryview) -> bool:
 
 @export
 def replay_error() -> bytes:
-    """Why the last load gave 0, as a JSON string."""
+    """The reason that the last load gave 0, as a JSON string."""
     return encode(_error)
 
 
