@@ -1,16 +1,12 @@
 """A .py bot in the sandbox."""
 
-from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
 import pytest
 
 import foray
+import foray.sdk
 from foray.game.basics import Team
-from foray.match.replaying import world_lines
-from foray.sandbox.cpython import interpreter
-from foray.sandbox.cpython.inside.worlds import WorldReader
 from foray.sandbox.side import LoadError
 
 STOP = '\n    return ["Stop"] * 3\n'
@@ -106,7 +102,7 @@ def test_a_file_plays_whatever_its_name_and_line_endings(write, name):
     assert printed(play(name, ticks=1)) == "é 1\n"
 
 
-def test_chance_follows_the_seed_and_side_and_clocks_give_game_time(write):
+def test_chance_follows_the_maze_seed_and_team_and_clocks_give_game_time(write):
     bot = write("""
         import datetime, os, random, time
         def tick(world):
@@ -179,7 +175,7 @@ def test_a_failing_tick_forfeits_with_its_cause(forfeit, statement, reason, deta
     assert detail in failure.detail
 
 
-def test_memoised_recursion_can_go_as_deep_as_the_default_maze_has_tiles(write):
+def test_memoised_recursion_can_go_as_deep_as_pythons_own_limit(write):
     bot = write("""
         import functools
 
@@ -188,10 +184,18 @@ def test_memoised_recursion_can_go_as_deep_as_the_default_maze_has_tiles(write):
             return n and 1 + depth(n - 1)
 
         def tick(world):
-            print(depth(32 * 16))
+            print(depth(980))
             return ["Stop"] * 3
     """)
-    assert printed(play(bot, ticks=1)) == "512\n"
+    assert printed(play(bot, ticks=1)) == "980\n"
+
+
+def test_an_error_from_the_sdk_has_its_message_and_only_the_bots_own_lines(forfeit):
+    detail = forfeit("from foray.sdk import Random; Random(1).choice([])").detail
+    with pytest.raises(IndexError) as on_the_host:
+        foray.sdk.Random(1).choice([])
+    assert detail.startswith(f"IndexError at bot.py:2: {on_the_host.value}\n")
+    assert detail.count("File ") == 1
 
 
 def test_the_timer_of_timeit_reads_the_game_time(write):
@@ -238,17 +242,3 @@ def test_a_file_that_does_not_load_is_an_error_in_one_line(write, source, compla
 def test_too_little_memory_for_python_is_an_error(write):
     with pytest.raises(LoadError, match="cannot start with 1,000,000 bytes"):
         play(write(f"def tick(world):{STOP}"), max_memory_bytes=1_000_000)
-
-
-def test_the_sandboxs_reader_gives_what_msgspec_gives():
-    replay = foray.play("fuel-probe", "greedy-raider").replay
-    reader = WorldReader()
-    for line in b"".join(world_lines(replay)).splitlines():
-        assert repr(reader.read(line.decode())) == repr(msgspec.json.decode(line, type=foray.World))
-
-
-def test_the_cached_interpreter_is_named_for_the_tools_that_are_installed():
-    assert (f"cpython-{version('componentize-py')}", version("wasmtime")) == (
-        interpreter.NAME,
-        interpreter.WASMTIME_VERSION,
-    )

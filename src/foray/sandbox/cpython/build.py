@@ -6,17 +6,18 @@ object in that memory, so nothing about the machine may reach it: see startup.wa
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import wasmtime
 
-from foray.artifacts.cache import Artifact
+from foray.artifacts.cache import PACKAGE, Artifact
 from foray.errors import MachineError
 from foray.sandbox.cpython.contents import INSIDE, contents
 from foray.sandbox.cpython.inside import messages
+from foray.sandbox.cpython.stack_guard import guard_component
 from foray.sandbox.cpython.stripping import strip
 
 # componentize-py's wheel for each system has a runtime of another size, which lies before CPython in memory.
@@ -38,44 +39,45 @@ STARTUP_LIBRARY = "startup/startup.cpython-314-wasm32-wasi.so"
 
 
 def build_interpreter() -> Artifact:
-    """Build the component, which takes some seconds."""
+    """Build the component. Call this in a child process, since it changes the arguments and the environment."""
     ours = contents()
     code = ours.code | {"main.py": MAIN, "componentize_py_types.py": TYPES}
     files = {name: text.encode() for name, text in code.items()} | {messages.FILE: ours.messages}
-    with tempfile.TemporaryDirectory(prefix="foray-") as name:
-        folder = Path(name)
-        done = _componentize(folder, files, USUAL_PADDING)
-        if misplaced := re.search(r"misplaced by (-?\d+)", done.stderr):
-            done = _componentize(folder, files, USUAL_PADDING - int(misplaced[1]))
-        if done.returncode:
-            cause = done.stderr.strip() or f"its process ended with status {done.returncode}"
-            raise MachineError(f"componentize-py could not build the sandboxed Python: {cause}")
-        component = (folder / "interpreter.wasm").read_bytes()
-    return Artifact(component, sources())
+    try:
+        component = _componentize(files, USUAL_PADDING)
+    except MachineError as error:
+        if not (misplaced := re.search(r"misplaced by (-?\d+)", str(error))):
+            raise
+        component = _componentize(files, USUAL_PADDING - int(misplaced[1]))
+    return Artifact(guard_component(component), sources())
 
 
 def sources() -> list[Path]:
     """The files that the interpreter is built from."""
-    recipe = [INSIDE.with_name(f"{module}.py") for module in ("build", "contents", "stripping")]
+    recipe = [INSIDE.with_name(f"{module}.py") for module in ("build", "contents", "stack_guard", "stripping")]
+    recipe += (PACKAGE / "sandbox/rewriting").glob("*.py")
     return [*recipe, *(INSIDE / name for name in ("finder.py", "interpreter.wit", "startup.wat")), *contents().sources]
 
 
-def startup_library(padding: int = USUAL_PADDING) -> bytes:
-    """Assemble startup.wat."""
+def _startup_library(padding: int) -> bytes:
     finder = strip((INSIDE / "finder.py").read_text("utf-8"), [])
     text = (INSIDE / "startup.wat").read_text("utf-8").replace("PADDING", "_" * padding)
     return bytes(wasmtime.wat2wasm(text.replace("FINDER", "".join(f"\\{byte:02x}" for byte in finder.encode()))))
 
 
-def _componentize(folder: Path, files: dict[str, bytes], padding: int) -> subprocess.CompletedProcess[str]:
-    for name, data in (files | {STARTUP_LIBRARY: startup_library(padding)}).items():
-        file = folder / "app" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
-    # componentize-py opens the site-packages of the virtual environment to the build, so it is given an empty one.
-    (folder / "empty" / "lib" / "site-packages").mkdir(parents=True, exist_ok=True)
-    environment = os.environ | {"VIRTUAL_ENV": str(folder / "empty"), "RUST_BACKTRACE": "0"}
-    tool = [sys.executable, "-P", "-c", "import componentize_py; componentize_py.script()"]
-    arguments = ["-d", str(INSIDE / "interpreter.wit"), "componentize", "--stub-wasi", "-p", "app", "main"]
-    command = [*tool, *arguments, "-o", "interpreter.wasm"]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace")
+def _componentize(files: dict[str, bytes], padding: int) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="foray-") as folder:
+        app, output = Path(folder, "app"), Path(folder, "interpreter.wasm")
+        for name, data in (files | {STARTUP_LIBRARY: _startup_library(padding)}).items():
+            (app / name).parent.mkdir(parents=True, exist_ok=True)
+            (app / name).write_bytes(data)
+        # componentize-py opens a virtual environment's site-packages to the build, so it is given an empty one.
+        Path(folder, "empty/lib/site-packages").mkdir(parents=True)
+        os.environ.update(VIRTUAL_ENV=str(Path(folder, "empty")), RUST_BACKTRACE="0")
+        sys.argv[1:] = ["-d", str(INSIDE / "interpreter.wit"), "componentize", "--stub-wasi", "main"]
+        sys.argv += ["-p", str(app), "-o", str(output)]
+        try:
+            import_module("componentize_py").script()
+        except AssertionError as error:
+            raise MachineError(f"componentize-py could not build the sandboxed Python: {error}") from None
+        return output.read_bytes()

@@ -1,46 +1,53 @@
 """One running copy of the interpreter, and calls into it."""
 
-import re
 from ctypes import POINTER, byref, pointer
+from time import thread_time
 
 import wasmtime
 from wasmtime import _ffi as ffi
 from wasmtime.component import Linker, String
 
 from foray.errors import MachineError
+from foray.formats.compiled.limits import Limits
 from foray.sandbox.cpython.interpreter import engine, interpreter
-from foray.sandbox.engine import root_cause
+from foray.sandbox.engine import check_machine, root_cause
+from foray.sandbox.processor_time import TimeAccount
 from foray.sandbox.side import LoadError
 
 EXPORTS = ("load", "setup", "tick", "explain")
 STARTING_FUEL = 2_000_000_000
 SLICE_FUEL = 20_000_000
-"""A call returns to Python after each slice of this much fuel, so that Ctrl-C can stop it."""
-REFUSED_BY_THE_SYSTEM = re.compile(r"os error|out of memory|mmap|allocat")
+"""A call returns to Python after each slice of this much fuel, so that Ctrl-C or the limit on time can stop it."""
 
 
 class Stopped(Exception):
     """A call trapped, or returned something that is not text. The message is wasmtime's."""
 
 
+class OutOfTime(Exception):
+    """The calls so far have taken processor time that is out of all proportion to their fuel."""
+
+
 class Instance:
     """A copy of the interpreter in a store of its own."""
 
-    def __init__(self, max_memory_bytes: int) -> None:
+    def __init__(self, limits: Limits) -> None:
         component = interpreter()
         self.fuel_used = 0
         """The fuel that the last call used."""
+        self._time = TimeAccount(limits)
         self._store = wasmtime.Store(engine())
         # Memory cannot grow past the cap, so the bot gets a MemoryError, which it may catch.
-        self._store.set_limits(memory_size=max_memory_bytes)
+        self._store.set_limits(memory_size=limits.max_memory_bytes)
         self._store.set_fuel(STARTING_FUEL)
         try:
             instance = Linker(engine()).instantiate(self._store, component)
         except wasmtime.WasmtimeError as error:
-            cause = root_cause(str(error))
+            cap, cause = limits.max_memory_bytes, root_cause(str(error))
             if "exceeds memory limits" in cause:
-                raise LoadError(f"Python cannot start with {max_memory_bytes:,} bytes of memory: {cause}") from None
-            raise _machine_error(cause) from None
+                raise LoadError(f"Python cannot start with {cap:,} bytes of memory: {cause}") from None
+            # None of the bot's code has run yet.
+            raise MachineError(f"this machine has too little memory left to start Python: {cause}") from None
         self._exports = {name: instance.get_func(self._store, name) for name in EXPORTS}
         ffi.wasmtime_context_fuel_async_yield_interval(self._store._context(), SLICE_FUEL)
 
@@ -57,18 +64,32 @@ class Instance:
             byref(function._func), self._store._context(), argument, int(text is not None), result, 1, byref(error)
         )
         try:
-            while not ffi.wasmtime_call_future_poll(future):
-                pass
+            slices = self._run(future)
         finally:
             ffi.wasmtime_call_future_delete(future)
             ffi.wasmtime_component_val_delete(argument)
             self.fuel_used = fuel - self._store.get_fuel()
+        self._time.earn(max(self.fuel_used - slices * SLICE_FUEL, 0), calls=1)
         if error:
-            cause = root_cause(str(wasmtime.WasmtimeError._from_ptr(error)))
-            raise _machine_error(cause) if REFUSED_BY_THE_SYSTEM.search(cause) else Stopped(cause)
+            failure = wasmtime.WasmtimeError._from_ptr(error)
+            check_machine(failure)
+            raise Stopped(root_cause(str(failure)))
         # wasmtime's binding cannot convert an empty string.
-        return str(String().convert_from_c(result)) if result.of.string.size else ""
+        reply = str(String().convert_from_c(result)) if result.of.string.size else ""
+        if self._time.is_overdrawn():
+            raise OutOfTime
+        return reply
 
-
-def _machine_error(cause: str) -> MachineError:
-    return MachineError(f"this machine has no room to run the sandboxed Python: {cause}")
+    def _run(self, future: object) -> int:
+        """Run a call to its end, and return the number of whole slices, for which time has been earned."""
+        slices = 0
+        while True:
+            started = thread_time()
+            is_over = ffi.wasmtime_call_future_poll(future)
+            self._time.spend(thread_time() - started)
+            if is_over:
+                return slices
+            slices += 1
+            self._time.earn(SLICE_FUEL, calls=0)
+            if self._time.is_overdrawn():
+                raise OutOfTime

@@ -1,5 +1,6 @@
-"""The interpreter as machine code, and the settings of wasmtime that it runs under."""
+"""Loads the interpreter as machine code, building it first if it is not in the cache."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from foray.sandbox.engine import root_cause
 NAME = "cpython-0.25.1"
 WASMTIME_VERSION = "51.0.0"
 
-STACK_BYTES = 512 * MIB
+STACK_BYTES = 128 * MIB
+"""The native stack, which stack_guard.py keeps a bot from filling. Only the part that is used takes memory."""
 
 
 @cache
@@ -31,29 +33,27 @@ def engine() -> wasmtime.Engine:
 
 @cache
 def interpreter() -> Component:
-    """Load the interpreter, building it first if it is not in the cache. Any failure is a MachineError."""
+    """Load the interpreter. No bot has a part in this, so any failure is a MachineError."""
     path = cached(f"{NAME}-{WASMTIME_VERSION}.code", _machine_code)
-    try:
+    with suppress(wasmtime.WasmtimeError):
         return Component.deserialize_file(engine(), str(path))
-    except wasmtime.WasmtimeError:
-        # The cache is shared with a machine that has another processor.
-        return _compile(_component_path())
-
-
-def _component_path() -> Path:
-    from foray.sandbox.cpython.build import build_interpreter
-
-    return cached(f"{NAME}.wasm", build_interpreter)
+    try:
+        # The cache may be shared with a machine that has another processor.
+        return Component.deserialize(engine(), _machine_code().data)
+    except wasmtime.WasmtimeError as error:
+        raise MachineError(f"this machine could not load the sandboxed Python: {root_cause(str(error))}") from None
 
 
 def _machine_code() -> Artifact:
-    from foray.sandbox.cpython.build import sources
+    from foray.children.parent import CallFailedError, call_in_child
+    from foray.sandbox.cpython.build import build_interpreter, sources
 
-    return Artifact(bytes(_compile(_component_path()).serialize()), [Path(__file__), *sources()])
-
-
-def _compile(path: Path) -> Component:
     try:
-        return Component.from_file(engine(), path)
-    except wasmtime.WasmtimeError as error:
-        raise MachineError(f"this machine could not compile the sandboxed Python: {root_cause(str(error))}") from None
+        component = cached(f"{NAME}.wasm", lambda: call_in_child(build_interpreter, scratch=True))
+        return Artifact(call_in_child(_compile, component), [Path(__file__), *sources()])
+    except CallFailedError as error:
+        raise MachineError(f"this machine could not build the sandboxed Python: {error}") from None
+
+
+def _compile(component: Path) -> bytes:
+    return bytes(Component.from_file(engine(), component).serialize())

@@ -1,27 +1,32 @@
 """A `.py` bot in a match. The bot can change anything inside its interpreter, so no reply is trusted."""
 
 import json
+import mmap
 import re
 from dataclasses import asdict
 from itertools import product
 
 import msgspec
 
+from foray.errors import MachineError
 from foray.files import blaming
-from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.failure import Failure, Reason, out_of_time
 from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK, Limits
 from foray.game.action import Action
 from foray.game.basics import ANTS_PER_TEAM, Dir, Team
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.surroundings import side_rng_seed
-from foray.sandbox.cpython.instance import Instance, Stopped
+from foray.sandbox.cpython.instance import Instance, OutOfTime, Stopped
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.side import LoadError, Side, Turn
 
 LOADING_FUEL = 2_000_000_000
 """The fuel for running the file and then its `setup`."""
 EXPLAINING_FUEL = 200_000_000
-TOO_DEEP = "RecursionError: calls inside Python itself went too deep for the sandbox's stack"
+MAX_WASM_MEMORY = 1 << 32
+TOO_DEEP = "RecursionError: calls inside Python itself went too deep for its stack"
+STACK_OVERFLOW = "out of bounds memory access"
+"""How wasmtime describes the trap of stack_guard.py."""
 
 # The bounds here keep a bot from making the host read a great deal for little fuel.
 REPLY = re.compile(rf"([\w ]{{1,32}})(?:\n([0-9]{{1,10}})\n([\x00-\xff]{{0,{MAX_LOG_BYTES_PER_TICK}}}))?")
@@ -58,7 +63,7 @@ class PythonSide(Side):
         self._fuel_used = 0
         self._log = b""
         self._log_bytes_dropped = 0
-        self._instance = Instance(limits.max_memory_bytes)
+        self._instance = Instance(limits)
         request = {**asdict(sources), "rng_seed": rng_seed, "entry_point": limits.entry}
         try:
             self._prepare("load", json.dumps(request))
@@ -99,8 +104,10 @@ class PythonSide(Side):
         except Stopped as stop:
             if self._instance.fuel_used == fuel:
                 raise _Forfeit(Reason.FUEL, f"it used up {budget}") from None
-            detail = TOO_DEEP if str(stop).endswith("call stack exhausted") else f"Python itself stopped: {stop}"
+            detail = TOO_DEEP if str(stop).endswith(STACK_OVERFLOW) else f"Python itself stopped: {stop}"
             raise _Forfeit(Reason.TRAP, detail) from None
+        except OutOfTime:
+            raise _Forfeit(Reason.TIME, out_of_time().detail) from None
         finally:
             self._fuel_used = self._instance.fuel_used
         if reply is None:
@@ -113,7 +120,17 @@ class PythonSide(Side):
     def _forfeit(self, line: str) -> _Forfeit:
         """Ask the interpreter what went wrong. The fuel for this is not counted."""
         reason = Reason(line) if line in (Reason.TRAP, Reason.MEMORY) else Reason.INVALID_ACTION
+        if reason is Reason.MEMORY:
+            _check_room(min(self._limits.max_memory_bytes, MAX_WASM_MEMORY))
         try:
             return _Forfeit(reason, self._instance.call("explain", EXPLAINING_FUEL)[: 2 * MAX_EXPLANATION_CHARACTERS])
-        except Stopped:
+        except (Stopped, OutOfTime):
             return _Forfeit(reason, "it raised an exception that could not be described")
+
+
+def _check_room(size: int) -> None:
+    """Python cannot tell whether the cap or the machine refused it memory, so ask the machine for as much."""
+    try:
+        mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()
+    except OSError as error:
+        raise MachineError(f"this machine has too little memory left to run a bot: {error.strerror}") from None

@@ -15,7 +15,7 @@ from foray.sandbox.cpython.inside.messages import FUNCTION
 STRING = r'''[rbf]{0,2}(?:"""(?:\\.|[^\\])*?"""|"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*')'''
 TOKEN = re.compile(rf"{STRING}|#[^\n]*|\\\n|\n *|\w+|\S", re.DOTALL)
 FIELD = re.compile(r"\{\{|\}\}|\{(?:[^{}]|\{[^{}]*\})*\}")
-TWO_WORDS = re.compile(r"[A-Za-z]{2}[,:]? [A-Za-z]")
+TWO_WORDS = re.compile(r"[A-Za-z][,:]? [A-Za-z]")
 
 
 def strip(source: str, messages: list[str]) -> str:

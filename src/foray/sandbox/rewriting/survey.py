@@ -25,7 +25,7 @@ _PLAIN_INSTRUCTIONS = [
     rb"\x44.{8}",
 ]
 # Nearly all instructions are of no interest, and a regular expression steps over them far faster than a loop would.
-_PLAIN_RUN = re.compile(b"(?:" + b"|".join(_PLAIN_INSTRUCTIONS) + b")*+", re.DOTALL)
+PLAIN_RUN = re.compile(b"(?:" + b"|".join(_PLAIN_INSTRUCTIONS) + b")*+", re.DOTALL)
 
 # For the instructions that start with 0xFC: how many numbers follow each, and those that always call into the host.
 _BULK_NUMBERS = {8: 2, 9: 1, 10: 2, 11: 1, 12: 2, 13: 1, 14: 2, 15: 1, 16: 1, 17: 1}
@@ -80,7 +80,7 @@ class Survey:
             function.slots += reader.number()
             reader.value_type()
         function.code_start = reader.at
-        while (run := _PLAIN_RUN.match(function.body, reader.at)) and run.end() < size:
+        while (run := PLAIN_RUN.match(function.body, reader.at)) and run.end() < size:
             reader.at = run.end()
             if notable := self._read_instruction(reader, function):
                 function.notable.append((notable, run.end(), reader.at))
