@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: corpus demo test lint bench browser
 
@@ -11,6 +12,18 @@ demo: .venv/installed
 
 test: browser
 	$(BIN)/pytest --numprocesses 2
+
+test-caches: .venv/installed-dev
+	$(BIN)/pytest tests/golden/check_caches.py
+
+# This needs Debian on x86-64, and micromamba.
+test-platforms: .venv/installed-dev
+	command -v wine && command -v qemu-aarch64-static || \
+		{ $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends qemu-user-static wine wine64; }
+	nice $(BIN)/pytest tests/golden/check_platforms.py
+
+golden: .venv/installed-dev
+	$(BIN)/python -m tests.golden.results
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,0 +1,5 @@
+"""A reference bot, run as plain Python so that its fuel does not depend on Foray's compiler."""
+
+from foray.bots.greedy_raider import tick
+
+__all__ = ["tick"]
