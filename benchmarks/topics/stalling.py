@@ -113,7 +113,7 @@ def dear_modules() -> Iterator[tuple[str, bytes]]:
 DEAR_PYTHON = {
     "failing allocations": "for _ in range(2000):\n  try: bytearray(1 << 30)\n  except MemoryError: pass",
     "large copies": "for _ in range(4): bytes(BIG)",
-    "long division": "divmod(7 ** 20_000, 11 ** 8_000)",
+    "long division": "for _ in range(9): divmod(7 ** 3000, 11 ** 1000)",
 }
 
 

@@ -231,3 +231,11 @@ def test_rewriting_steps_over_every_kind_of_immediate():
         (if (local.get 0) (then (call $f (i32.const 0))))"""
     wasm = bot(f"(call $f (i32.const 1)) {ANSWER}", extra=f"(type $t (func)) (func $f (param i32) {code})")
     assert record_of(wasm).fuel.red.peak == plain_fuel(wasm)
+
+
+def test_alloc_gets_the_deep_stack_only_if_it_needs_it(engine):
+    recursing = bot(alloc="(call $down (i32.const 400000))", extra=DOWN)
+    assert b"foray:shallow_alloc" in rewritten(bytes(bot(extra=DOWN)))
+    assert b"foray:shallow_alloc" not in rewritten(bytes(recursing))
+    (forfeit,) = record_of(recursing, 50 * MILLION).forfeits
+    assert "at address 400000" in forfeit.detail

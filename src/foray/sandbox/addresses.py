@@ -25,7 +25,7 @@ class Exports:
         # The store is held because the context lives only as long as it does.
         self._store, self._context, self._instance = store, store._context(), instance._instance
         self._functions: dict[str, Any] = {}
-        self._addressed: list[Any] = []
+        self._addressed: dict[str, Any] = {}
         # Zeroed values are i32s. The result takes the first place, and the arguments follow.
         values = _Values()
         self._words = _ValueWords.from_buffer(values)
@@ -43,8 +43,9 @@ class Exports:
 
     def address(self, name: str) -> int:
         """Where the C API's handle of an export lies, for as long as this object lives."""
-        self._addressed.append(item := self._find(name, None))
-        return ctypes.addressof(item)
+        if name not in self._addressed:
+            self._addressed[name] = self._find(name, None)
+        return ctypes.addressof(self._addressed[name])
 
     def call(self, name: str, arguments: tuple[int, ...], results: int, fuel: int) -> int:
         """Call a function of i32s on that much fuel. It has one result, or none and then gives 0."""

@@ -22,7 +22,7 @@ from foray.sandbox.engine import (
 )
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
-from foray.sandbox.rewriting.exports import METER, ROOM, START
+from foray.sandbox.rewriting.exports import METER, ROOM, SHALLOW, START
 from foray.sandbox.side import LoadError, Side, Turn
 from foray.sandbox.watchdog import Stopwatch
 
@@ -78,6 +78,7 @@ class WasmSide(Side):
             meter=exports.address(METER) if METER in types else 0,
             room=exports.address(ROOM),
             stopwatch=ctypes.addressof(self._stopwatch.words),
+            shallow=[exports.address(name) for name, alias in SHALLOW.items() if alias in types],
         )
         self._caller = WasmCaller(handles, limits)
         initializers = [exports.address(name) for name in (START, "_initialize") if name in types]

@@ -74,6 +74,8 @@ class Handles:
     meter: int
     room: int
     stopwatch: int
+    shallow: list[int]
+    """The functions of a deep module that do not need the deep stack, which is slower to call on."""
 
 
 class WasmCaller:
@@ -186,7 +188,7 @@ class WasmCaller:
         """Call a function of `values`, and say whether it returned with its memory within the cap."""
         api, context = self.api, self.handles.context
         store_word(self.answer, 0)
-        if self.handles.meter:
+        if self.handles.meter and function not in self.handles.shallow:
             error = self._call_on_deep_stack(function, parameters, results)
         else:
             count = max(parameters, results)

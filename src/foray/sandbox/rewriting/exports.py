@@ -11,3 +11,5 @@ If the machine refuses a size within that, the module puts the size there, negat
 """
 METER = "foray:meter"
 """A global that counts the depth of the call stack. Only a module that can go deep exports it."""
+SHALLOW = {"alloc": "foray:shallow_alloc", "foray_log": "foray:shallow_log"}
+"""A deep module exports these functions again, under these names, if they need very little stack."""

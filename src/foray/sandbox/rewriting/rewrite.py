@@ -8,13 +8,15 @@
 
 from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
 from foray.sandbox.rewriting.binary import Section, Sections, Signature, signed, sized, unsigned, vector
-from foray.sandbox.rewriting.exports import METER, RESERVED_PREFIX, ROOM, START
-from foray.sandbox.rewriting.recursion import deep_functions
+from foray.sandbox.rewriting.call_graph import CallGraph
+from foray.sandbox.rewriting.exports import METER, RESERVED_PREFIX, ROOM, SHALLOW, START
 from foray.sandbox.rewriting.survey import Function, Notable, Survey
 from foray.sandbox.side import LoadError
 
 SURCHARGE = 100
 """The fuel that is added to each dear instruction, give or take the few that the call itself costs."""
+SHALLOW_SLOTS = 4_096
+"""64 KiB, which the stack of any thread can spare."""
 
 FUNCTION_EXPORT, GLOBAL_EXPORT = b"\x00", b"\x03"
 I32 = b"\x7f"
@@ -36,12 +38,16 @@ ENTERING_FUEL, LEAVING_FUEL = 10, 4
 def rewritten(wasm: bytes) -> bytes:
     """Rewrite a module that wasmtime has validated, or raise LoadError if a bot may not be like it."""
     sections = Sections(wasm)
-    _check_names(sections)
+    _check_imports(sections)
+    exported = _exported_functions(sections)
     survey = Survey(sections)
-    rewriter = _Rewriter(sections)
-    deep = deep_functions(survey)
-    if deep:
+    rewriter, graph = _Rewriter(sections), CallGraph(survey)
+    if deep := graph.deep_functions():
         rewriter.export(METER, GLOBAL_EXPORT, rewriter.meter)
+        shallow = graph.needing_at_most(SHALLOW_SLOTS)
+        for name, alias in SHALLOW.items():
+            if exported.get(name) in shallow:
+                rewriter.export(alias, FUNCTION_EXPORT, unsigned(exported[name]))
     if Section.START in sections.contents:
         rewriter.export(START, FUNCTION_EXPORT, sections.contents.pop(Section.START))
     bodies = [rewriter.body_of(function, index in deep) for index, function in enumerate(survey.functions)]
@@ -49,16 +55,22 @@ def rewritten(wasm: bytes) -> bytes:
     return sections.encoded()
 
 
-def _check_names(sections: Sections) -> None:
-    imports, exports = sections.read(Section.IMPORT), sections.read(Section.EXPORT)
+def _check_imports(sections: Sections) -> None:
+    imports = sections.read(Section.IMPORT)
     if imports.items():
         module, name = (imports.take(imports.number()).decode()[:100] for _ in range(2))
         raise LoadError(f"it imports {module}.{name}, and a bot may import nothing")
+
+
+def _exported_functions(sections: Sections) -> dict[str, int]:
+    exports, found = sections.read(Section.EXPORT), {}
     for _ in exports.items():
-        if exports.take(exports.number()).startswith(RESERVED_PREFIX.encode()):
+        name, kind, index = exports.take(exports.number()).decode(), exports.take(1), exports.number()
+        if name.startswith(RESERVED_PREFIX):
             raise LoadError(f"it exports a name that starts with `{RESERVED_PREFIX}`, and those belong to the host")
-        exports.byte()
-        exports.number()
+        if kind == FUNCTION_EXPORT:
+            found[name] = index
+    return found
 
 
 class _Rewriter:
