@@ -31,10 +31,10 @@ class Floor:
         flags = ["-O2", "-shared", "-fPIC", "-nostdlib", "-ffreestanding", "-o", str(library)]
         subprocess.run([sys.executable, "-m", "ziglang", "cc", *flags, Path(__file__).with_suffix(".c")], check=True)
         self._play = ctypes.CDLL(str(library)).play
-        self._guests = [idle_bot().start(team, 0, Limits()) for team in Team]
+        self._sides = [idle_bot().start(team, 0, Limits()) for team in Team]
 
     def tick_seconds(self) -> float:
-        red, blue = map(_side, self._guests)
+        red, blue = map(_side, self._sides)
 
         def play() -> None:
             if self._play(red, blue, WORLD, len(WORLD), FLOOR_TICKS) != FLOOR_TICKS:
@@ -47,9 +47,9 @@ class Floor:
         return Row(work, taken / floor, "floors", target, f"{taken * 1e6:.2f} µs; a floor is {floor * 1e6:.2f} µs")
 
 
-def _side(guest: WasmSide) -> ctypes.Array[ctypes.c_void_p]:
+def _side(side: WasmSide) -> ctypes.Array[ctypes.c_void_p]:
     """The `Side` of floor.c."""
-    handles, api = guest.handles, guest.handles.api
+    handles, api = side.handles, side.handles.api
     fields = [
         api.wasmtime_func_call_unchecked,
         api.wasmtime_context_set_fuel,

@@ -73,6 +73,7 @@ def dear_modules() -> Iterator[tuple[str, bytes]]:
     hoisted = f"(loop (if (i32.load (i32.const 800)) (then {roots} (br 1))))"
     yield "work that the optimiser hoists", burning("(call $f (f64.const 3))", 6, f"(func $f (param f64) {hoisted})")
     yield "free instructions", burning("nop (block) (loop)" * 1000, 0)
+    yield "free instructions, in short ticks", bytes(bot(f"{LOCALS} {repeat(3000, '(loop)' * 2000)} {ANSWER}"))
     scramble = "(local.tee $at (i32.add (i32.mul (local.get $at) (i32.const 1664525)) (i32.const 1)))"
     jump = f"(br_table {' '.join(map(str, range(64)))} (i32.shr_u {scramble} (i32.const 26)))"
     cases = (

@@ -16,8 +16,8 @@ MODULES = [
     if ">>> " in path.read_text("utf-8")
 ]
 MAIN_NAMES = {
-    "foray": "Replay verify events load_replay load_record load_map Map Viewer",
-    "foray.env": "VectorEnv TeamEnv parallel_env",
+    "foray": "Replay verify events load_replay load_record load_map Map Viewer Match Limits",
+    "foray.env": "VectorEnv TeamEnv parallel_env PolicyController",
     "foray.sdk": "Action Maze Routes Model Tracker Random Rules steps_apart",
 }
 

@@ -10,6 +10,7 @@ import pytest
 
 import foray
 from foray import Team
+from foray.cli.league_options import _default_seconds
 from foray.env.opponent import Opponent
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
@@ -48,8 +49,9 @@ def short_grace(monkeypatch):
         {"tick": STALLS},
         {"tick": "(call $f)", "extra": f"(func $f (result i64) {STALLS} (call $f))"},
         {"tick": counting(100_000, "(loop)" * 2000)},
+        {"tick": counting(3_000, "(loop)" * 2000)},
     ],
-    ids=["in one tick", "on the deep stack", "over many ticks"],
+    ids=["in one tick", "on the deep stack", "over many ticks", "in short ticks"],
 )
 def test_a_side_that_stalls_loses(short_grace, options):
     record = record_of(wasm_bot(counting(100_000)), wasm_bot(**options))
@@ -117,6 +119,12 @@ def test_a_slow_machine_allows_more(monkeypatch):
 
 def test_time_cannot_be_saved_up(monkeypatch):
     assert Looks(monkeypatch).ticks_survived([(0.01, 50_000_000, 0)] * 200 + [(5, 50_000_000, 0)]) == 200
+
+
+def test_a_bot_that_stays_just_within_its_time_cannot_reach_the_default_clock(monkeypatch):
+    limits, simulation = foray.Limits(), foray.Simulation()
+    too_slow = _default_seconds(limits, simulation) / simulation.max_ticks / 2
+    assert Looks(monkeypatch).ticks_survived([(too_slow, limits.fuel_per_tick, 0)] * 100) < 100
 
 
 def test_ctrl_c_stops_an_endless_tick_and_leaves_nothing_running():

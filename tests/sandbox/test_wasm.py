@@ -127,7 +127,7 @@ def test_the_failing_ticks_fuel_counts(play):
     assert play(LOOP).record.fuel.red.peak == LIMITS.fuel_per_tick
 
 
-def test_the_log_is_kept_by_tick_and_costs_no_fuel(play, engine):
+def test_the_log_is_kept_by_tick_and_handing_it_over_is_free(play, engine):
     match = play(extra=LOGS, log=b"hello\n")
     assert [(entry.tick, entry.text) for entry in match.record.logs.red.ticks] == list(enumerate(["hello\n"] * 3))
     assert match.record.fuel.red.ticks == match.record.fuel.blue.ticks

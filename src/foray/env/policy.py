@@ -22,9 +22,14 @@ Policy: TypeAlias = Callable[[Observation], ArrayLike]
 
 @dataclass(frozen=True)
 class PolicyController:
-    """Plays a function from a `TeamEnv`'s observation to three actions, in this process, trusted and unmetered.
+    """A bot that plays a policy: a function from a `TeamEnv`'s observation to three actions.
 
-    A world shows neither the rules nor the time limit, so give those if the match changes them. Fog needs no telling.
+    It runs in this process, so it is trusted and burns no fuel. A world does not show the rules or the time limit, so
+    pass those if the match changes them. Fog is noticed without being told.
+
+    >>> bot = PolicyController(lambda observation: [0, 0, 0], max_ticks=10)
+    >>> foray.play(bot, "random", simulation=foray.Simulation(max_ticks=10)).replay.ticks
+    10
     """
 
     policy: Policy

@@ -24,7 +24,12 @@ from foray.versions import RESULTS_VERSION
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A match that has been played."""
+    """A match that has been played. Its replay holds the moves, and its record the verdict, the fuel and the logs.
+
+    >>> match = foray.play("random", "random", simulation=foray.Simulation(max_ticks=10))
+    >>> match.replay.ticks, match.record.forfeits
+    (10, [])
+    """
 
     replay: Replay = field(repr=False)
     record: MatchRecord

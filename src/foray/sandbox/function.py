@@ -1,4 +1,4 @@
-"""Bots that are Python functions. They run in this process, trusted and unmetered."""
+"""Bots that are Python functions. They run in this process, so they are trusted and burn no fuel."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ from foray.sandbox.side import Side, Turn
 
 
 class FunctionBot:
-    """A function from a world to an action. An exception in it is no forfeit: it reaches whoever plays the match."""
+    """A function from a world to an action. An exception in it is not a forfeit, but is raised to the caller."""
 
     def __init__(self, function: Callable[[World], Action]) -> None:
         self.function = function

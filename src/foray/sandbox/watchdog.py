@@ -19,10 +19,12 @@ import wasmtime
 from foray.errors import MachineError
 from foray.formats.compiled.limits import Limits
 from foray.sandbox.compiled.calls import CALLS_WORD, FUEL_WORD, OVERDUE_WORD
-from foray.sandbox.processor_time import SECONDS_PER_CALL, SECONDS_PER_FUEL, TimeAccount, slowness
+from foray.sandbox.processor_time import TimeAccount, earned_seconds, slowness
 from foray.sandbox.thread_clock import Clock, own_clock
 
 LOOK_SECONDS = 0.01
+CLOSE_LOOK_SECONDS = 0.000_25
+"""While a side is suspected, so that it cannot hide in ticks that are too short to be seen twice."""
 IDLE_LOOKS = 100
 """After this many looks in a row that find nothing running, the thread ends."""
 
@@ -31,7 +33,7 @@ T = TypeVar("T")
 
 def longest_match_seconds(limits: Limits, max_ticks: int) -> float:
     """How much processor time two sides could take over a match, if each stayed just short of being stopped."""
-    tick = limits.fuel_per_tick * SECONDS_PER_FUEL + SECONDS_PER_CALL + 2 * LOOK_SECONDS
+    tick = earned_seconds(limits.fuel_per_tick, calls=2) + 2 * LOOK_SECONDS
     return 2 * slowness() * (TimeAccount(limits).grace + (max_ticks + 1) * tick)
 
 
@@ -43,7 +45,9 @@ class Stopwatch:
         self.words = (ctypes.c_int64 * 3)()
         """What the caller and the watchdog share. `calls.py` says what each word is."""
         self._account = TimeAccount(limits)
-        self._seen_seconds = 0.0
+        self.is_suspected = False
+        """Whether it was running when last seen, and its thread had taken more time than its fuel explains."""
+        self._seen_seconds = self._settled_seconds = 0.0
         self._seen_calls = self._seen_fuel = 0
         self._is_stopped = False
         with _watchdog.lock:
@@ -53,7 +57,7 @@ class Stopwatch:
     def stop(self) -> None:
         """Make the store's wasm trap now, or as soon as it is called. Any thread may do this."""
         with _watchdog.lock:
-            self._is_stopped = True
+            self._is_stopped, self.is_suspected = True, False
             # All stores of an engine share its epoch, so the deadlines of the others are first moved out of the way.
             for other in list(_watchdog.stopwatches):
                 if other._store.engine is self._store.engine and not other._is_stopped:
@@ -70,8 +74,10 @@ class Stopwatch:
         if is_same_call:
             self._account.spend(seconds - self._seen_seconds)
         else:
-            self._account.earn(burned - self._seen_fuel, calls // 2 - self._seen_calls // 2)
-            self._seen_calls, self._seen_fuel = calls, burned
+            work = burned - self._seen_fuel, calls // 2 - self._seen_calls // 2
+            self._account.earn(*work)
+            self.is_suspected = calls % 2 == 1 and seconds - self._settled_seconds > earned_seconds(*work)
+            self._seen_calls, self._seen_fuel, self._settled_seconds = calls, burned, seconds
         self._seen_seconds = seconds
         # The fuel of a call is known only when it ends, so until then the side has the benefit of all of it.
         if self._account.is_overdrawn(fuel if is_same_call else 0):
@@ -119,18 +125,21 @@ class _Watchdog:
                 self.is_awake = True
 
     def _watch(self) -> None:
-        idle_looks = 0
+        idle_looks, suspects_any = 0, False
         while idle_looks < IDLE_LOOKS or not self._retire():
-            time.sleep(LOOK_SECONDS)
-            idle_looks = 0 if self._look() else idle_looks + 1
+            time.sleep(CLOSE_LOOK_SECONDS if suspects_any else LOOK_SECONDS)
+            idle_looks = 0 if self.running else idle_looks + 1
+            suspects_any = self._look()
 
     def _look(self) -> bool:
-        running = list(self.running.values())
-        for clock, stopwatches, fuel in running:
+        """Look at every running side, and say whether any is suspected."""
+        suspects_any = False
+        for clock, stopwatches, fuel in list(self.running.values()):
             for stopwatch in stopwatches:
                 with suppress(OSError):
                     stopwatch.look(clock, fuel)
-        return bool(running)
+                suspects_any |= stopwatch.is_suspected
+        return suspects_any
 
     def _retire(self) -> bool:
         with self.lock:

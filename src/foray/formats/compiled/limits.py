@@ -1,4 +1,4 @@
-"""The terms on which a bot runs."""
+"""The limits that a bot runs under."""
 
 from dataclasses import dataclass
 
@@ -11,14 +11,19 @@ MAX_LOG_BYTES_PER_TICK = 16 * 1024
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """What each bot may use, and the name of the function that a wasm one exports."""
+    """What each bot may use. `entry` is the name of its entry point, the function that a match calls on each tick.
+
+    >>> match = foray.play("greedy-raider", "random", limits=foray.Limits(fuel_per_tick=1000))
+    >>> match.record.forfeits[0].detail
+    'it used up the 1,000 fuel of one tick'
+    """
 
     fuel_per_tick: int = 50_000_000
     max_memory_bytes: int = 67_108_864
     entry: str = "tick"
 
     def problem(self) -> str | None:
-        """Why no bot could run on these, if so."""
+        """Say which limit is out of range, or return None if all are valid."""
         return out_of_range("fuel_per_tick", self.fuel_per_tick, 1, LARGEST_LIMIT) or out_of_range(
             "max_memory_bytes", self.max_memory_bytes, 1, LARGEST_LIMIT
         )
