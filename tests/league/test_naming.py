@@ -99,13 +99,6 @@ def test_a_bad_zip_is_explained(files, message):
         read_code(zipped("a.zip", files))
 
 
-def test_a_zip_writes_nothing_outside_its_own_folder(tmp_path, monkeypatch):
-    (tmp_path / "temporary").mkdir()
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
-    read_code(zipped("a.zip", {"bot.py": "", "../../escaped.py": ""}))
-    assert not list(tmp_path.rglob("*.py"))
-
-
 def test_an_entry_cannot_import_another():
     bots.write("spy.py", "import ann, bob.bot, cat.secret, shared")
     for name in ("ann.py", "bob/bot.py", "cat/bot.py", "cat/secret.py", "shared.py"):

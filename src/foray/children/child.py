@@ -71,7 +71,17 @@ def _answer(
     except MemoryError:
         return None, CrashError("out of memory")
     except Exception as error:
-        return None, CrashError(f"{type(error).__name__}: {error}")
+        return None, CrashError(_described(error))
+
+
+def _described(error: Exception) -> str:
+    """Most messages can quote a bot, which might then pose as a fault of the machine. So only the place is given."""
+    from traceback import extract_tb
+
+    if type(error) is RuntimeError:
+        return str(error)  # That is how Python and wasmtime say that the system refused them a thread or memory.
+    place = extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {os.path.basename(place.filename)}, line {place.lineno}"  # noqa: PTH119
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import mmap
 import re
+import shutil
 import signal
+import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from math import inf
@@ -18,6 +20,7 @@ ATTEMPTS = 3
 # A call that waits uses no processor time, so it is given up by the clock. That is never held against it.
 PATIENCE = 20
 MIN_PATIENCE_SECONDS = 60
+MIN_FREE_BYTES = 32 * MIB
 WINDOWS_CRASHES = (0xC0000005, 0xC000001D, 0xC00000FD, 0xC0000409)
 CRASHES = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGILL, -signal.SIGFPE, *WINDOWS_CRASHES)
 # As Python, Rust, C++ and zig say these things.
@@ -33,6 +36,10 @@ T = TypeVar("T")
 
 class CallFailedError(ForayError):
     """A call used up its allowance, or crashed every time. It would do the same on any machine."""
+
+
+class CallCrashedError(CallFailedError):
+    """A call crashed, and not for want of memory."""
 
 
 class LimitedChild:
@@ -74,7 +81,7 @@ class LimitedChild:
                 verdict = _judged(error, words, self._allowance)
             if isinstance(verdict, MachineError):
                 fault = verdict
-            elif has_crashed:
+            elif has_crashed or not isinstance(verdict, CallCrashedError):
                 raise verdict
             else:
                 # Anybody can send a signal that looks like a crash, so a crash counts only when it happens again.
@@ -129,12 +136,22 @@ def _judged(error: Exception, last_words: str, allowance: Allowance | None) -> C
     # A process maps more than it fills, hence the double.
     is_short = wanted_memory if allowance is None else not _can_map(2 * allowance.memory_bytes)
     if is_short:
-        return MachineError(f"{task} did not finish, and the machine is short of memory")
+        return MachineError(f"{task} did not finish, as the machine is short of memory")
     if allowance and wanted_memory:
         return CallFailedError(f"{task} takes more than {allowance.memory_bytes // MIB:,} MiB of memory")
+    # A linker that writes through a mapping crashes on a full disk, and does not say why.
+    if not _has_room_on_disk():
+        return MachineError(f"{task} did not finish, as the disk for temporary files is full")
     # The text may be keyed or shown to others, so it must not hold a path.
     cause = re.sub(r"\S*[/\\]\S*", "...", str(error).partition("\n")[0][:200])
-    return CallFailedError(f"{task} ends in a crash: {cause}")
+    return CallCrashedError(f"{task} ends in a crash: {cause}")
+
+
+def _has_room_on_disk() -> bool:
+    try:
+        return shutil.disk_usage(tempfile.gettempdir()).free >= MIN_FREE_BYTES
+    except OSError:
+        return False
 
 
 def _can_map(size: int) -> bool:

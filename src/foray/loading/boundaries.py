@@ -24,8 +24,7 @@ class Holding:
     """Whether a link on its path leads out of its root, or into another bot's."""
 
     def may_read(self, path: Path, claims: Set[Path], *, shares: bool) -> bool:
-        """Whether it gets a file or folder that is below its own folder. A loose bot that `shares` gets any that is
-        nobody's, and any other loose bot gets only its own file."""
+        """Whether it gets a path below its own folder. Unless it `shares`, a loose bot gets only its own file."""
         if path == self.main:
             return True
         if self.is_loose and not shares:

@@ -1,6 +1,7 @@
 """Compiling a user's Python. That happens in a limited child, so that a file that stalls the compiler fails alone."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +19,8 @@ from foray.sandbox.side import LoadError
 
 MAX_BUILD_SECONDS = 120
 MAX_BUILD_BYTES = 2048 * MIB
+# A line of the program that the C compiler quotes can hold any words that the bot's author likes.
+QUOTED_LINE = re.compile(r"^ *\d* \| .*", re.MULTILINE)
 
 
 def compile_sources(sources: Sources, stop: Event | None = None) -> bytes:
@@ -71,5 +74,7 @@ def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact
     except ForayError as error:
         # The C compiler says why it fails, unless it was killed.
         said = str(error).partition("\n")[2].strip()
-        raise (CrashError(said) if said else MachineError("the C compiler was killed")) from None
+        if not said:
+            raise MachineError("the C compiler was killed") from None
+        raise CrashError(QUOTED_LINE.sub("", said)) from None
     return Artifact(module, [file for file in files if file.is_relative_to(PACKAGE)])

@@ -20,6 +20,7 @@ from foray.sandbox.side import LoadError
 
 MAX_READ_SECONDS = 10
 MAX_READ_BYTES = 1024 * MIB
+MAX_DEPTH = 100
 
 T = TypeVar("T")
 
@@ -37,7 +38,8 @@ def read_own(specs: Sequence[BotSpec], compile: bool) -> list[CodeOrError]:
 
 def read_apart(specs: Sequence[BotSpec], strict: Collection[int], compile: bool, jobs: int) -> list[CodeOrError]:
     """Read bots so that none gets another's files. Those at the `strict` indexes share no loose file either."""
-    holdings = holdings_of([spec.place for spec in specs if isinstance(spec.place, Path)])
+    places = [spec.place for spec in specs if isinstance(spec.place, Path)]
+    holdings = holdings_of([place for place in places if len(place.parts) <= MAX_DEPTH])
     return _read_all(specs, holdings, strict, compile, jobs)
 
 
@@ -84,6 +86,8 @@ def _keep_claims(claims: frozenset[Path]) -> None:
 
 
 def _read_one(spec: BotSpec, holding: Holding | None, shares: bool) -> BotCode:
+    if isinstance(spec.place, Path) and len(spec.place.parts) > MAX_DEPTH:
+        raise LoadError("its path is too long")
     if holding is None:
         return read_files(spec)
     if holding.strays:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
-from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
+from distributed import Reschedule, Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 
 from foray.errors import ForayError
 from foray.formats.compiled.limits import Limits
@@ -49,8 +49,10 @@ class PoolOnWorker(WorkerPlugin):
         self._pool = ProcessPool(worker.state.nthreads, self._match_seconds)
         self._recent = RecentBots(KEPT_BOTS)
         self._lock = threading.Lock()
+        self._is_closed = False
 
     async def teardown(self, worker: Worker) -> None:
+        self._is_closed = True
         # Waiting for the processes here would hold up the worker's heartbeat.
         await asyncio.to_thread(self._pool.close)
 
@@ -63,9 +65,12 @@ class PoolOnWorker(WorkerPlugin):
             self._recent.use(codes)
         red, blue = (NamedBot(key, key, codes[key]) for key in keys)
         try:
-            return self._pool.submit(Job(red, blue, request.setup, request.limits)).result()
-        except (CancelledError, RuntimeError):
-            return Unfinished("its worker was closing")
+            played = self._pool.submit(Job(red, blue, request.setup, request.limits)).result()
+        except (CancelledError, RuntimeError) as error:
+            played = Unfinished(f"its worker could not take it: {error}")
+        if self._is_closed and isinstance(played, Unfinished):
+            raise Reschedule  # This worker is leaving, so another one gets the match.
+        return played
 
 
 class CleanUpOnScheduler(SchedulerPlugin):

@@ -18,6 +18,7 @@ from foray.sandbox.cpython.sources import Sources
 
 ATTEMPTS = 3
 REBUILD_SECONDS = 60
+LOADING_SECONDS = 3600
 
 
 class _WorkerProcess:
@@ -28,8 +29,12 @@ class _WorkerProcess:
 
     def play(self, job: Job, seconds: float) -> PlayedMatch:
         new = {key: code for key, code in job.codes.items() if key not in self._recent.codes}
-        request = new, self._recent.use(job.codes), job.red.key, job.blue.key, job.setup, job.limits
-        played = self.child.call(worker.play_in_child, *request, seconds=seconds)
+        forgotten = self._recent.use(job.codes)
+        if new:
+            # The match's clock must not stop a module that is slow to compile, or it would escape its forfeit.
+            self.child.call(worker.load_in_child, new, forgotten, seconds=seconds + LOADING_SECONDS)
+        match = job.red.key, job.blue.key, job.setup, job.limits
+        played = self.child.call(worker.play_in_child, *match, seconds=seconds)
         self.has_played = True
         return played
 

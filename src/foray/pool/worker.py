@@ -31,9 +31,9 @@ class Worker:
             self._bots.pop(key, None)
 
     def play(self, red: str, blue: str, setup: Setup, limits: Limits) -> PlayedMatch:
-        return PlayedMatch.of(play_match(setup, self._bot(red), self._bot(blue), limits))
+        return PlayedMatch.of(play_match(setup, self.bot(red), self.bot(blue), limits))
 
-    def _bot(self, key: str) -> ForfeitingBot:
+    def bot(self, key: str) -> ForfeitingBot:
         if key not in self._bots:
             code = self._codes[key]
             if isinstance(code, MachineError):
@@ -49,9 +49,12 @@ class Worker:
 _worker = Worker()
 
 
-def play_in_child(
-    new: Mapping[str, Playable], forgotten: Iterable[str], red: str, blue: str, setup: Setup, limits: Limits
-) -> PlayedMatch:
-    """What a worker process is asked to do. Only the bots that it lacks are sent to it."""
+def load_in_child(new: Mapping[str, Playable], forgotten: Iterable[str]) -> None:
+    """Give a worker process the bots that it lacks, and open them."""
     _worker.update(new, forgotten)
+    for key in new:
+        _worker.bot(key)
+
+
+def play_in_child(red: str, blue: str, setup: Setup, limits: Limits) -> PlayedMatch:
     return _worker.play(red, blue, setup, limits)

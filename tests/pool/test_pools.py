@@ -1,0 +1,145 @@
+"""Every kind of pool gives the same answers, and none blames a bot for the machine."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from functools import partial
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import foray
+from foray.errors import ForayError, MachineError
+from foray.formats.compiled.failure import Reason
+from foray.formats.maps import DEFAULT_MAP
+from foray.formats.setup import new_setup
+from foray.loading.opening import bot_of
+from foray.pool.cluster import SMALL_BOT_BYTES, ClusterPool
+from foray.pool.in_process import InProcessPool
+from foray.pool.jobs import Job, NamedBot
+from foray.pool.outcome import Unfinished
+from foray.pool.processes import ProcessPool
+from foray.pool.recent import RecentBots
+from foray.sandbox.side import LoadError
+from tests import wat
+from tests.processes import are_gone, descendants, wait_until
+
+SETUP = new_setup(DEFAULT_MAP, 1, foray.Rules(), foray.Simulation(max_ticks=3))
+IDLE = NamedBot("idle", "idle", bytes(wat.bot()))
+WORKER = "foray.pool.worker"
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture(params=["this process", "processes", "cluster"])
+def pool(request):
+    if request.param == "cluster":
+        opened = ClusterPool(request.getfixturevalue("cluster").scheduler.address, 200)
+    else:
+        opened = ProcessPool(1, 200) if request.param == "processes" else InProcessPool()
+    with closing(opened):
+        yield opened
+
+
+def play(pool, red):
+    return pool.submit(Job(red, IDLE, SETUP, foray.Limits())).result(200)
+
+
+def reasons(played):
+    return [forfeit.reason for forfeit in played.outcome.forfeits]
+
+
+def test_a_running_pool_takes_new_bots_of_every_kind(pool):
+    large = NamedBot("large", "large", bytes(wat.bot("unreachable", log=b"x" * 2 * SMALL_BOT_BYTES)))
+    assert reasons(play(pool, IDLE)) == []
+    assert reasons(play(pool, large)) == reasons(play(pool, large)) == [Reason.TRAP]
+    assert reasons(play(pool, NamedBot("text", "text", b"hello"))) == [Reason.LOAD]
+    assert play(pool, NamedBot("lost", "lost", LoadError("it is lost"))).outcome.forfeits[0].detail == "it is lost"
+    unread = play(pool, NamedBot("Ann", "unread", MachineError("the disk failed")))
+    assert unread == Unfinished("Ann could not be loaded: the disk failed")
+
+
+def test_a_worker_forgets_old_bots_and_takes_them_again(monkeypatch):
+    monkeypatch.setattr("foray.pool.processes.OPEN_BOTS", 2)
+    with closing(ProcessPool(1, 200)) as pool:
+        play(pool, NamedBot("old", "reused", bytes(wat.bot("unreachable"))))
+        play(pool, NamedBot("other", "other", IDLE.code))
+        assert reasons(play(pool, NamedBot("new", "reused", IDLE.code))) == []
+
+
+def test_large_bots_make_room_by_their_size(monkeypatch):
+    monkeypatch.setattr("foray.pool.recent.MAX_BYTES", 10)
+    recent = RecentBots(100)
+    assert [recent.use({key: bytes(4)}) for key in "abac"] == [[], [], [], ["b"]]
+    assert recent.use({"d": bytes(20), "e": bytes(20)}) == ["a", "c"]
+
+
+def test_the_clock_of_a_match_does_not_run_while_its_bots_are_compiled():
+    slow = bytes(wat.bot(extra="(func (nop))" * 5000, log=os.urandom(16)))
+    with closing(ProcessPool(1, 0.001)) as pool:
+        play(pool, NamedBot("slow", "slow", slow))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delattr("foray.sandbox.modules._build")
+        bot_of(slow, "slow", "its machine code is in the cache")
+
+
+def test_closing_a_pool_stops_its_matches():
+    endless = NamedBot("endless", "endless", bytes(wat.bot("(loop (br 0)) unreachable")))
+    pool = ProcessPool(1, 500)
+    match = pool.submit(Job(endless, IDLE, SETUP, foray.Limits(fuel_per_tick=10**15)))
+    workers = wait_until(partial(descendants, psutil.Process(), WORKER))
+    pool.close()
+    assert isinstance(match.result(0), Unfinished) and are_gone(workers)
+
+
+def test_a_machine_short_of_address_space_stores_no_forfeit(tmp_path):
+    def small_machine():
+        resource.setrlimit(resource.RLIMIT_AS, (6_000_000 << 10, 6_000_000 << 10))
+
+    (tmp_path / "plain.py").write_text("def tick(world): return ['Stop'] * 3")
+    command = [sys.executable, "-m", "foray", "tournament", "random", wat.save(tmp_path, "idle"), "plain.py"]
+    command += ["--mazes", "1", "--max-ticks", "3", "--out", "league", "--json"]
+    for limit, unfinished in [(small_machine, 6), (None, 0)]:
+        report = json.loads(subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, preexec_fn=limit).stdout)
+        assert report["unfinished"] == unfinished
+        assert not any(standing["forfeits"] for standing in report["standings"])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_cluster_keeps_nothing_of_a_run_that_was_killed(cluster, number, tmp_path):
+    def plugins():
+        on_workers = cluster.run(lambda dask_worker: list(dask_worker.plugins)).values()
+        on_scheduler = cluster.run_on_scheduler(
+            lambda dask_scheduler: [*dask_scheduler.plugins, *dask_scheduler.worker_plugins]
+        )
+        return [name for names in (on_scheduler, *on_workers) for name in names if name.startswith("foray")]
+
+    wait_until(lambda: not plugins())
+    endless = wat.save(tmp_path, "endless", "(loop (br 0)) unreachable")
+    command = [sys.executable, "-m", "foray", "compare", endless, endless, "--fuel-per-tick", str(10**15)]
+    with subprocess.Popen([*command, "--scheduler", cluster.scheduler.address]) as run:
+        (dask_worker,) = cluster.run(os.getpid).values()
+        workers = wait_until(partial(descendants, psutil.Process(dask_worker), WORKER))
+        had_plugins = len(plugins())
+        run.send_signal(number)
+    assert had_plugins == 3
+    wait_until(lambda: are_gone(workers) and not plugins())
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [("tls://127.0.0.1:1", "needs certificates"), ("odd://127.0.0.1:1", "no Dask scheduler")],
+)
+def test_an_address_that_cannot_work_gets_one_message(address, message):
+    with pytest.raises(ForayError, match=message):
+        ClusterPool(address, 1)
