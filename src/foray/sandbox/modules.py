@@ -9,7 +9,6 @@ from foray.artifacts.cache import PACKAGE, Artifact, built_once, keep
 from foray.errors import MachineError
 from foray.files import MIB
 from foray.sandbox.engine import engine, root_cause
-from foray.sandbox.precompile import precompile
 from foray.sandbox.side import LoadError
 
 MAX_COMPILE_SECONDS = 60
@@ -40,6 +39,7 @@ def compile_module(wasm: bytes, without: tuple[str, ...] = ()) -> wasmtime.Modul
 def _build(wasm: bytes, without: tuple[str, ...]) -> Artifact:
     from foray.children.messages import Allowance
     from foray.children.parent import CallFailedError, call_in_child
+    from foray.sandbox.precompile import precompile
 
     allowance = Allowance("compiling it", MAX_COMPILE_SECONDS, MAX_COMPILE_BYTES)
     # Each of wasmtime's threads takes memory, so their number must not depend on the machine.

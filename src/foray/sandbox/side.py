@@ -1,12 +1,18 @@
 """A side: a bot that has been started for one team in one match."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Failure
-from foray.sandbox.compiled.calls import Handles
-from foray.sandbox.watchdog import Stopwatch
+
+# A child that only reads or compiles a bot needs LoadError, and starts much sooner without wasmtime.
+if TYPE_CHECKING:
+    from foray.sandbox.compiled.calls import Handles
+    from foray.sandbox.watchdog import Stopwatch
 
 
 class LoadError(ForayError):
