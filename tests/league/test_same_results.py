@@ -15,8 +15,8 @@ from tests.league import bots
 from tests.league.bots import REFERENCES
 
 FORAY = [sys.executable, "-m", "foray"]
-GAMES = 240
-# Its moves follow the hashes of strings, which differ from one build of the sandboxed CPython to the next.
+MATCHES = 240
+# Its moves follow the hashes of strings, which must be the same in every process.
 HASHING = """def tick(world):
     if world.tick == 20:
         raise ValueError(hash("ant"))
@@ -65,7 +65,7 @@ def wait_until(condition):
         time.sleep(0.002)
 
 
-def wait_for_some_games(process, folder):
+def wait_for_some_matches(process, folder):
     log = folder / "results.sqlite-wal"
     while "Playing" not in (line := process.stderr.readline()):
         assert line
@@ -75,7 +75,7 @@ def wait_for_some_games(process, folder):
 
 def test_any_number_of_jobs_even_with_workers_killed(start, plain, tmp_path):
     process = start(tmp_path, "--jobs", 3)
-    wait_for_some_games(process, tmp_path)
+    wait_for_some_matches(process, tmp_path)
     workers = process.children()
     assert len(workers) == 3
     for worker in workers:
@@ -85,18 +85,18 @@ def test_any_number_of_jobs_even_with_workers_killed(start, plain, tmp_path):
 
 def test_killed_and_resumed(start, plain, tmp_path):
     process = start(tmp_path)
-    wait_for_some_games(process, tmp_path)
+    wait_for_some_matches(process, tmp_path)
     process.kill()
     process.communicate(timeout=30)  # Its workers hold the pipes too, so they must have gone.
     resumed = start(tmp_path)
-    assert 0 < int(re.match(rf"Playing (\d+) of {GAMES}", resumed.stderr.readline())[1]) < GAMES - 5
+    assert 0 < int(re.match(rf"Playing (\d+) of {MATCHES}", resumed.stderr.readline())[1]) < MATCHES - 5
     assert results(resumed, tmp_path) == plain
 
 
 def test_on_a_cluster_with_a_worker_killed(start, plain, cluster, tmp_path):
     victim = psutil.Process(next(iter(cluster.run(lambda: psutil.Process().pid).values())))
     process = start(tmp_path, "--scheduler", cluster.scheduler.address)
-    wait_for_some_games(process, tmp_path)
+    wait_for_some_matches(process, tmp_path)
     wait_until(victim.children)
     assert process.poll() is None and not process.children()
     victim.kill()
