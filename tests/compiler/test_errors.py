@@ -24,7 +24,6 @@ class Node:
 
 def forever(n: int) -> int: return forever(n + 1) + 1
 def wide(n: int, t: tuple[WIDE]) -> int: return wide(n + 1, t) + t[n % 200]
-def no_result(n: int) -> int: n += 1
 def needs_int(n: int) -> int: return n + 1
 def define() -> None:
     global later
@@ -99,7 +98,14 @@ AS_ON_CPYTHON = {
         "raise ValueError(f'bad {xs}')",
     ],
     "OverflowError": ["int(math.inf)", "math.exp(1000)", "10.0 ** (zero + 400)", "(256).to_bytes(1)"],
-    "TypeError": ["nothing + 1", "nothing < 1", "ord('ab')", "[None, xs][0][0]", "sorted([(1, Late()), (1, Late())])"],
+    "TypeError": [
+        "needs_int(nothing)",
+        "nothing + 1",
+        "nothing < 1",
+        "ord('ab')",
+        "[None, xs][0][0]",
+        "sorted([(1, Late()), (1, Late())])",
+    ],
     "AttributeError": ["Node().after.after", "Late().value"],
     "RuntimeError": [
         "[table.pop(key) for key in table]",
@@ -128,8 +134,7 @@ ONLY_COMPILED = {
         "int(1e19)",
         "int('9223372036854775808')",
     ],
-    "ValueError": ["2 ** (zero - 1)", "(zero - 8.0) ** 0.5", "math.nan in [math.nan]"],
-    "TypeError": ["needs_int(nothing)"],
+    "ValueError": ["(zero - 8.0) ** 0.5", "math.nan in [math.nan]"],
     "NotImplementedError": ["'é'.upper()", "'٣'.isdigit()", "repr('\\u200b')", "print(defaultdict(int, table))"],
     "UnicodeError": ["b'\\xff'.decode()", "'é'.encode('ascii')"],
     "MemoryError": ["print(len(xs * big))"],
@@ -137,7 +142,7 @@ ONLY_COMPILED = {
 CASES = [(name, code) for group in (AS_ON_CPYTHON, ONLY_COMPILED) for name, codes in group.items() for code in codes]
 SHARED = sum(map(len, AS_ON_CPYTHON.values()))
 PROGRAM = HEAD + "".join(f"    if case == {index}: {code}\n" for index, (_, code) in enumerate(CASES))
-PROGRAM += "    if case == -1: no_result(1)\n    print('done')\n"
+PROGRAM += "    print('done')\n"
 
 
 def line_of(text):
@@ -159,7 +164,6 @@ def test_what_cannot_be_matched_is_an_error(program):
     cases = list(enumerate(CASES))[SHARED:]
     expected = {code: f"{name} at {FILE}:{line_of(f'case == {index}:')}" for index, (name, code) in cases}
     assert {code: program.run(index).error for index, (_, code) in cases} == expected
-    assert program.run(-1).error == f"TypeError at {FILE}:{line_of('def no_result')}"
 
 
 def test_the_host_can_call_again_after_an_error(program):

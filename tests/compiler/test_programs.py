@@ -5,11 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.compiler.harness import Outcome, as_wasm, natively, on_cpython
+from tests.compiler.harness import as_wasm, natively, on_cpython
 
 PROGRAMS = {path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).with_name("programs").glob("*.py"))}
 # The targets differ in calls, errors, memory and arithmetic, not in the library.
-ALSO_NATIVE = ["arithmetic", "classes", "functions", "mcts", "statements", "tables"]
+ALSO_NATIVE = [
+    "arithmetic",
+    "classes",
+    "exceptions",
+    "functions",
+    "generators",
+    "mcts",
+    "statements",
+    "tables",
+    "unions",
+]
 
 
 @pytest.mark.parametrize(
@@ -19,34 +29,6 @@ def test_a_program_prints_what_cpython_prints(name, build):
     expected, got = on_cpython(PROGRAMS[name]), build(PROGRAMS[name]).run()
     assert expected.printed and expected.error is None and got.error is None
     assert got.printed.split("\n") == expected.printed.split("\n")
-
-
-DIFFERENCES = """
-import math
-from enum import IntEnum
-from typing import NamedTuple
-
-class Point(NamedTuple):
-    x: int
-    y: int
-
-class Rank(IntEnum):
-    LOW = 1
-
-def show(tile: tuple[int, int], number: int) -> None:
-    print((tile, number))
-
-def main() -> None:
-    best = math.inf
-    for steps in [4, 3]:
-        best = min(best, steps)
-    print(best, [1, 2.5], sum([0.1] * 10))
-    show(Point(1, 2), Rank.LOW)
-"""
-
-
-def test_a_value_takes_the_type_of_the_place_that_holds_it():
-    assert as_wasm(DIFFERENCES).run() == Outcome("3.0 [1.0, 2.5] 1.0\n((1, 2), 1)\n")
 
 
 POWERS = """

@@ -1,23 +1,24 @@
-"""Drives the stages: from a main module to the text of a C file."""
+"""Drives the stages: from a main module to the IR, and from that to the text of a C file."""
 
+import ast
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from foray.compiler import ir, passes
 from foray.compiler.back.assembly import Options, assemble
-from foray.compiler.back.exports import export_of
 from foray.compiler.errors import BuildError, Refusal
-from foray.compiler.front.annotations import class_type, declared_patterns
-from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import Function
-from foray.compiler.front.modules import Module
-from foray.compiler.joins import settle
-from foray.compiler.lower import checks, functions
-from foray.compiler.lower.program import Program, Routine, reachable
+from foray.compiler.front.entities import Function, static_entity
+from foray.compiler.front.modules import Module, library
+from foray.compiler.lower import walker
+from foray.compiler.lower.program import Draft, Program, reachable
+from foray.compiler.lower.slots import Slot
+from foray.compiler.types import BOOL, INT, NONE, built_in_type, is_library
+from foray.compiler.types.annotations import declared_patterns
 
-# Lowering a call lowers the library's routine at once, so Python's own calls nest deeply.
-RECURSION_LIMIT = 12_000
+# Lowering a call lowers the callee at once, so Python's own calls nest deeply.
+RECURSION_LIMIT = 30_000
 
 
 def translate(main: Module, options: Options, *, hide_own_modules: bool = False) -> str:
@@ -25,48 +26,50 @@ def translate(main: Module, options: Options, *, hide_own_modules: bool = False)
 
     With `hide_own_modules`, a run-time error inside Foray's own code names the line of the user's that led there.
     """
-    refusals: list[Refusal] = []
-    program = Program(main.loader, functions.lower, hide_own_modules)
-    program.first_imports[main] = None
-    with _room_to_work(), _collecting(refusals):
-        top_level = program.top_level(main)
-        program.refresh(top_level)
-        exported = [entity for entity in main.definitions.values() if isinstance(entity, Function)]
-        exports = [export_of(program, function) for function in exported if "export" in function.decorators]
-        roots = [top_level, *(export.routine for export in exports)]
-        for module in [module for module in program.first_imports if not module.is_own]:
-            roots += _declared_routines(program, module, refusals)
+    with _room_to_work():
+        unit = lower(main, hide_own_modules=hide_own_modules)
+        passes.run(unit)
+        return assemble(unit, options)
+
+
+def lower(main: Module, *, hide_own_modules: bool = False) -> ir.Unit:
+    """The IR of all that the main module's top level and its exports can reach."""
+    program = Program(main.loader, walker.lower, hide_own_modules)
+    with _room_to_work():
+        program.refresh(program.top_level(main))
+        start = program.entry(program.top_level(main))
+        functions = [entity for entity in main.definitions.values() if isinstance(entity, Function)]
+        exports = {function: _entry(program, function) for function in functions if "export" in function.decorators}
+        roots = [start, *exports.values()]
         program.settle()
-        refusals += [refusal for routine in reachable(roots) for refusal in routine.refusals]
-        if not refusals:
-            return assemble(program, top_level, exports, options)
-    raise BuildError(refusals)
+        if refusals := _refusals(roots):
+            program.is_listing_refusals = True
+            for draft in reachable(roots):
+                if not draft.scope.module.is_library:
+                    draft.invalidate()
+            program.settle()
+            raise BuildError(refusals + _refusals(roots))
+        listed = [ir.Export(function.name, draft.routine, _narrow(function)) for function, draft in exports.items()]
+        return program.unit(start, listed)
 
 
-def _declared_routines(program: Program, module: Module, refusals: list[Refusal]) -> Iterator[Routine]:
-    """Every function of a user's module is checked, whether or not anything calls it."""
-    classes = [entity for entity in module.definitions.values() if isinstance(entity, Class)]
-    top_level = [entity for entity in module.definitions.values() if isinstance(entity, Function)]
-    for function in top_level + [method for cls in classes for method in cls.own.methods.values()]:
-        with _collecting(refusals):
-            refusals += checks.function_refusals(function)
-            cls = function.owner
-            patterns, result = declared_patterns(function, cls)
-            parameters = [settle(pattern) for pattern in patterns]
-            if cls and parameters and not {"staticmethod", "classmethod"} & function.decorators.keys():
-                parameters[0] = class_type(cls, [])
-            if all(parameter.is_concrete for parameter in parameters):
-                yield program.routine(function, {}, parameters, settle(result), None)
+def _refusals(roots: list[Draft]) -> list[Refusal]:
+    return [refusal for draft in reachable(roots) for refusal in draft.refusals]
 
 
-@contextmanager
-def _collecting(refusals: list[Refusal]) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        refusals.append(refusal)
-    except RecursionError:
-        refusals.append(Refusal("the program nests too deeply to compile; split its longest expression"))
+def _entry(program: Program, function: Function) -> Draft:
+    parameters, result = declared_patterns(function, None)
+    if any(kind not in (INT, BOOL, built_in_type("memoryview")) for kind in parameters):
+        raise Refusal("an export takes only int, bool and memoryview", function.location)
+    if result not in (INT, BOOL, NONE) and not (is_library(result, "Bytes") or is_library(result, "MemoryView")):
+        raise Refusal("an export returns None, int, bool, bytes, bytearray or memoryview", function.location)
+    return program.entry(program.draft(function, {}, [*map(Slot.declared, parameters)], Slot.declared(result)))
+
+
+def _narrow(function: Function) -> list[bool]:
+    assert isinstance(function.node, ast.FunctionDef)
+    annotations = [*(parameter.annotation for parameter in function.parameters), function.node.returns]
+    return [node is not None and static_entity(node, function.module) is library("typed.I32") for node in annotations]
 
 
 @contextmanager
@@ -77,6 +80,10 @@ def _room_to_work() -> Iterator[None]:
     gc.disable()
     try:
         yield
+    except Refusal as refusal:
+        raise BuildError([refusal]) from None
+    except RecursionError:
+        raise BuildError([Refusal("the program nests too deeply to compile; split its longest expression")]) from None
     finally:
         sys.setrecursionlimit(before)
         if was_collecting:

@@ -1,1 +1,1 @@
-"""Assembles the lowered functions into a C file, and compiles it."""
+"""Writes the IR as a C file, and compiles it. No other stage knows C."""

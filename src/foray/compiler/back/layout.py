@@ -1,35 +1,39 @@
-"""The C type of each type, and the functions that the collector follows references with."""
-
-from __future__ import annotations
+"""The C type of each type, and how to reach the parts of a value."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from foray.compiler.errors import Refusal
+from foray.compiler.ir import Unit
 from foray.compiler.types import (
     BOOL,
     BYTE,
     CODE_POINT,
+    DYNAMIC,
     FLOAT,
     INT,
+    NONE,
+    SITE,
     Array,
-    Closure,
-    Frame,
     Instance,
-    Maybe,
-    Method,
     Signature,
     Tuple,
     Type,
     is_enum,
     is_reference,
+    is_union,
+    optional_of,
+    options_of,
+    stored_as,
 )
 
-if TYPE_CHECKING:
-    from foray.compiler.lower.slots import Slot
-
-PRIMITIVES: dict[Type, str] = {INT: "int64_t", FLOAT: "double", BOOL: "bool", BYTE: "uint8_t", CODE_POINT: "uint32_t"}
+PRIMITIVES: dict[Type, str] = {
+    INT: "int64_t",
+    FLOAT: "double",
+    BOOL: "bool",
+    BYTE: "uint8_t",
+    CODE_POINT: "uint32_t",
+    SITE: "int32_t",
+}
 
 
 def identifier(name: str) -> str:
@@ -37,35 +41,43 @@ def identifier(name: str) -> str:
 
 
 def member_name(name: str) -> str:
-    """A C name that no keyword, other field or `_set` flag can equal."""
-    return "".join(letter if letter.isascii() else f"_U{ord(letter):x}" for letter in name) + "_"
+    """A C name that no keyword or other field can equal."""
+    return re.sub(r"[^A-Za-z0-9_]", lambda found: f"_U{ord(found[0]):x}", name) + "_"
+
+
+def is_nullable(kind: Type) -> bool:
+    """Whether this is `T | None` as a pointer that may be null."""
+    inner = optional_of(kind)
+    return inner is not None and is_reference(stored_as(inner))
 
 
 class Layout:
-    def __init__(self, field: Callable[[Instance, str], Slot]) -> None:
-        self._field = field
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
         self._names: dict[Type, str] = {}
         self._structs: dict[Type, str] = {}
-        """What lives on the heap or in a frame. Its fields' types are known only at the end."""
+        """What a pointer leads to."""
         self._in_place: dict[str, str] = {}
         """The name of each struct that is stored in place, by its members, with inner structs first."""
-        self._traced: dict[Type, None] = {}
         self._being_named: set[Type] = set()
+
+    def fields(self, kind: Type) -> dict[str, Type]:
+        return self._unit.fields_of(kind)
+
+    def options(self, kind: Type) -> tuple[Type, ...]:
+        return self._unit.dynamic if kind is DYNAMIC else options_of(kind)
 
     def name(self, kind: Type) -> str:
         if kind not in self._names:
             if kind in self._being_named:
-                raise Refusal(f"{kind} contains itself; make it an ordinary dataclass")
+                inner = next((other for other in self._being_named if getattr(other, "cls", None)), kind)
+                raise Refusal(f"{inner} contains itself; make it an ordinary dataclass")
             self._being_named.add(kind)
-            try:
-                self._names[kind] = self._spell(kind)
-            finally:
-                self._being_named.remove(kind)
+            self._names[kind] = self._spell(stored_as(kind))
+            self._being_named.remove(kind)
         return self._names[kind]
 
     def _spell(self, kind: Type) -> str:
-        if isinstance(kind, Closure | Method):
-            return self.name(kind.parts()[0])
         if isinstance(kind, Signature):
             return "Callee *"
         if isinstance(kind, Array):
@@ -73,9 +85,12 @@ class Layout:
             return self._in_place_struct("Cell", f"{self.name(kind.item)} item;") + " *"
         if is_reference(kind):
             return f"{self.struct_name(kind)} *"
-        if isinstance(kind, Maybe):
-            inner = self.name(kind.inner)
-            return inner if is_reference(kind.inner) else self._in_place_struct("Maybe", f"{inner} value; bool some;")
+        if inner := optional_of(kind):
+            name = self.name(inner)
+            return name if is_nullable(kind) else self._in_place_struct("Maybe", f"{name} value; bool some;")
+        if is_union(kind):
+            options = " ".join(f"{self.name(option)} as_{tag};" for tag, option in enumerate(self.options(kind)))
+            return self._in_place_struct("Union", f"union {{ {options} }}; int32_t tag;")
         if isinstance(kind, Tuple) and kind.is_uniform:
             return self._in_place_struct("Tuple", f"{self.name(kind.items[0])} at[{len(kind.items)}];")
         if isinstance(kind, Tuple):
@@ -91,26 +106,41 @@ class Layout:
         return self._in_place.setdefault(members, f"{identifier(stem)}_v{len(self._in_place)}")
 
     def struct_name(self, kind: Type) -> str:
-        stem = kind.cls.name if isinstance(kind, Instance) else "Frame"
+        stem = kind.cls.name if isinstance(kind, Instance) else type(kind).__name__
         return self._structs.setdefault(kind, f"{identifier(stem)}_s{len(self._structs)}")
 
     @staticmethod
-    def item(kind: Tuple, index: int) -> str:
-        return f".at[{index}]" if kind.is_uniform else f".item_{index}"
+    def item(kind: Type, key: int | str) -> str:
+        """What follows a tuple or an object in place, to reach one of its parts."""
+        if isinstance(key, str):
+            return f".{member_name(key)}"
+        kind = stored_as(kind)
+        return f".at[{key}]" if isinstance(kind, Tuple) and kind.is_uniform else f".item_{key}"
 
-    def _fields(self, kind: Type) -> Iterator[tuple[str, Type, bool]]:
-        """The C name and type of each field, and whether it has a flag that says it is set."""
-        if isinstance(kind, Frame):
-            yield from ((member_name(name), slot.type, True) for name, slot in kind.scope.shared.items())
-        elif isinstance(kind, Instance):
-            for name, field in kind.cls.fields.items():
-                yield member_name(name), self._field(kind, name).type, not field.always_set
+    def holds(self, kind: Type, code: str, option: Type) -> str:
+        if not optional_of(kind):
+            return f"({code}.tag == {self.options(kind).index(option)})"
+        some = f"({code} != 0)" if is_nullable(kind) else f"{code}.some"
+        return f"(!{some})" if option is NONE else some
+
+    def unwrap(self, kind: Type, code: str, option: Type) -> str:
+        if option is NONE:
+            return "0"
+        if not optional_of(kind):
+            return f"{code}.as_{self.options(kind).index(option)}"
+        return code if is_nullable(kind) else f"{code}.value"
+
+    def wrap(self, kind: Type, code: str, option: Type) -> str:
+        if not optional_of(kind):
+            tag = self.options(kind).index(option)
+            return f"({self.name(kind)}){{.as_{tag} = {code}, .tag = {tag}}}"
+        if option is NONE:
+            return f"({self.name(kind)}){{}}"
+        return code if is_nullable(kind) else f"({self.name(kind)}){{{code}, 1}}"
 
     def _members(self, kind: Type) -> str:
-        fields = list(self._fields(kind))
-        members = [f"{self.name(field_type)} {name};" for name, field_type, _ in fields]
-        flags = [f"bool {name}_set;" for name, _, has_flag in fields if has_flag]
-        return " ".join(members + flags) or "char unused;"
+        fields = self.fields(kind).items()
+        return " ".join(f"{self.name(inner)} {member_name(name)};" for name, inner in fields) or "char unused;"
 
     def definitions(self) -> list[str]:
         """Call it last, when every type has been named."""
@@ -120,53 +150,3 @@ class Layout:
         declarations = [f"typedef struct {name} {name};" for name in self._structs.values()]
         in_place = [f"typedef struct {{ {members} }} {name};" for members, name in self._in_place.items()]
         return declarations + in_place + bodies
-
-    def tracer_name(self, kind: Type) -> str:
-        self._traced[kind] = None
-        return f"trace_{self.struct_name(kind)}"
-
-    def marks(self, kind: Type, code: str) -> list[str]:
-        """Statements that mark every object that a value refers to."""
-        if isinstance(kind, Closure | Method):
-            return self.marks(kind.parts()[0], code)
-        if isinstance(kind, Maybe):
-            inner = self.marks(kind.inner, code if is_reference(kind.inner) else f"{code}.value")
-            return inner if is_reference(kind.inner) or not inner else [f"if ({code}.some) {{", *inner, "}"]
-        if isinstance(kind, Tuple):
-            return [line for at, item in enumerate(kind.items) for line in self.marks(item, code + self.item(kind, at))]
-        if isinstance(kind, Signature):
-            return [f"if ({code}) mark(runtime, {code}, (Tracer *)(intptr_t){code}->tracer);"]
-        if isinstance(kind, Array):
-            # Outside an object on the heap, an array is borrowed, as a memoryview's is.
-            return []
-        if is_reference(kind):
-            has_references = any(self._refers(field_type) for _, field_type, _ in self._fields(kind))
-            return [f"mark(runtime, {code}, {self.tracer_name(kind) if has_references else 0});"]
-        return [line for name, inner, _ in self._fields(kind) for line in self.marks(inner, f"{code}.{name}")]
-
-    def _refers(self, kind: Type) -> bool:
-        parts = [inner for _, inner, _ in self._fields(kind)] if isinstance(kind, Instance) else kind.parts()
-        return is_reference(kind) or any(self._refers(part) for part in parts)
-
-    def tracers(self) -> tuple[list[str], list[str]]:
-        """The prototypes and definitions of every tracer named so far, and of those that they name."""
-        prototypes: list[str] = []
-        definitions: list[str] = []
-        while pending := list(self._traced)[len(prototypes) :]:
-            for kind in pending:
-                heading = f"static void {self.tracer_name(kind)}(Runtime *runtime, void *address)"
-                prototypes.append(f"{heading};")
-                definitions += [f"{heading} {{", f"{self.name(kind)}object = address;", *self._trace(kind), "}"]
-        return prototypes, definitions
-
-    def _trace(self, kind: Type) -> Iterator[str]:
-        """The items of an object's array are live from its `start`, or 0, up to its `used`."""
-        fields = {name: field_type for name, field_type, _ in self._fields(kind)}
-        for name, field_type in fields.items():
-            if not isinstance(field_type, Array):
-                yield from self.marks(field_type, f"object->{name}")
-                continue
-            yield f"mark(runtime, object->{name}, 0);"
-            if inner := self.marks(field_type.item, f"object->{name}[index].item"):
-                first = "object->start_" if "start_" in fields else "0"
-                yield from (f"for (size_t index = {first}; index < (size_t)object->used_; index++) {{", *inner, "}")

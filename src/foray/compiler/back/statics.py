@@ -5,13 +5,10 @@ import string
 from typing import Any
 
 from foray.compiler.back.layout import Layout
-from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import EnumMember
-from foray.compiler.front.modules import built_in_type
-from foray.compiler.types import BOOL, FLOAT, INT, NONE, Instance, Tuple, Type
+from foray.compiler.types import SITE, Tuple, Type, built_in_type, stored_as
 
 PLAIN_LETTERS = string.ascii_letters + string.digits + " .,:/_"
-INT_RANGE = range(-(2**63), 2**63)
 
 
 class Statics:
@@ -20,39 +17,34 @@ class Statics:
         self._codes: dict[object, str] = {}
         self.definitions: list[str] = []
 
-    def constant(self, value: Any) -> tuple[Type, str]:
-        """Its type, and a C expression for it."""
-        kind, initialiser = self._initialiser(value)
-        if not isinstance(kind, Tuple):
-            return kind, initialiser
-        if (kind, initialiser) not in self._codes:
-            name = self._codes[kind, initialiser] = f"tuple_{len(self._codes)}"
+    def constant(self, kind: Type, value: Any) -> str:
+        initialiser = self._initialiser(kind, value)
+        if not isinstance(value, tuple):
+            return initialiser
+        key = (self._layout.name(kind), initialiser)
+        if key not in self._codes:
+            name = self._codes[key] = f"tuple_{len(self._codes)}"
             self.definitions.append(f"static const {self._layout.name(kind)} {name} = {initialiser};")
-        return kind, self._codes[kind, initialiser]
+        return self._codes[key]
 
-    def _initialiser(self, value: Any) -> tuple[Type, str]:
+    def _initialiser(self, kind: Type, value: Any) -> str:
         match value:
-            case None:
-                return NONE, "0"
-            case bool():
-                return BOOL, str(int(value))
+            case None | bool():
+                return "1" if value else "0"
             case int():
-                if value not in INT_RANGE:
-                    advice = "use a smaller number, math.inf, or the wrapping helpers of foray.typed"
-                    raise Refusal(f"{value} does not fit an int's 64 bits; {advice}")
-                return INT, "INT64_MIN" if value == INT_RANGE.start else f"({value}ll)"
+                return str(value) if kind is SITE else "INT64_MIN" if value == -(2**63) else f"({value}ll)"
             case float():
-                return FLOAT, _float(value)
+                return _float(value)
             case str() | bytes():
-                return built_in_type(type(value).__name__), self.text(value)
+                return self._text(value)
             case EnumMember():
-                return Instance(value.cls), str(value.index)
-        items = [self._initialiser(item) for item in value]
-        kind = Tuple(tuple(item_type for item_type, _ in items))
-        members = (f"{self._layout.item(kind, index)} = {code}" for index, (_, code) in enumerate(items))
-        return kind, f"{{{', '.join(members)}}}"
+                return str(value.index)
+        kind = stored_as(kind)
+        assert isinstance(kind, Tuple)
+        items = ", ".join(map(self._initialiser, kind.items, value))
+        return f"{{{{{items}}}}}" if kind.is_uniform else f"{{{items}}}"
 
-    def text(self, value: str | bytes) -> str:
+    def _text(self, value: str | bytes) -> str:
         """A str or bytes object. Its header of zeros tells the collector to leave it alone."""
         key = (type(value), value)
         if key not in self._codes:

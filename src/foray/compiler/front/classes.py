@@ -3,48 +3,49 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.entities import Function, Global, Parameter, Special, static_entity
-from foray.compiler.front.initialised import always_initialised, self_attributes
-
-if TYPE_CHECKING:
-    from foray.compiler.front.modules import Module
+from foray.compiler.front.entities import LIBRARY, Function, Global, Owner, Parameter, Special, static_entity
+from foray.compiler.front.initialised import Proof, self_attributes
 
 ENUM_BASES = ("Enum", "IntEnum", "StrEnum")
-SPECIAL_BASES = (*ENUM_BASES, "NamedTuple", "Generic", "Protocol", "object")
+KINDS = (*ENUM_BASES, "NamedTuple", "Protocol", "TypedDict")
+# Bases that add nothing to a class's behaviour, unless it leans on their methods, which are then refused.
+PLAIN_BASES = ("Generic", "object", "ABC", "Iterable", "Iterator", "Sized", "Hashable", "Container", "Collection")
 DATACLASS_OPTIONS = {
-    "eq": True,
-    "order": False,
-    "frozen": False,
-    "unsafe_hash": False,
-    "kw_only": False,
-    "slots": False,
+    **dict.fromkeys(("init", "repr", "eq"), True),
+    **dict.fromkeys(("order", "frozen", "unsafe_hash", "kw_only", "slots"), False),
 }
 FIELD_OPTIONS = ("default", "default_factory", "compare", "repr", "init")
+CLASS_MARKERS = ("dataclass", "by_value", "final", "unique", "total_ordering", "runtime_checkable", "named")
+# CPython calls these at moments that compiled code does not have.
+HOOKS = (
+    *("__new__", "__del__", "__getattribute__", "__setattr__", "__delattr__", "__get__", "__set__", "__delete__"),
+    *("__init_subclass__", "__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_"),
+    "_generate_next_value_",
+)
+DATA_NAMES = ("__match_args__", "__hash__", "__test__", "__doc__", "__version__")
 OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
-SPECIAL_METHODS = {
-    *("init", "post_init", "eq", "ne", "lt", "le", "gt", "ge", "hash", "str", "repr", "bool", "len", "call"),
-    *("getitem", "setitem", "delitem", "contains", "neg", "pos", "abs", "invert"),
+NUMBER_METHODS = {
+    *("eq", "ne", "lt", "le", "gt", "ge", "hash", "bool", "len", "getitem", "contains", "neg", "pos", "abs", "invert"),
     *(prefix + name for name in OPERATORS for prefix in ("", "r", "i")),
 }
 # What the compiler takes for granted about these kinds of class.
 FIXED_METHODS = {
-    "NamedTuple": {"eq", "ne", "hash", "bool", "len", "getitem", "contains"},
+    "NamedTuple": {"eq", "ne", "hash", "bool", "len", "getitem", "contains", "iter"},
     "Enum": {"eq", "ne", "hash"},
-    "IntEnum": SPECIAL_METHODS - {"str", "repr"},
-    "StrEnum": SPECIAL_METHODS - {"str", "repr"},
+    "IntEnum": NUMBER_METHODS,
+    "StrEnum": NUMBER_METHODS,
 }
 
 
 @dataclass(eq=False)
 class Field(Parameter):
-    owner: Class | None = None
-    always_set: bool = True
-    options: dict[str, bool] = field(default_factory=lambda: {"compare": True, "repr": True, "init": True})
+    owner: Owner | None = None
+    options: dict[str, bool] = field(default_factory=lambda: dict.fromkeys(("compare", "repr", "init"), False))
 
 
 @dataclass(frozen=True)
@@ -57,44 +58,67 @@ class EnumMember:
 class Contents:
     fields: dict[str, Field] = field(default_factory=dict)
     methods: dict[str, Function] = field(default_factory=dict)
+    """A property's setter is under its name and `=`."""
     attributes: dict[str, Global] = field(default_factory=dict)
+    classes: dict[str, Class] = field(default_factory=dict)
     refusals: list[Refusal] = field(default_factory=list)
 
 
-class Class:
-    def __init__(self, node: ast.ClassDef, module: Module) -> None:
-        self.node = node
-        self.module = module
-        self.name = node.name
-
+class Class(Owner):
     @cached_property
-    def decorators(self) -> dict[str, ast.expr]:
-        return self.module.decorators(self.node)
-
-    @property
     def python_name(self) -> str:
         """The library's classes go by the names of the built-ins that they implement."""
-        return self.name.lower().removeprefix("var") if self.module.is_library else self.name
+        if named := self.decorators.get("named"):
+            return str(ast.literal_eval(named.args[0])) if isinstance(named, ast.Call) else self.name
+        is_built_in = self.module.is_library and not self.is_exception
+        return self.name.lower().removeprefix("var") if is_built_in else self.name
 
     @cached_property
     def bases(self) -> dict[object, ast.expr]:
         bare = (base.value if isinstance(base, ast.Subscript) else base for base in self.node.bases)
-        return {static_entity(name, self.module): base for name, base in zip(bare, self.node.bases, strict=True)}
+        return {static_entity(name, self.outer): base for name, base in zip(bare, self.node.bases, strict=True)}
 
     @cached_property
     def lineage(self) -> list[Class]:
-        """This class, then those whose fields and methods it takes."""
-        parents = [base for base in self.bases if isinstance(base, Class) and self.module.is_own]
-        ancestors = [ancestor for parent in parents for ancestor in parent.lineage]
-        # As in Python, an ancestor that two parents share comes after both.
-        return [self, *reversed(dict.fromkeys(reversed(ancestors)))]
+        """This class, then those whose fields and methods it takes, in Python's order."""
+        parents = [base for base in self.bases if isinstance(base, Class) and self._may_inherit(base)]
+        lines, merged = [*(parent.lineage for parent in parents), parents], [self]
+        while lines := [line for line in lines if line]:
+            heads = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
+            merged.append(next(heads, lines[0][0]))
+            lines = [[cls for cls in line if cls is not merged[-1]] for line in lines]
+        return merged
+
+    def _may_inherit(self, base: Class) -> bool:
+        if base.module is self.module and base.node.lineno >= self.node.lineno and base.outer is self.outer:
+            return False
+        is_open = not base.module.is_library or base.is_exception
+        return self.module.is_own or (is_open and base.on_heap and not base.variables and not base.is_named_tuple)
+
+    @cached_property
+    def is_exception(self) -> bool:
+        return any(cls.name == "BaseException" and cls.module.name == f"{LIBRARY}.exceptions" for cls in self.lineage)
 
     @cached_property
     def special_base(self) -> str | None:
-        names = (base.name for base in self.bases if isinstance(base, Special))
-        return next((name for name in names if name not in ("Generic", "object")), None)
+        names = [base.name for base in self.bases if isinstance(base, Special) and base.name in KINDS]
+        if names == ["Enum"] and (mixed := self._mixed_in):
+            return f"{mixed.title()}Enum"
+        return names[0] if names else None
 
     @property
+    def _mixed_in(self) -> str | None:
+        """For `class Colour(str, Enum)`."""
+        first = next(iter(self.bases), None)
+        name = first.python_name if isinstance(first, Class) and first.module.is_library else getattr(first, "name", "")
+        return name if name in ("int", "str") and Special("Enum") in self.bases else None
+
+    @property
+    def shows_as_value(self) -> bool:
+        """Whether `str` of an enum's member is that of its value."""
+        return self.special_base in ("IntEnum", "StrEnum") and not self._mixed_in
+
+    @cached_property
     def is_enum(self) -> bool:
         return self.special_base in ENUM_BASES
 
@@ -104,8 +128,13 @@ class Class:
 
     @property
     def is_record(self) -> bool:
-        """Whether its constructor takes its fields."""
+        """Whether it is itself declared with fields that its constructor takes."""
         return self.is_named_tuple or "dataclass" in self.decorators
+
+    @cached_property
+    def record(self) -> Class | None:
+        """The nearest class of its lineage that is a record."""
+        return next((cls for cls in self.lineage if cls.is_record), None)
 
     @cached_property
     def on_heap(self) -> bool:
@@ -115,8 +144,8 @@ class Class:
     def variables(self) -> tuple[str, ...]:
         """Its type variables, in the order of `Generic[...]` or else of first use in its bases."""
         generic = self.bases.get(Special("Generic"))
-        nodes = (node for base in ([generic] if generic else self.node.bases) for node in ast.walk(base))
-        names = [node.id for node in nodes if isinstance(node, ast.Name)]
+        bases = [] if not self.module.is_own else [generic] if generic else self.node.bases
+        names = [node.id for base in bases for node in ast.walk(base) if isinstance(node, ast.Name)]
         return tuple(dict.fromkeys(name for name in names if is_type_variable(self.module.lookup(name))))
 
     @cached_property
@@ -138,43 +167,72 @@ class Class:
                 self._read(statement, contents)
             except Refusal as refusal:
                 contents.refusals.append(refusal.at(self.module.at(statement)))
-        inherited = {name for ancestor in self.lineage[1:] for name in ancestor.own.fields}
-        for name, (node, annotation) in self_attributes(contents.methods.values()).items():
-            if name not in contents.fields and name not in inherited:
+        known = {name for ancestor in self.lineage[1:] for name in ancestor.own.fields} | contents.fields.keys()
+        decorated = [found.function for found in contents.attributes.values() if found.function]
+        for name, (node, annotation) in self_attributes([*contents.methods.values(), *decorated]).items():
+            if name not in known:
                 contents.fields[name] = Field(name, node, annotation, owner=self)
-                contents.fields[name].options.update(compare=False, repr=False, init=False)
         return contents
 
     def _read(self, statement: ast.stmt, contents: Contents) -> None:
         match statement:
-            case ast.FunctionDef(name=name):
-                if name in contents.methods:
-                    raise Refusal(f"`{name}` is defined twice; for a setter, write a method with a name of its own")
-                contents.methods[name] = Function(statement, self.module, self)
-                if name[:2] == name[-2:] == "__" and name[2:-2] not in SPECIAL_METHODS and not self.module.is_own:
-                    raise Refusal(f"`{name}` does not compile; write an ordinary method and call it")
-            case ast.AnnAssign(target=ast.Name(id=name)) if "ClassVar" not in ast.unparse(statement.annotation):
-                if self.is_record or statement.value is None:
-                    contents.fields[name] = self._field(name, statement)
-                else:
-                    contents.attributes[name] = self._attribute(name, statement, statement.annotation)
+            case ast.FunctionDef():
+                self._read_method(Function(statement, self.module, self.outer, self), contents)
+            case ast.ClassDef(name=name):
+                contents.classes[name] = Class(statement, self.module, self.outer)
+            case ast.AnnAssign(target=ast.Name(id=name)) if "ClassVar" not in ast.unparse(statement.annotation) and (
+                self.is_record or statement.value is None
+            ):
+                contents.fields[name] = self._field(name, statement)
             case ast.AnnAssign(target=ast.Name(id=name)):
-                contents.attributes[name] = self._attribute(name, statement, statement.annotation)
+                self._read_attribute(name, statement, statement.value, contents)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=other)) if other in contents.methods:
+                contents.methods[name] = contents.methods[other]
             case ast.Assign(targets=[ast.Name(id=name)]):
-                if name != "__slots__":
-                    contents.attributes[name] = self._attribute(name, statement, None)
+                self._read_attribute(name, statement, statement.value, contents)
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(targets) == len(
+                values
+            ):
+                for target, value in zip(targets, values, strict=True):
+                    self._read(ast.copy_location(ast.Assign([target], value), statement), contents)
             case ast.Pass() | ast.Expr(value=ast.Constant()):
                 pass
             case _:
                 raise Refusal("a class body holds only fields, attributes and methods; move this out of the class")
 
-    def _attribute(self, name: str, statement: ast.Assign | ast.AnnAssign, annotation: ast.expr | None) -> Global:
-        return Global(name, self.module, statement, statement.value, annotation, self, statement.value is not None)
+    def _read_method(self, method: Function, contents: Contents) -> None:
+        name = method.name + ("=" if "setter" in method.decorators else "")
+        if name in HOOKS and not self.module.is_library:
+            raise Refusal(f"`{name}` does not compile; write an ordinary method and call it")
+        if "overload" in method.decorators or "deleter" in method.decorators:
+            return
+        if not method.wrappers:
+            contents.attributes.pop(name, None)
+            contents.methods[name] = method
+        elif name.endswith(("__", "=")):
+            raise Refusal(f"a decorator does not compile on `{method.name}`; have it call a decorated method")
+        else:
+            contents.methods.pop(name, None)
+            contents.attributes[name] = Global(name, self.module, method.node, None, None, self, function=method)
+
+    def _read_attribute(self, name: str, statement: ast.stmt, value: ast.expr | None, contents: Contents) -> None:
+        if name in contents.attributes or name in contents.methods:
+            raise Refusal(f"`{name}` is defined twice in this class; rename one")
+        if name == "__slots__":
+            return
+        is_data = name in DATA_NAMES and (name != "__hash__" or getattr(value, "value", 0) is None)
+        if name[:2] == name[-2:] == "__" and not is_data:
+            raise Refusal(f"`{name}` compiles only as a method; write it with `def`")
+        annotation = getattr(statement, "annotation", None)
+        contents.attributes[name] = Global(name, self.module, statement, value, annotation, self, value is not None)
 
     def _field(self, name: str, statement: ast.AnnAssign) -> Field:
         result = Field(name, statement, statement.annotation, owner=self, positional=not self.options["kw_only"])
+        result.options = dict.fromkeys(result.options, self.is_record)
+        if self.is_record and (form := ast.unparse(statement.annotation).partition("[")[0]) in ("InitVar", "KW_ONLY"):
+            raise Refusal(f"{form} does not compile; write the class's `__init__` out")
         default = statement.value
-        if isinstance(default, ast.Call) and static_entity(default.func, self.module) == Special("field"):
+        if isinstance(default, ast.Call) and static_entity(default.func, self.outer) == Special("field"):
             given = {str(word.arg): word.value for word in default.keywords}
             if unknown := given.keys() - FIELD_OPTIONS:
                 raise Refusal(f"`field({min(unknown)}=...)` does not compile; it takes {', '.join(FIELD_OPTIONS)}")
@@ -188,53 +246,104 @@ class Class:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        fields = {name: found for cls in self.lineage[::-1] for name, found in cls.own.fields.items()}
-        if not self.module.is_library:
-            given = {name for name, found in fields.items() if found.options["init"] or found.default}
-            constructor = "__post_init__" if self.is_record else "__init__"
-            sure = always_initialised(self.methods, constructor, set(fields), given if self.is_record else set())
-            for name, found in self.own.fields.items():
-                found.always_set = name in sure
+        """Those that a record declares come in the order that its constructor takes them."""
+        records_first = sorted(self.lineage, key=lambda cls: cls.is_record)[::-1]
+        fields: dict[str, Field] = {}
+        for cls in records_first:
+            is_new = cls.is_record or not self.record
+            fields |= {name: found for name, found in cls.own.fields.items() if is_new or name not in fields}
         return fields
 
     @cached_property
+    def constructor(self) -> Function | Class | None:
+        """What sets up a new object: an `__init__`, or a record's taking of its fields."""
+        return constructor_among(self.lineage)
+
+    @cached_property
+    def always_set(self) -> set[str]:
+        """The fields that can be read without a check."""
+        if self.module.is_library or not self.on_heap:
+            return set(self.fields)
+        name, given = "__init__", {"_given", "_is_rough"} if self.is_exception else set()
+        if isinstance(self.constructor, Class):
+            name = "__post_init__"
+            given |= {key for key, found in self.constructor.fields.items() if found.options["init"] or found.default}
+        chain = []
+        for cls in self.lineage:
+            if name in cls.own.methods:
+                chain.append(cls.own.methods[name])
+            elif name == "__init__" and cls.is_record:
+                break
+        return Proof(self.methods, set(self.fields), given).always_set(chain) & self.fields.keys()
+
+    @cached_property
     def methods(self) -> dict[str, Function]:
-        return {name: method for cls in self.lineage[::-1] for name, method in cls.own.methods.items()}
+        methods: dict[str, Function] = {}
+        for cls in self.lineage[::-1]:
+            methods = {name: method for name, method in methods.items() if name not in cls.own.attributes}
+            methods |= cls.own.methods
+        return methods
 
     def lookup(self, name: str) -> object:
         """A name as the class body sees it."""
-        return self.own.attributes.get(name) or self.module.lookup(name)
+        own = self.own
+        default = own.fields[name].default if name in own.fields and not own.fields[name].default_is_factory else None
+        found = own.attributes.get(name) or own.classes.get(name) or default
+        return found or self.outer.lookup(name) or own.methods.get(name)
 
     def member(self, name: str) -> object:
-        """What `Class.name` is, or None."""
+        """What `Class.name` is, unless it is a method; or None."""
         if self.is_enum and name in self.own.attributes:
             return EnumMember(self, list(self.own.attributes).index(name))
-        return self.own.attributes.get(name)
+        for cls in self.lineage:
+            if name in cls.own.methods:
+                break
+            if found := cls.own.attributes.get(name) or cls.own.classes.get(name):
+                return found
+        return None
 
-    def refusals(self) -> list[Refusal]:
+    def refusals(self) -> Iterator[Refusal]:
         """What is wrong with the class's declaration."""
-        found = list(self.own.refusals)
+        yield from self.own.refusals
         for base, node in self.bases.items():
-            if not (base in self.lineage or (isinstance(base, Special) and base.name in SPECIAL_BASES)):
-                advice = "keep an instance of the other class in a field, or copy its methods"
-                found.append(Refusal(f"inheritance does not compile; {advice}", self.module.at(node)))
-        for name, node in self.decorators.items():
-            if name not in ("dataclass", "by_value", "final", "unique") and not self.module.is_library:
-                found.append(Refusal("of class decorators only @dataclass compiles", self.module.at(node)))
+            is_known = isinstance(base, Special) and base.name in (*KINDS, *PLAIN_BASES)
+            if not (is_known or base in self.lineage or (self._mixed_in and node is self.node.bases[0])):
+                message = f"a class built on `{ast.unparse(node)}` does not compile; keep one in a field instead"
+                yield Refusal(message, self.module.at(node))
+        marked = [node for name, node in self.decorators.items() if name in CLASS_MARKERS or self.module.is_library]
+        for node in self.node.decorator_list:
+            if node not in marked:
+                message = "of class decorators only @dataclass and @total_ordering compile; remove this one"
+                yield Refusal(message, self.module.at(node))
         if unknown := self.options.keys() - DATACLASS_OPTIONS.keys():
             message = f"`@dataclass({min(unknown)}=...)` does not compile; it takes {', '.join(DATACLASS_OPTIONS)}"
-            found.append(Refusal(message, self.module.at(self.decorators["dataclass"])))
-        if self.node.keywords:
-            found.append(Refusal("a metaclass does not compile; remove it", self.module.at(self.node.keywords[0])))
-        if (self.is_record or self.is_enum) and "__init__" in self.methods and not self.module.is_library:
-            advice = "use a property" if self.is_enum else "use `__post_init__`, or a plain class"
-            found.append(Refusal(f"`__init__` does not compile here; {advice}", self.methods["__init__"].location))
+            yield Refusal(message, self.module.at(self.decorators["dataclass"]))
+        for word in self.node.keywords:
+            if static_entity(word.value, self.outer) != Special("ABCMeta") and self.special_base != "TypedDict":
+                yield Refusal("a metaclass does not compile; remove it", self.module.at(word))
+        if self.is_enum and "__init__" in self.methods:
+            yield Refusal("`__init__` does not compile in an enum; use a property", self.methods["__init__"].location)
         if self.special_base in FIXED_METHODS and not self.module.is_own:
             for name, method in self.methods.items():
                 if name in (f"__{stem}__" for stem in FIXED_METHODS[self.special_base]):
                     message = f"`{name}` does not compile for {self.special_base}; write an ordinary method"
-                    found.append(Refusal(message, method.location))
-        return found
+                    yield Refusal(message, method.location)
+
+    @cached_property
+    def abstract_methods(self) -> list[str]:
+        """Those that stop the class from being called."""
+        checks = (Special("ABC") in cls.bases or cls.node.keywords or cls.special_base for cls in self.lineage)
+        names = (name for name, method in self.methods.items() if "abstractmethod" in method.decorators)
+        return sorted({name.rstrip("=") for name in names}) if any(checks) else []
+
+
+def constructor_among(lineage: list[Class]) -> Function | Class | None:
+    for cls in lineage:
+        if "__init__" in cls.own.methods:
+            return cls.own.methods["__init__"]
+        if cls.is_record and cls.options["init"]:
+            return cls
+    return None
 
 
 def is_type_variable(entity: object) -> bool:
@@ -242,5 +351,5 @@ def is_type_variable(entity: object) -> bool:
     return (
         isinstance(entity, Global)
         and isinstance(value, ast.Call)
-        and static_entity(value.func, entity.module) == Special("TypeVar")
+        and static_entity(value.func, entity.module) in (Special("TypeVar"), Special("ParamSpec"))
     )

@@ -8,12 +8,16 @@ from typing import Any
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, EnumMember
 from foray.compiler.front.entities import Global, Namespace, Special, static_entity
-from foray.compiler.types import FLOAT
 
 UNKNOWN: Any = object()
 """What `fold` gives for an expression that is not a constant."""
 
 MAX_FOLDED_BITS = 128
+MAX_TUPLE_ITEMS = 4096
+"""A tuple of fixed length is passed on the stack. A longer one is built on the heap."""
+MAX_TUPLE_SIZE = 1 << 18
+"""The values in a tuple of fixed length, with those of the tuples inside it."""
+TOO_LARGE = f"this tuple and those inside it hold more than {MAX_TUPLE_SIZE:,} values; write lists"
 UNARY: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert}
 BINARY: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -38,8 +42,10 @@ def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> A
             return value
         case ast.Name() | ast.Attribute():
             return constant_of(static_entity(node, names), within)
-        case ast.Tuple():
+        case ast.Tuple() if len(node.elts) <= MAX_TUPLE_ITEMS:
             items = tuple(fold(item, names, within) for item in node.elts)
+            if _size(items, {}) > MAX_TUPLE_SIZE:
+                raise Refusal(TOO_LARGE, within[-1].module.at(node) if within else None)
             return UNKNOWN if any(item is UNKNOWN for item in items) else items
         case ast.UnaryOp() if type(node.op) in UNARY:
             return _calculate(UNARY[type(node.op)], fold(node.operand, names, within))
@@ -49,8 +55,16 @@ def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> A
                 return UNKNOWN
             return _calculate(BINARY[type(node.op)], fold(node.left, names, within), right)
         case ast.Call(args=[ast.Constant(value="inf" | "-inf" | "nan" as text)], keywords=[]):
-            return float(text) if static_entity(node.func, names) is FLOAT else UNKNOWN
+            return float(text) if static_entity(node.func, names) == Special("float") else UNKNOWN
     return UNKNOWN
+
+
+def _size(value: Any, known: dict[int, int]) -> int:
+    if type(value) is not tuple:
+        return 1
+    if id(value) not in known:
+        known[id(value)] = sum(_size(item, known) for item in value)
+    return known[id(value)]
 
 
 def _calculate(operation: Callable[..., Any], *operands: Any) -> Any:
@@ -72,17 +86,18 @@ def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
         return EnumMember(entity.cls, values.index(values[entity.index]))
     if not isinstance(entity, Global) or entity.value is None or entity in within:
         return UNKNOWN
-    if entity.owner and not entity.owner.is_enum and _is_reassigned(entity):
+    if _is_reassigned(entity):
         return UNKNOWN
     if not entity.folded:
         entity.folded = (fold(entity.value, entity, (*within, entity)),)
     return entity.folded[0]
 
 
-def _is_reassigned(attribute: Global) -> bool:
-    assert attribute.owner
-    is_attribute = attribute.owner.own.attributes.get(attribute.name) is attribute
-    return is_attribute and attribute.name in attribute.module.assigned_attributes
+def _is_reassigned(variable: Global) -> bool:
+    cls = variable.owner
+    if not isinstance(cls, Class) or cls.is_enum:
+        return False
+    return cls.own.attributes.get(variable.name) is variable and variable.module.assigns_attribute(variable.name)
 
 
 def member_values(cls: Class) -> list[Any]:
@@ -90,9 +105,11 @@ def member_values(cls: Class) -> list[Any]:
     values: list[Any] = []
     for name, attribute in cls.own.attributes.items():
         node = attribute.value
-        if isinstance(node, ast.Call) and static_entity(node.func, cls.module) == Special("auto"):
+        if isinstance(node, ast.Call) and static_entity(node.func, cls.outer) == Special("auto"):
             numbers = (value for value in values if type(value) is int)
-            values.append(name.lower() if cls.special_base == "StrEnum" else max(numbers, default=0) + 1)
+            values.append(
+                name.lower() if cls.shows_as_value and cls.special_base == "StrEnum" else max(numbers, default=0) + 1
+            )
         elif (value := constant_of(attribute)) is not UNKNOWN:
             values.append(value)
         else:

@@ -1,19 +1,19 @@
-"""What a name at the top of a module can stand for."""
+"""What a name can stand for before the program runs."""
 
 from __future__ import annotations
 
 import ast
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
 
-from foray.compiler.errors import Location
+from foray.compiler.errors import Location, Source
 from foray.compiler.front.names import contained_functions, local_names, own_nodes, shared_names
-from foray.compiler.types import Type
 
-if TYPE_CHECKING:
-    from foray.compiler.front.classes import Class
-    from foray.compiler.front.modules import Module
+LIBRARY = "foray.compiler.library"
+# The functions of these modules only mark what they decorate.
+MARKING_MODULES = (f"{LIBRARY}.intrinsics", f"{LIBRARY}.typed")
 
 
 class Namespace(Protocol):
@@ -21,16 +21,63 @@ class Namespace(Protocol):
         """The entity that a name stands for here, or None for a local variable or an unknown name."""
 
 
+class Home(ABC):
+    """A module, as the things that it defines see it."""
+
+    def __init__(self, name: str, source: Source) -> None:
+        self.name = name
+        self.source = source
+        self.is_library = name.startswith(LIBRARY)
+        self.is_own = name.partition(".")[0] == "foray"
+        """In Foray's own modules the annotations bind. In a user's they are ignored, as CPython ignores them."""
+
+    def at(self, node: ast.AST) -> Location:
+        return Location(self.source, node)
+
+    @abstractmethod
+    def lookup(self, name: str) -> object: ...
+
+    @abstractmethod
+    def assigns_attribute(self, name: str) -> bool:
+        """Whether it has an `anything.name = ...`."""
+
+    @abstractmethod
+    def definitions_in(self, function: Function) -> dict[str, object]:
+        """What the imports and classes inside a function bind."""
+
+
 @dataclass(frozen=True)
 class Special:
-    """A name that the compiler itself gives meaning to, such as `dataclass` or `Callable`."""
+    """A name that the compiler itself gives meaning to, such as `int`, `dataclass` or `Callable`."""
 
     name: str
 
 
 @dataclass(frozen=True)
-class ExceptionClass:
+class Absent:
+    """A part of Python's standard library that does not compile. It may be imported, but not used."""
+
     name: str
+
+    def member(self, name: str) -> Absent:
+        return self
+
+
+class Owner(ABC):
+    """A class, as its methods and attributes see it."""
+
+    def __init__(self, node: ast.ClassDef, module: Home, outer: Namespace) -> None:
+        self.node = node
+        self.module = module
+        self.outer = outer
+        self.name = node.name
+
+    @cached_property
+    def decorators(self) -> dict[str, ast.expr]:
+        return markers(self.node, self.outer)
+
+    @abstractmethod
+    def lookup(self, name: str) -> object: ...
 
 
 @dataclass(eq=False)
@@ -38,22 +85,26 @@ class Global:
     """A module's variable, a class attribute, or a parameter's default, which is evaluated once as they are."""
 
     name: str
-    module: Module
+    module: Home
     statement: ast.AST
     """Where it is first bound."""
     value: ast.expr | None = None
     """What it is bound to, if one plain top-level assignment is all that ever binds it."""
     annotation: ast.expr | None = None
-    owner: Class | None = None
+    owner: Owner | None = None
     unconditional: bool = False
     """Whether `statement` is at the top level, so that code below it always finds the variable set."""
     rebound: bool = False
     """Whether a function declares it `global`."""
+    function: Function | None = None
+    """For a class attribute: the method whose decorators give its value."""
     folded: tuple[object] | None = None
     """What `value` comes to, once that has been worked out."""
 
     def lookup(self, name: str) -> object:
-        return self.owner.lookup(name) if self.owner else self.module.lookup(name)
+        found = (self.owner or self.module).lookup(name)
+        # In `class Box: size = size`, the second is the module's.
+        return self.owner.outer.lookup(name) if found is self and self.owner else found
 
 
 @dataclass(eq=False)
@@ -68,15 +119,16 @@ class Parameter:
     positional: bool = True
     named: bool = True
     variadic: bool = False
-    """`*name` if it is not `named`, else `**name`. Only the library has them."""
+    """`*name` if it is not `named`, else `**name`."""
 
 
 @dataclass(eq=False)
 class Function:
     node: ast.FunctionDef | ast.Lambda
-    module: Module
-    owner: Class | None = None
-    patterns: dict[Class | None, tuple[list[Type], Type]] = field(default_factory=dict)
+    module: Home
+    outer: Namespace
+    owner: Owner | None = None
+    patterns: dict[object, Any] = field(default_factory=dict)
     """Its resolved annotations, for each class that has it as a method."""
 
     @property
@@ -89,13 +141,27 @@ class Function:
 
     @property
     def location(self) -> Location:
-        return Location(self.module.source, self.node)
+        return self.module.at(self.node)
+
+    @cached_property
+    def definitions(self) -> dict[str, object]:
+        return {} if self.module.is_library else self.module.definitions_in(self)
+
+    def lookup(self, name: str) -> object:
+        if name in self.definitions:
+            return self.definitions[name]
+        return None if name in self.locals else (self.module if name in self.globals else self.outer).lookup(name)
 
     @cached_property
     def decorators(self) -> dict[str, ast.expr]:
-        """Its decorators by name. In the library, a class's decorators apply to each of its methods."""
-        own = self.module.decorators(self.node) if isinstance(self.node, ast.FunctionDef) else {}
+        """Those that only mark it, by name. In the library, a class's decorators apply to each of its methods."""
+        own = markers(self.node, self.outer) if isinstance(self.node, ast.FunctionDef) else {}
         return {**self.owner.decorators, **own} if self.owner and self.module.is_library else own
+
+    @cached_property
+    def wrappers(self) -> list[ast.expr]:
+        """The decorators that are called."""
+        return [node for node in getattr(self.node, "decorator_list", ()) if node not in self.decorators.values()]
 
     @cached_property
     def parameters(self) -> list[Parameter]:
@@ -111,7 +177,8 @@ class Function:
             found.append(self._parameter(node, default, positional=False))
         if arguments.kwarg:
             node = arguments.kwarg
-            found.append(Parameter(node.arg, node, node.annotation, positional=False, variadic=True))
+            annotation = node.annotation if self.module.is_library else None
+            found.append(Parameter(node.arg, node, annotation, positional=False, variadic=True))
         return found
 
     def _parameter(self, node: ast.arg, default: ast.expr | None, positional: bool = True) -> Parameter:
@@ -143,6 +210,10 @@ class Function:
         return {node.target.id for node in own_nodes(self.statements) if isinstance(node, ast.NamedExpr)}
 
     @cached_property
+    def is_generator(self) -> bool:
+        return any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in own_nodes(self.statements))
+
+    @cached_property
     def statements(self) -> list[ast.stmt]:
         if isinstance(self.node, ast.FunctionDef):
             return self.node.body
@@ -157,3 +228,15 @@ def static_entity(node: ast.expr, names: Namespace) -> object:
         member = getattr(static_entity(node.value, names), "member", None)
         return member(node.attr) if member else None
     return None
+
+
+def markers(node: ast.FunctionDef | ast.ClassDef, names: Namespace) -> dict[str, ast.expr]:
+    """The decorators that the compiler itself gives meaning to, by name."""
+    found = {}
+    for decorator in node.decorator_list:
+        entity = static_entity(decorator.func if isinstance(decorator, ast.Call) else decorator, names)
+        if isinstance(entity, Special) or (isinstance(entity, Function) and entity.module.name in MARKING_MODULES):
+            found[entity.name] = decorator
+        elif isinstance(decorator, ast.Attribute) and decorator.attr in ("setter", "deleter") and entity is None:
+            found[decorator.attr] = decorator
+    return found

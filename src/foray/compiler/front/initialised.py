@@ -29,32 +29,50 @@ def self_attributes(methods: Iterable[Function]) -> dict[str, tuple[ast.AST, ast
     return found
 
 
-def always_initialised(
-    methods: Mapping[str, Function], constructor: str, fields: set[str], given: set[str]
-) -> set[str]:
-    """The fields that the constructor always sets before they can be read. Reading the others needs a check."""
-    sure, doubtful = set(given), set[str]()
-    if constructor not in methods:
-        return sure
-    self_name = _self_name(methods[constructor])
-    for statement in methods[constructor].statements:
-        if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
-            break
-        doubtful |= _fields_read(statement, self_name, methods, fields, set()) - sure
-        if isinstance(statement, ast.Assign) or (isinstance(statement, ast.AnnAssign) and statement.value):
-            sure |= {node.attr for node in _attributes_of(self_name, statement) if isinstance(node.ctx, ast.Store)}
-    return sure - doubtful
+class Proof:
+    """Follows a constructor. Reading a field that it does not prove to be set needs a check."""
+
+    def __init__(self, methods: Mapping[str, Function], fields: set[str], given: set[str]) -> None:
+        self._methods = methods
+        self._fields = fields
+        self._set = set(given)
+        self._read_early: set[str] = set()
+
+    def always_set(self, constructors: list[Function]) -> set[str]:
+        """Each constructor after the first is what `super()` leads to from the one before."""
+        for statement in constructors[0].statements if constructors else ():
+            if any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+                break
+            self_name = _self_name(constructors[0])
+            if isinstance(statement, ast.Expr) and (call := _call_of_parent(statement.value, constructors[0].name)):
+                for argument in (*call.args, *call.keywords):
+                    self._read_early |= self._read(argument, self_name, set()) - self._set
+                self.always_set(constructors[1:])
+                if any(isinstance(node, ast.Return) for other in constructors[1:] for node in ast.walk(other.node)):
+                    break
+                continue
+            self._read_early |= self._read(statement, self_name, set()) - self._set
+            if isinstance(statement, ast.Assign) or (isinstance(statement, ast.AnnAssign) and statement.value):
+                attributes = _attributes_of(self_name, statement)
+                self._set |= {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+        return self._set - self._read_early
+
+    def _read(self, root: ast.AST, self_name: str | None, visited: set[str]) -> set[str]:
+        attributes = _attributes_of(self_name, root)
+        uses = sum(isinstance(node, ast.Name) and node.id in (self_name, "super") for node in ast.walk(root))
+        if uses > len(attributes):
+            return self._fields
+        updated = {node.target for node in ast.walk(root) if isinstance(node, ast.AugAssign)}
+        read = {node.attr if isinstance(node.ctx, ast.Load) or node in updated else "" for node in attributes}
+        read |= {f"{node.attr}=" for node in attributes}
+        if any(name not in self._fields and name not in self._methods and name[-1:] not in "=" for name in read):
+            # A class attribute, which may be a decorated method.
+            return self._fields
+        for name in (read & self._methods.keys()) - visited:
+            visited.add(name)
+            read |= self._read(self._methods[name].node, _self_name(self._methods[name]), visited)
+        return read
 
 
-def _fields_read(
-    root: ast.AST, self_name: str | None, methods: Mapping[str, Function], fields: set[str], visited: set[str]
-) -> set[str]:
-    attributes = _attributes_of(self_name, root)
-    if sum(isinstance(node, ast.Name) and node.id == self_name for node in ast.walk(root)) > len(attributes):
-        return fields
-    updated = {node.target for node in ast.walk(root) if isinstance(node, ast.AugAssign)}
-    read = {node.attr for node in attributes if isinstance(node.ctx, ast.Load) or node in updated}
-    for name in (read & methods.keys()) - visited:
-        visited.add(name)
-        read |= _fields_read(methods[name].node, _self_name(methods[name]), methods, fields, visited)
-    return read
+def _call_of_parent(node: ast.expr, name: str) -> ast.Call | None:
+    return node if isinstance(node, ast.Call) and ast.unparse(node.func) == f"super().{name}" else None

@@ -5,21 +5,19 @@ from __future__ import annotations
 import ast
 import builtins
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.util import decode_source
 from pathlib import Path
 
-from foray.compiler.errors import Location, Refusal, Source
+from foray.compiler.errors import Refusal, Source
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import ExceptionClass, Function, Global, Special, static_entity
-from foray.compiler.front.names import bound_names, own_nodes
-from foray.compiler.types import BOOL, FLOAT, INT, Instance, Type
+from foray.compiler.front.entities import LIBRARY, Absent, Function, Global, Home, Namespace, Special
+from foray.compiler.front.names import bindings, own_nodes
+from foray.compiler.front.rewriting import NAMED, rewritten
 
 PACKAGES_FOLDER = Path(__file__).parents[3]
-LIBRARY = "foray.compiler.library"
 MAX_SOURCE_BYTES = 1 << 20
 
 # The library's modules that stand in for those that CPython imports.
@@ -32,9 +30,12 @@ STAND_INS = {
     "foray.typed.json": "json",
 }
 # Every name of these is a Special, which is refused where it is used if the compiler does not know it.
-SPECIAL_MODULES = ("__future__", "collections.abc", "dataclasses", "enum", "typing")
-BUILT_IN_SPECIALS = ("classmethod", "object", "property", "staticmethod", "type")
-BUILT_IN_NUMBERS = {"bool": BOOL, "float": FLOAT, "int": INT}
+SPECIAL_MODULES = ("__future__", "abc", "collections.abc", "dataclasses", "enum", "typing")
+BUILT_IN_SPECIALS = (
+    *("bool", "float", "int", "object", "type", "super", "NotImplemented"),
+    *("classmethod", "property", "staticmethod"),
+)
+PLAIN_MARKS = ("export", "final", "no_type_check")
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,18 @@ class Import:
     name: str | None = None
 
 
-class Module:
+class Module(Home):
     def __init__(self, name: str, source: Source, loader: Loader, *, is_package: bool = False) -> None:
-        self.name = name
-        self.source = source
+        super().__init__(name, source)
         self.loader = loader
         self.package = name if is_package else name.rpartition(".")[0]
-        self.is_library = name.startswith(LIBRARY)
-        self.is_own = name.partition(".")[0] == "foray"
-        """Foray's modules may use the whole language, and only what a program reaches of them is compiled."""
-        self.refusals: list[Refusal] = []
+        self._declared: dict[ast.AST, Function | Class] = {}
         try:
             self.tree = ast.parse(source.text)
             if not self.is_own:
                 # Some syntax errors, such as a stray `break`, are found only after parsing.
                 compile(self.tree, source.name, "exec", dont_inherit=True)
+                self.tree = rewritten(self.tree, source.text)
         except (SyntaxError, ValueError) as error:
             line, offset = getattr(error, "lineno", None) or 1, getattr(error, "offset", None) or 1
             place = ast.Pass(lineno=line, col_offset=offset - 1, end_lineno=line, end_col_offset=offset)
@@ -66,54 +64,115 @@ class Module:
         except (RecursionError, MemoryError):
             raise Refusal(f"{source.name} nests too deeply to compile; split its longest expression") from None
 
-    def at(self, node: ast.AST) -> Location:
-        return Location(self.source, node)
-
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        return list(_top_level(self.tree.body))
+        return list(self._top_level(self.tree.body))
+
+    def _top_level(self, statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+        """The statements, with the choices made that are known now."""
+        for statement in statements:
+            test = ast.unparse(statement.test) if isinstance(statement, ast.If) else ""
+            if isinstance(statement, ast.If) and test in ("__name__ == '__main__'", "'__main__' == __name__"):
+                yield from self._top_level(statement.orelse)
+            elif isinstance(statement, ast.If) and test in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
+                if self.is_own:
+                    yield from (inner for inner in statement.body if isinstance(inner, ast.Import | ast.ImportFrom))
+                yield from self._top_level(statement.orelse)
+            elif isinstance(statement, ast.Try) and (chosen := self._optional_import(statement)):
+                yield from self._top_level(chosen)
+            elif sys.version_info >= (3, 12) and isinstance(statement, ast.TypeAlias):
+                yield ast.copy_location(ast.Assign([statement.name], statement.value), statement)
+            elif not (
+                isinstance(statement, ast.FunctionDef) and "overload" in map(ast.unparse, statement.decorator_list)
+            ):
+                yield statement
+
+    def _optional_import(self, statement: ast.Try) -> list[ast.stmt] | None:
+        """What runs of `try: import x` and `except ImportError`."""
+        match statement:
+            case ast.Try(
+                handlers=[ast.ExceptHandler(type=ast.Name(id="ImportError" | "ModuleNotFoundError"), name=None)]
+            ):
+                names = [link.module for inner in statement.body for _, link in self._imports(inner)]
+                if all(self.loader.find(name) or is_standard(name) for name in names):
+                    return statement.body + statement.orelse + statement.finalbody
+                if not any(True for _ in bindings(statement.body[:1])):
+                    return statement.handlers[0].body + statement.finalbody
+        return None
+
+    def declared(self, node: ast.FunctionDef | ast.Lambda | ast.ClassDef, outer: Namespace) -> Function | Class:
+        """The function or class that a piece of this module's code makes."""
+        if node not in self._declared:
+            self._declared[node] = (
+                Class(node, self, outer) if isinstance(node, ast.ClassDef) else Function(node, self, outer)
+            )
+        return self._declared[node]
 
     @cached_property
     def definitions(self) -> dict[str, object]:
-        found: dict[str, object] = dict(self._variables())
+        """A name that one import, class or `def` binds stands for that. Any other is a variable."""
+        everything = ast.walk(self.tree) if "global" in self.source.text else ()
+        rebound = {name: node for node in everything if isinstance(node, ast.Global) for name in node.names}
+        places: dict[str, list[ast.AST]] = {}
+        for name, node in bindings(self.statements):
+            places.setdefault(name, []).append(node)
+        found: dict[str, object] = {}
+        for node in own_nodes(self.statements):
+            if isinstance(node, ast.ClassDef):
+                places.setdefault(node.name, []).append(node)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                found |= self._imports(node)
+        for name, node in rebound.items():
+            places.setdefault(name, []).append(node)
+        top_level = set(self.statements)
+        for name, (first, *others) in places.items():
+            is_alone = not others and name not in found
+            if is_alone and (isinstance(first, ast.ClassDef) or (first in top_level and self._is_plain(first))):
+                assert isinstance(first, ast.FunctionDef | ast.ClassDef)
+                found[name] = self.declared(first, self)
+            else:
+                found[name] = Global(name, self, first, rebound=name in rebound)
         for statement in self.statements:
-            for name, entity in self._declared_by(statement):
-                if name in found and not (isinstance(entity, Import) and isinstance(found[name], Import)):
-                    self.refusals.append(Refusal(f"`{name}` is defined twice; rename one", self.at(statement)))
-                found[name] = entity
+            target, annotation, value = plain_assignment(statement)
+            if target and isinstance(variable := found[target.id], Global):
+                variable.annotation = variable.annotation or annotation
+                variable.unconditional |= variable.statement is target and value is not None
+                if len(places[target.id]) == 1 and target.id not in self._imported:
+                    variable.value = value
         return found
 
-    def _variables(self) -> Iterator[tuple[str, Global]]:
-        code = [node for node in self.statements if not isinstance(node, ast.FunctionDef | ast.ClassDef)]
-        stores = Counter(n.id for n in own_nodes(code) if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load))
-        everything = ast.walk(self.tree) if "global" in self.source.text else ()
-        declarations = [node for node in everything if isinstance(node, ast.Global)]
-        rebound = {name: node for node in declarations for name in node.names}
-        bound = rebound | bound_names(code)
-        variables = {name: Global(name, self, node, rebound=name in rebound) for name, node in bound.items()}
-        for statement in code:
-            target, annotation, value = plain_assignment(statement)
-            if target is None:
-                continue
-            variable = variables[target.id]
-            variable.annotation = variable.annotation or annotation
-            variable.unconditional |= variable.statement is target and value is not None
-            if stores[target.id] == 1 and target.id not in rebound:
-                variable.value = value
-        yield from variables.items()
+    def _is_plain(self, node: ast.AST) -> bool:
+        """Whether this is a function that no decorator replaces."""
+        marks = (ast.unparse(mark).rpartition(".")[2] for mark in getattr(node, "decorator_list", ()))
+        return isinstance(node, ast.FunctionDef) and (self.is_own or all(mark in PLAIN_MARKS for mark in marks))
 
     @cached_property
-    def assigned_attributes(self) -> set[str]:
-        """Every `name` of an `anything.name = ...` in the module."""
-        attributes = (node for node in ast.walk(self.tree) if isinstance(node, ast.Attribute))
-        return {node.attr for node in attributes if not isinstance(node.ctx, ast.Load)}
+    def _imported(self) -> set[str]:
+        return {name for node in own_nodes(self.statements) for name, _ in self._imports(node)}
 
-    def _declared_by(self, statement: ast.stmt) -> Iterator[tuple[str, object]]:
-        if isinstance(statement, ast.FunctionDef):
-            yield statement.name, Function(statement, self)
-        elif isinstance(statement, ast.ClassDef):
-            yield statement.name, Class(statement, self)
-        elif isinstance(statement, ast.Import):
+    def definitions_in(self, function: Function) -> dict[str, object]:
+        found: dict[str, object] = {}
+        for node in own_nodes(function.statements):
+            if isinstance(node, ast.ClassDef):
+                found[node.name] = self.declared(node, function)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                found |= {name: self.followed(link) for name, link in self._imports(node)}
+        return found
+
+    @cached_property
+    def _changed_attributes(self) -> set[str]:
+        nodes = list(ast.walk(self.tree))
+        attributes = {
+            node.attr for node in nodes if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+        }
+        calls = (node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "setattr")
+        return attributes | {getattr(argument, "value", "") for call in calls for argument in call.args[1:2]}
+
+    def assigns_attribute(self, name: str) -> bool:
+        return name in self._changed_attributes
+
+    def _imports(self, statement: ast.AST) -> Iterator[tuple[str, Import]]:
+        if isinstance(statement, ast.Import):
             for alias in statement.names:
                 top = alias.name.partition(".")[0]
                 yield alias.asname or top, Import(statement, alias.name if alias.asname else top)
@@ -121,24 +180,34 @@ class Module:
             for alias in statement.names:
                 yield alias.asname or alias.name, Import(statement, self.imported_name(statement), alias.name)
 
+    def imports(self, statement: ast.Import | ast.ImportFrom) -> dict[str, object]:
+        """What an import binds."""
+        return {name: self.followed(link) for name, link in self._imports(statement) if name != "*"}
+
     def imported_name(self, statement: ast.ImportFrom) -> str:
         parents = self.package.split(".")
         base = parents[: len(parents) + 1 - statement.level] if statement.level else []
         return ".".join(part for part in (*base, statement.module) if part)
 
-    def member(self, name: str, followed: tuple[Import, ...] = ()) -> object:
+    def member(self, name: str, seen: tuple[Import, ...] = ()) -> object:
         """What `module.name` is, or None. Imports may lead in a circle, so none is followed twice."""
-        if self.name in SPECIAL_MODULES:
-            return Special(name)
+        if self.name in SPECIAL_MODULES or (self.public_name, name) == ("collections", "namedtuple"):
+            return Special("NamedTuple" if name == "namedtuple" else name)
         entity = self.definitions.get(name)
-        if isinstance(entity, Import) and entity not in followed:
-            module = self.loader.find(entity.module)
-            return module.member(entity.name, (*followed, entity)) if module and entity.name else module
+        if isinstance(entity, Import) and entity not in seen:
+            return self.followed(entity, seen)
         if entity is None or isinstance(entity, Import):
             return self.loader.find(f"{self.public_name}.{name}")
         return entity
 
-    @property
+    def followed(self, link: Import, seen: tuple[Import, ...] = ()) -> object:
+        module = self.loader.find(link.module)
+        found = module.member(link.name, (*seen, link)) if module and link.name else module
+        if found is None and is_standard(link.module) and (module is None or module.is_library):
+            return Absent(f"{link.module}.{link.name}" if module else link.module)
+        return found
+
+    @cached_property
     def public_name(self) -> str:
         return next((name for name, own in STAND_INS.items() if self.name == f"{LIBRARY}.{own}"), self.name)
 
@@ -166,14 +235,6 @@ class Module:
         imports = [node for node in self.statements if isinstance(node, ast.ImportFrom)]
         return [self.imported_name(node) for node in imports[::-1] if node.names[0].name == "*"]
 
-    def decorators(self, node: ast.FunctionDef | ast.ClassDef) -> dict[str, ast.expr]:
-        found = {}
-        for decorator in node.decorator_list:
-            entity = static_entity(decorator.func if isinstance(decorator, ast.Call) else decorator, self)
-            known = isinstance(entity, Special) or (isinstance(entity, Function) and entity.module.is_library)
-            found[getattr(entity, "name", "") if known else f"@{ast.unparse(decorator)}"] = decorator
-        return found
-
 
 def plain_assignment(statement: ast.stmt) -> tuple[ast.Name | None, ast.expr | None, ast.expr | None]:
     """The name, annotation and value of `name = value` or `name: annotation = value`."""
@@ -185,18 +246,8 @@ def plain_assignment(statement: ast.stmt) -> tuple[ast.Name | None, ast.expr | N
     return None, None, None
 
 
-def _top_level(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
-    for statement in statements:
-        test = ast.unparse(statement.test) if isinstance(statement, ast.If) else ""
-        if isinstance(statement, ast.If) and test == "__name__ == '__main__'":
-            yield from _top_level(statement.orelse)
-        elif isinstance(statement, ast.If) and test in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
-            yield from (inner for inner in statement.body if isinstance(inner, ast.Import | ast.ImportFrom))
-            yield from _top_level(statement.orelse)
-        elif sys.version_info >= (3, 12) and isinstance(statement, ast.TypeAlias):
-            yield ast.copy_location(ast.Assign([statement.name], statement.value), statement)
-        else:
-            yield statement
+def is_standard(name: str) -> bool:
+    return name.partition(".")[0] in sys.stdlib_module_names
 
 
 class Loader:
@@ -268,19 +319,17 @@ def library(path: str) -> object:
     return entity
 
 
+@cache
 def built_in(name: str) -> object:
-    if name in BUILT_IN_NUMBERS:
-        return BUILT_IN_NUMBERS[name]
-    if name in BUILT_IN_SPECIALS:
-        return Special(name)
+    if name in BUILT_IN_SPECIALS or name == NAMED:
+        return Special(name.strip("<>"))
     exception = getattr(builtins, name, None)
-    if isinstance(exception, type) and issubclass(exception, BaseException):
-        return ExceptionClass(name)
-    module = library_loader().require(f"{LIBRARY}.builtins")
+    is_exception = isinstance(exception, type) and issubclass(exception, BaseException)
+    module = library_loader().require(f"{LIBRARY}.{'exceptions' if is_exception else 'builtins'}")
     return module.member(name) if name in module.definitions and hasattr(builtins, name) else None
 
 
-def built_in_type(name: str, *arguments: Type) -> Instance:
+def built_in_class(name: str) -> Class:
     cls = built_in(name)
-    assert isinstance(cls, Class)
-    return Instance(cls, arguments)
+    assert isinstance(cls, Class), name
+    return cls

@@ -29,14 +29,24 @@ def _own_nodes_of(root: ast.AST) -> list[ast.AST]:
     return found
 
 
+def bindings(roots: Iterable[ast.AST]) -> Iterator[tuple[str, ast.AST]]:
+    """Each place where the code binds a name, other than by an import or a class."""
+    for node in own_nodes(roots):
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                yield node.id, node
+        elif isinstance(node, (ast.FunctionDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)):
+            if node.name:
+                yield node.name, node
+        elif isinstance(node, ast.MatchMapping) and node.rest:
+            yield node.rest, node
+
+
 def bound_names(roots: Iterable[ast.AST]) -> dict[str, ast.AST]:
     """Each name that the code binds, with the first node to do so."""
     found: dict[str, ast.AST] = {}
-    for node in own_nodes(roots):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            found.setdefault(node.id, node)
-        elif isinstance(node, ast.FunctionDef):
-            found.setdefault(node.name, node)
+    for name, node in bindings(roots):
+        found.setdefault(name, node)
     return found
 
 
@@ -52,23 +62,24 @@ def local_names(node: InnerFunction | Comprehension) -> set[str]:
 def shared_names(node: InnerFunction | Comprehension) -> set[str]:
     """The locals that need a fixed home: inner functions use them, or a comprehension binds them with `:=`."""
     roots = list(ast.iter_child_nodes(node)) if isinstance(node, Comprehension) else _body(node)
-    scopes = [child for child in own_nodes(roots) if isinstance(child, (Comprehension, InnerFunction))]
+    scopes = [child for child in own_nodes(roots) if isinstance(child, (Comprehension, InnerFunction, ast.ClassDef))]
     if not scopes:
         return set()
     walrus = {inner.target.id for inner in own_nodes(scopes) if isinstance(inner, ast.NamedExpr)}
-    return (_free_names(roots, inside_function=False) | walrus) & local_names(node)
+    return (free_names(roots, inside_function=False) | walrus) & local_names(node)
 
 
-def _free_names(roots: Iterable[ast.AST], inside_function: bool) -> set[str]:
+def free_names(roots: Iterable[ast.AST], inside_function: bool = True) -> set[str]:
+    """The names that the code takes from around it; or only those that the functions within it do."""
     found: set[str] = set()
     pending = list(roots)
     while pending:
         node = pending.pop()
         if isinstance(node, InnerFunction):
-            found |= _free_names(_body(node), inside_function=True) - local_names(node)
-            pending.append(node.args)
+            found |= free_names(_body(node)) - local_names(node)
+            pending += [node.args, *getattr(node, "decorator_list", ())]
         elif isinstance(node, Comprehension):
-            found |= _free_names(ast.iter_child_nodes(node), inside_function) - local_names(node)
+            found |= free_names(ast.iter_child_nodes(node), inside_function) - local_names(node)
             pending.append(node.generators[0].iter)
         elif isinstance(node, ast.Name) and inside_function:
             found.add(node.id)
@@ -84,7 +95,8 @@ def contained_functions(node: InnerFunction) -> set[ast.AST]:
     contained |= {child.value for child in everything if isinstance(child, ast.keyword) and child.arg == "key"}
     loose = {child.id for child in everything if isinstance(child, ast.Name) and child not in contained}
     private = local_names(node) - loose
-    return contained | {child for child in everything if isinstance(child, ast.FunctionDef) and child.name in private}
+    named = (child for child in everything if isinstance(child, ast.FunctionDef) and not child.decorator_list)
+    return contained | {child for child in named if child.name in private}
 
 
 def _body(node: InnerFunction) -> list[ast.AST]:

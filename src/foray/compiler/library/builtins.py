@@ -7,9 +7,24 @@ from foray.compiler.library.buffers import Bytes as bytes
 from foray.compiler.library.buffers import MemoryView as memoryview
 from foray.compiler.library.dicts import Dict as dict
 from foray.compiler.library.formatting import bin, format, hex, oct
-from foray.compiler.library.intrinsics import enumerate, hash, isinstance, iter, len, max, min, zip
+from foray.compiler.library.generators import next
+from foray.compiler.library.intrinsics import (
+    callable,
+    enumerate,
+    getattr,
+    hasattr,
+    hash,
+    isinstance,
+    issubclass,
+    iter,
+    len,
+    max,
+    min,
+    setattr,
+    zip,
+)
 from foray.compiler.library.iterators import Range as range
-from foray.compiler.library.iterators import filter, map, next, reversed
+from foray.compiler.library.iterators import filter, map, reversed
 from foray.compiler.library.lists import List as list
 from foray.compiler.library.numbers import abs_of as abs
 from foray.compiler.library.numbers import divmod, pow, round
@@ -19,6 +34,7 @@ from foray.compiler.library.reducing import all, any, sum
 from foray.compiler.library.sequences import VarTuple as tuple
 from foray.compiler.library.sets import FrozenSet as frozenset
 from foray.compiler.library.sets import Set as set
+from foray.compiler.library.slices import Slice as slice
 from foray.compiler.library.sorting import sorted
 from foray.compiler.library.strings import Str as str
 from foray.compiler.library.strings import chr, ord

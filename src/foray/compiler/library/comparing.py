@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from foray.compiler.library.intrinsics import any_order, is_empty_tuple, is_short_tuple, same_object
+from foray.compiler.library.intrinsics import any_order, halt, is_empty_tuple, is_short_tuple, same_object
 
 
 def is_same_item(one: Any, other: Any) -> bool:
@@ -12,10 +12,15 @@ def is_same_item(one: Any, other: Any) -> bool:
     return same_object(one, other) or bool(one == other)
 
 
-def optionals_equal(one: Any, other: Any) -> bool:
-    if one is None or other is None:
-        return one is None and other is None
-    return bool(one == other)
+def is_shared(one: Any, other: Any) -> bool:
+    """`is` between two values of one type, which CPython may or may not have made one object."""
+    if same_object(one, other):
+        return True
+    if one != other and one == one:
+        return False
+    if not isinstance(one, int) or not -5 <= one <= 256:
+        halt(NotImplementedError, "`is` between equal values depends on how CPython made them; write ==")
+    return True
 
 
 def tuples_equal(one: Any, other: Any) -> bool:

@@ -8,6 +8,8 @@ from foray.compiler.library.lists import List
 
 __all__ = ["heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest"]
 
+RAISES_AS_OPERATORS_DO = True
+
 T = TypeVar("T")
 
 

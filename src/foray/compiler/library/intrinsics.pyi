@@ -1,4 +1,4 @@
-"""What the library asks of the compiler. `@c` gives a function's C; lower/intrinsics.py expands the others."""
+"""What the library asks of the compiler. back/primitives.py has the C of a `@primitive`; lower/ expands the rest."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
@@ -9,7 +9,7 @@ F = TypeVar("F")
 OMITTED: Any
 """As a default: the parameter may be left out, which `given` tells."""
 
-def c(code: str) -> Callable[[F], F]: ...
+def primitive(function: F) -> F: ...
 def intrinsic(function: F) -> F: ...
 def unchecked(definition: F) -> F:
     """Integer arithmetic in it wraps, and divides and shifts as C does."""
@@ -18,7 +18,7 @@ def any_order(definition: F) -> F:
     """Its answer does not depend on the order of the items, so it may be given a set."""
 
 def inline(function: F) -> F:
-    """Lower it inside its caller, so that its last statement may return an iterator."""
+    """Lower it inside its caller, so that it may return an iterator that exists only as code."""
 
 def seldom_called(function: F) -> F:
     """Keep it out of line."""
@@ -27,6 +27,11 @@ def compact(function: F) -> F:
     """Keep it out of line, and all that it calls too."""
 
 def by_value(cls: F) -> F: ...
+def named(name: str) -> Callable[[F], F]:
+    """The name that the class shows, if that is not its own in lower case."""
+
+def total_ordering(cls: F) -> F: ...
+def cached_property(method: F) -> F: ...
 
 # Raw storage.
 
@@ -38,66 +43,66 @@ class Array(Generic[T]):
     def __getitem__(self, index: int) -> T: ...
     def __setitem__(self, index: int, item: T) -> None: ...
 
-@c("NEW_ARRAY({result}, {count}, {site})")
+@primitive
 def new_array(like: Array[T], count: int) -> Array[T]:
     """Unset items of the same type as those of `like`."""
 
-@c("move_bytes(runtime, {to} + {at}, {source} + {start}, {count} * sizeof *{to})")
+@primitive
 def move_items(to: Array[T], at: int, source: Array[T], start: int, count: int) -> None: ...
-@c("__builtin_memset({array}, 0, {count} * sizeof *{array})")
+@primitive
 def zero_items(array: Array[T], count: int) -> None: ...
-@c("same_bytes({one}, {other}, {count} * sizeof *{one})")
+@primitive
 def same_bits(one: Array[T], other: Array[T], count: int) -> bool: ...
-@c("(uintptr_t){reference}")
+@primitive
 def address(reference: Any) -> int: ...
-@c("(void *)(uintptr_t){at}")
+@primitive
 def bytes_at(at: int) -> Array[Byte]: ...
-@c("*(uint8_t *)(uintptr_t){at}")
+@primitive
 def load_byte(at: int) -> int: ...
-@c("*(uint8_t *)(uintptr_t){at} = {byte}")
+@primitive
 def store_byte(at: int, byte: int) -> None: ...
-@c("*(Word *)(uintptr_t){address}")
+@primitive
 def load_word(address: int) -> int: ...
-@c("*(Word *)(uintptr_t){address} = {word}")
+@primitive
 def store_word(address: int, word: int) -> None: ...
-@c("(__builtin_prefetch({reference}), __builtin_prefetch((char *)({reference} + 1) - 1))")
+@primitive
 def prefetch(reference: Any) -> None: ...
-@c("__builtin_prefetch({array} + {index})")
+@primitive
 def prefetch_item(array: Array[T], index: int) -> None: ...
 @intrinsic
 def call_foreign(function: int, *words: int) -> int: ...
-@c("log_text(runtime, (Text *){text}, LOG_BYTES)")
+@primitive
 def write_log(text: str) -> None: ...
 
 # Numbers.
 
-@c("(uint64_t){number} < (uint64_t){limit}")
+@primitive
 def is_below(number: int, limit: int) -> bool:
     """`0 <= number < limit`."""
 
-@c("(uint64_t){number} >> ({bits} & 63)")
+@primitive
 def unsigned_shift_right(number: int, bits: int) -> int: ...
-@c("(uint64_t){number} / (uint64_t){divisor}")
+@primitive
 def unsigned_divide(number: int, divisor: int) -> int: ...
-@c("__builtin_popcountll({number})")
+@primitive
 def count_ones(number: int) -> int: ...
-@c("{number} ? __builtin_clzll({number}) : 64")
+@primitive
 def leading_zeros(number: int) -> int: ...
-@c("{number} ? __builtin_ctzll({number}) : 64")
+@primitive
 def trailing_zeros(number: int) -> int: ...
-@c("(int64_t){real}")
+@primitive
 def truncate(real: float) -> int:
     """Only for a float whose whole part fits an int."""
 
-@c("__builtin_bit_cast(int64_t, (double){real})")
+@primitive
 def float_bits(real: float) -> int: ...
-@c("__builtin_bit_cast(double, (int64_t){bits})")
+@primitive
 def float_from_bits(bits: int) -> float: ...
-@c("__builtin_fabs({real})")
+@primitive
 def magnitude(real: float) -> float: ...
-@c("__builtin_copysign({real}, {sign})")
+@primitive
 def with_sign(real: float, sign: float) -> float: ...
-@c("__builtin_sqrt({real})")
+@primitive
 def square_root(real: float) -> float: ...
 @intrinsic
 def as_int(value: Any) -> int:
@@ -109,6 +114,16 @@ def as_int(value: Any) -> int:
 def given(argument: Any) -> bool: ...
 @intrinsic
 def is_iterator(value: Any) -> bool: ...
+@intrinsic
+def is_generator(value: Any) -> bool:
+    """An iterator that ends without raising StopIteration."""
+
+@intrinsic
+def has_result(generator: Any) -> bool:
+    """Whether it may return something other than None."""
+
+@intrinsic
+def shows_as_value(member: Any) -> bool: ...
 @intrinsic
 def is_fixed_tuple(value: Any) -> bool: ...
 @intrinsic
@@ -131,6 +146,27 @@ def can_order(one: Any, other: Any) -> bool: ...
 def refuse(message: str, *subjects: Any) -> NoReturn:
     """Refuse the program, with the subjects' types in place of each `{}`."""
 
+@intrinsic
+def halt(exception: Any, message: str) -> NoReturn:
+    """Stop with an error that nothing can catch, where CPython would have gone on."""
+
+# Generators.
+
+@intrinsic
+def resume(generator: Any, sent: Any) -> Any:
+    """A tuple of its next item, or None."""
+
+@intrinsic
+def throw_into(generator: Any, error: Any) -> Any: ...
+@intrinsic
+def returned(generator: Any) -> Any: ...
+@intrinsic
+def state_of(generator: Any) -> int:
+    """0 before it starts, and positive while it waits at a `yield`."""
+
+@intrinsic
+def set_state(generator: Any, state: int) -> None: ...
+
 # Objects.
 
 @intrinsic
@@ -139,7 +175,7 @@ def same_object(one: Any, other: Any) -> bool:
 
 @intrinsic
 def operand(value: Any) -> Any:
-    """The value as an operator sees it: not None, and an IntEnum or StrEnum as its value."""
+    """The value as an operator sees it: an IntEnum or StrEnum as its value."""
 
 @intrinsic
 def blank(like: T) -> T:
@@ -154,8 +190,12 @@ def zeroed(kind: type[T]) -> T:
 @intrinsic
 def type_name(value: Any) -> str: ...
 @intrinsic
+def class_title(value: Any) -> str | None:
+    """The `repr` of a class, and None for anything else."""
+
+@intrinsic
 def field_labels(record: Any, option: str) -> Any:
-    """The names of the fields that have the option `compare` or `repr`, as a tuple."""
+    """The names of the fields that have the option `compare`, `repr` or `init`, as a tuple."""
 
 @intrinsic
 def field_values(record: Any, option: str) -> Any: ...
@@ -183,13 +223,23 @@ def enumerate(iterable: Iterable[T], start: int = 0) -> Iterator[tuple[int, T]]:
 @intrinsic
 def zip(*iterables: Any, strict: bool = False) -> Any: ...
 @intrinsic
-def iter(items: Iterable[T]) -> Iterator[T]: ...
+def iter(items: Iterable[T], /) -> Iterator[T]: ...
 @intrinsic
-def len(sized: Any) -> int: ...
+def len(sized: Any, /) -> int: ...
 @intrinsic
 def hash(value: Any) -> int: ...
 @intrinsic
-def isinstance(value: Any, classes: Any) -> bool: ...
+def isinstance(value: Any, classes: Any, /) -> bool: ...
+@intrinsic
+def issubclass(cls: Any, classes: Any, /) -> bool: ...
+@intrinsic
+def callable(value: Any, /) -> bool: ...
+@intrinsic
+def hasattr(owner: Any, name: Any, /) -> bool: ...
+@intrinsic
+def getattr(owner: Any, name: Any, default: Any = OMITTED, /) -> Any: ...
+@intrinsic
+def setattr(owner: Any, name: Any, value: Any, /) -> None: ...
 @intrinsic
 def min(*values: Any, key: Any = None, default: Any = ...) -> Any: ...
 @intrinsic

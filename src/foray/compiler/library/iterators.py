@@ -1,6 +1,5 @@
 """range, and the built-ins that give or take iterators."""
 
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from foray.compiler.library.dicts import BackwardsView, View
@@ -23,7 +22,6 @@ from foray.compiler.library.intrinsics import (
 from foray.compiler.library.sequences import Backwards, checked_index, slice_bounds
 
 T = TypeVar("T")
-Default = TypeVar("Default")
 
 
 @unchecked
@@ -117,16 +115,6 @@ def _backwards(sequence: Any) -> Any:
     if isinstance(sequence, View):
         return BackwardsView(sequence)
     return Backwards(sequence if is_fixed_tuple(sequence) or has_method(sequence, "__getitem__") else list(sequence))
-
-
-def next(iterator: Iterable[T], default: Default = OMITTED, /) -> T | Default:
-    if not is_iterator(iterator):
-        refuse("next() needs a generator expression, not {}; write next(iter(...))", iterator)
-    for item in iterator:
-        return item
-    if not given(default):
-        raise StopIteration
-    return default
 
 
 @inline

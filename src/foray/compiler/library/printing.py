@@ -1,10 +1,17 @@
 """str(), repr() and print()."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
-from foray.compiler.library.intrinsics import has_method, is_empty_tuple, refuse, seldom_called, unchecked, write_log
+from foray.compiler.library.intrinsics import (
+    class_title,
+    has_method,
+    is_empty_tuple,
+    is_fixed_tuple,
+    refuse,
+    seldom_called,
+    unchecked,
+    write_log,
+)
 from foray.compiler.library.strings import new_str
 
 
@@ -27,6 +34,9 @@ def to_repr(value: Any) -> str:
         return "True" if value else "False"
     if isinstance(value, int):
         return _digits(value)
+    title = class_title(value)
+    if title is not None:
+        return title
     refuse("{} has no text; give its class `__repr__`, or print its fields", value)
 
 
@@ -48,28 +58,14 @@ def listed(opening: str, items: Any, closing: str) -> str:
     return opening + ", ".join(to_repr(item) for item in items) + closing
 
 
-@dataclass
-class Spread:
-    """The last argument of `print(..., *items)`."""
-
-    texts: list[str]
-
-
-def spread(items: Iterable[Any]) -> Spread:
-    return Spread([to_str(item) for item in items])
-
-
 def _spaced(values: Any, separator: str) -> str:
+    if not is_fixed_tuple(values):
+        return separator.join(to_str(value) for value in values)
     if is_empty_tuple(values):
         return ""
-    first = values[0]
-    if isinstance(first, Spread):
-        return separator.join(first.texts)
     if is_empty_tuple(values[1:]):
-        return to_str(first)
-    if isinstance(values[1], Spread) and not values[1].texts:
-        return to_str(first)
-    return to_str(first) + separator + _spaced(values[1:], separator)
+        return to_str(values[0])
+    return to_str(values[0]) + separator + _spaced(values[1:], separator)
 
 
 def print(*values: Any, sep: str | None = None, end: str | None = None, flush: bool = False) -> None:

@@ -18,6 +18,7 @@ from foray.compiler.library.intrinsics import (
     named_members,
     refuse,
     same_class,
+    shows_as_value,
     type_name,
 )
 from foray.compiler.library.printing import to_repr, to_str
@@ -39,7 +40,7 @@ def _precedes(one: Any, other: Any, or_equal: Any) -> bool:
 def _ordered_if_possible(one: Any, other: Any, or_equal: Any) -> bool:
     """A heap of (cost, count, node) never compares nodes, so it is an error only if one is ever asked to."""
     if not can_order(one, other):
-        raise TypeError("these items of two tuples are not equal, and cannot be ordered")
+        raise TypeError("~these items of two tuples are not equal, and cannot be ordered")
     return bool(one < other if or_equal is None else one <= other)
 
 
@@ -81,13 +82,26 @@ class NamedTupleMethods(Printed):
         """Its own, since the class may define `__lt__` otherwise."""
         return _precedes(other, self, None) if is_fixed_tuple(other) else other < tuple(self)
 
+    @property
+    def _fields(self: Any) -> Any:
+        return field_labels(self, "init")
+
+    def _asdict(self: Any) -> Any:
+        return dict(zip(self._fields, self, strict=True))
+
+    @classmethod
+    def _make(cls: Any, iterable: Any) -> Any:
+        return cls(*iterable)
+
     @intrinsic
     def _replace(*changes: Any) -> Any: ...
 
 
 class Compared:
-    def __eq__(self: Any, other: Any) -> bool:
-        return same_class(self, other) and field_values(self, "compare") == field_values(other, "compare")
+    def __eq__(self: Any, other: Any) -> Any:
+        if not same_class(self, other):
+            return NotImplemented
+        return field_values(self, "compare") == field_values(other, "compare")
 
 
 class Ordered:
@@ -119,7 +133,7 @@ class EnumMethods:
         return member_value(self)
 
     def __str__(self: Any) -> str:
-        return to_str(member_value(self)) if isinstance(self, (int, str)) else f"{type_name(self)}.{self.name}"
+        return to_str(member_value(self)) if shows_as_value(self) else f"{type_name(self)}.{self.name}"
 
     def __repr__(self: Any) -> str:
         return f"<{type_name(self)}.{self.name}: {self.value!r}>"
@@ -129,11 +143,11 @@ def member_valued(enum: Any, value: Any) -> Any:
     for member in enum:
         if member == value or member.value == value:
             return member
-    raise ValueError("the enum has no member with that value")
+    raise ValueError(f"{value!r} is not a valid {enum.__name__}")
 
 
 def member_named(enum: Any, name: str) -> Any:
     for known, member in zip(member_names(enum), named_members(enum), strict=False):
         if known == name:
             return member
-    raise KeyError("the enum has no member of that name")
+    raise KeyError(name)

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from foray.compiler.library.intrinsics import OMITTED, any_order, as_int, given
 
+RAISES_AS_OPERATORS_DO = True
+
 T = TypeVar("T")
 Default = TypeVar("Default")
 

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from foray.compiler.library.intrinsics import any_order, move_items, new_array, unchecked
 
+RAISES_AS_OPERATORS_DO = True
+
 T = TypeVar("T")
 
 RUN = 8

@@ -1,67 +1,135 @@
 """Lines a call's arguments up with the parameters."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.entities import Parameter
-from foray.compiler.lower import assignments, calls, closures, conversions, variables
-from foray.compiler.lower.body import Body, Value
-from foray.compiler.types import OMITTED
+from foray.compiler.front.modules import built_in_class
+from foray.compiler.lower import closures, displays, iteration, variables
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.merging import Merge
+from foray.compiler.lower.tuples import make_tuple
+from foray.compiler.lower.values import Arguments, Value, computed, constant, negation, none, nothing
+from foray.compiler.types import BOOL, NEVER, OMITTED
 
 
-def match(
-    body: Body, name: str, parameters: Sequence[Parameter], given: calls.Arguments, closure: Value | None = None
-) -> list[Value]:
-    """A value for each parameter."""
-    positional = list(given.positional)
-    places = [parameter for parameter in parameters if parameter.positional]
-    star = next((parameter.name for parameter in parameters if parameter.variadic and not parameter.named), None)
-    stars = next((parameter.name for parameter in parameters if parameter.variadic and parameter.named), None)
-    if given.spread and name == "print":
-        positional.append(calls.library_call(body, "printing.spread", given.spread))
-    elif given.spread:
-        if star:
-            raise spread_refusal(name, given.spread)
-        left = [parameter for parameter in places[len(positional) :] if parameter.name not in given.keywords]
-        positional += assignments.unpack(body, given.spread, len(left))
-    values = {parameter.name: value for parameter, value in zip(places, positional, strict=False)}
-    heading = f"{name}({', '.join(parameter.name for parameter in parameters)})"
-    if name == "print" and (iterator := next((item for item in positional if item.stream), None)):
-        raise Refusal("printing an iterator shows only its address; wrap it in list(...)", iterator.origin)
-    if star:
-        values[star] = conversions.make_tuple(body, [_kept(body, item) for item in positional[len(places) :]])
-    elif len(positional) > len(places):
-        raise Refusal(f"too many arguments for {heading}; remove the last")
-    keywords = {parameter.name for parameter in parameters if parameter.named and not parameter.variadic}
-    others = []
-    for keyword, value in given.keywords.items():
-        if keyword in keywords and keyword in values:
-            raise Refusal(f"`{keyword}` is given twice; remove one", value.origin)
-        if keyword in keywords:
-            values[keyword] = value
-        elif stars:
-            others.append(conversions.make_tuple(body, [conversions.constant(body, keyword), value]))
-        else:
-            raise Refusal(f"{heading} takes no `{keyword}=`; correct the name, or pass it by position", value.origin)
-    if stars:
-        values[stars] = conversions.make_tuple(body, others) if others else Value(OMITTED)
-    return [values.get(parameter.name) or default(body, name, parameter, closure) for parameter in parameters]
+class Matching:
+    """One call of one function or class."""
+
+    def __init__(
+        self, body: Body, name: str, parameters: Sequence[Parameter], is_library: bool, closure: Value | None = None
+    ) -> None:
+        self._body = body
+        self._name = name
+        self._parameters = parameters
+        self._is_library = is_library
+        self._closure = closure
+        self._places = [parameter for parameter in parameters if parameter.positional]
+        self._star = next((found.name for found in parameters if found.variadic and not found.named), None)
+        self._stars = next((found.name for found in parameters if found.variadic and found.named), None)
+
+    def run(self, given: Arguments, act: Callable[[list[Value]], Value]) -> Value:
+        """Give `act` a value for each parameter, once for each number of arguments that there may be."""
+        body, spread = self._body, given.spread
+
+        def with_values(arguments: Arguments) -> Value:
+            values = self._values(arguments)
+            has_values = body.program.is_listing_refusals or all(value.type is not NEVER for value in values)
+            return act(values) if has_values else nothing()
+
+        if spread is None:
+            return with_values(given)
+        left = list(takewhile(lambda place: place.name not in given.keywords, self._places[len(given.positional) :]))
+        size, result = body.method(spread, "__len__"), Merge(body)
+        least = 0 if given.mapping else sum(place.default is None for place in left)
+        for count in range(least, len(left) + 1):
+            has_rest, other = self._star is not None and count == len(left), body.label()
+            if count or not has_rest:
+                body.jump(other, computed(BOOL, "<" if has_rest else "!=", size, constant(count)))
+            items = [body.method(spread, "__getitem__", constant(index)) for index in range(count)]
+            rest = body.method(spread, "_get_slice", constant(count), none(), none()) if has_rest and count else spread
+            arguments = replace(given, positional=given.positional + items, spread=rest if has_rest else None)
+            result.add(body.attempt(with_values, arguments))
+            body.place(other)
+        body.fail("TypeError", f"~{self._name}() was given the wrong number of arguments")
+        return result.finish()
+
+    def _values(self, given: Arguments) -> list[Value]:
+        body, extra = self._body, given.positional[len(self._places) :]
+        values = {place.name: value for place, value in zip(self._places, given.positional, strict=False)}
+        if self._star:
+            rest = [iteration.iterate(body, given.spread)] if given.spread else []
+            values[self._star] = displays.tuple_of(body, [*extra, *rest])
+        elif extra:
+            raise self._wrong(f"too many arguments for {self._heading}; remove the last")
+        keywords = [found for found in self._parameters if found.named and not found.variadic]
+        others = []
+        for keyword, value in given.keywords.items():
+            is_known = any(found.name == keyword for found in keywords)
+            if is_known and keyword in values:
+                raise self._wrong(
+                    f"`{keyword}` is given twice; remove one", value, f"got multiple values for argument '{keyword}'"
+                )
+            if is_known:
+                values[keyword] = value
+            elif self._stars:
+                others.append(make_tuple(body, [constant(keyword), value]))
+            else:
+                problem = f"{self._heading} takes no `{keyword}=`; correct the name, or pass it by position"
+                raise self._wrong(problem, value)
+        mapping = given.mapping and body.library("builtins.dict", given.mapping)
+        if mapping:
+            values |= {found.name: self._taken(mapping, found) for found in keywords if found.name not in values}
+            if not self._stars:
+                is_left = computed(BOOL, "!=", body.method(mapping, "__len__"), constant(0))
+                body.fail("TypeError", f"~{self._name}() got an unexpected keyword argument", when=is_left)
+        if self._stars:
+            values[self._stars] = self._keywords(others, mapping)
+        if missing := [
+            f"'{found.name}'" for found in self._parameters if found.name not in values and not found.default
+        ]:
+            listed = " and ".join(missing) if len(missing) < 3 else f"{', '.join(missing[:-1])}, and {missing[-1]}"
+            exact = f"missing {len(missing)} required positional argument{'s' * (len(missing) > 1)}: {listed}"
+            raise self._wrong(f"{self._heading} needs an argument for {listed}", None, exact)
+        return [values.get(found.name) or default(body, found, self._closure) for found in self._parameters]
+
+    def _keywords(self, pairs: list[Value], mapping: Value | None) -> Value:
+        """`**keywords`, which a function of the library gets as pairs."""
+        body = self._body
+        if self._is_library and not mapping:
+            return make_tuple(body, pairs) if pairs else Value(OMITTED)
+        rest = [iteration.iterate(body, body.method(mapping, "items"))] if mapping else []
+        return displays.fill(body, "list" if self._is_library else "dict", [*pairs, *rest])
+
+    def _taken(self, mapping: Value, parameter: Parameter) -> Value:
+        body, key = self._body, constant(parameter.name)
+        if parameter.default and variables.is_omitted(parameter.default):
+            raise Refusal(f"`**` does not compile for {self._name}(); name each argument")
+        result, absent = Merge(body), body.label()
+        body.jump(absent, negation(body.method(mapping, "__contains__", key)))
+        result.add(body.method(mapping, "pop", key))
+        body.place(absent)
+        if parameter.default:
+            result.add(default(body, parameter, self._closure))
+        body.fail("TypeError", f"~{self._name}() needs an argument for '{parameter.name}'")
+        return result.finish()
+
+    @property
+    def _heading(self) -> str:
+        return f"{self._name}({', '.join(parameter.name for parameter in self._parameters)})"
+
+    def _wrong(self, problem: str, culprit: Value | None = None, exact: str | None = None) -> Exception:
+        """Such a call is a slip that is best told now, unless the program is ready for the TypeError."""
+        body = self._body
+        if self._is_library or not body.program.may_catch(built_in_class("TypeError"), body.draft):
+            return Refusal(problem, culprit.origin if culprit else None)
+        is_exact = exact and not self._closure and all(found.positional for found in self._parameters)
+        return body.mistake("TypeError", f"{self._name}() {exact}" if is_exact else f"~{problem}")
 
 
-def spread_refusal(name: str, spread: Value) -> Refusal:
-    return Refusal(f"`*` on a list does not compile for {name}; loop over the list", spread.origin)
-
-
-def _kept(body: Body, value: Value) -> Value:
-    """An argument that goes into a tuple, which cannot hold an iterator."""
-    return calls.library_call(body, "lists.snapshot", value) if value.stream else value
-
-
-def default(body: Body, name: str, parameter: Parameter, closure: Value | None = None) -> Value:
-    if parameter.default is None:
-        raise Refusal(f"{name} needs an argument for `{parameter.name}`")
+def default(body: Body, parameter: Parameter, closure: Value | None = None) -> Value:
     if closure:
         return closures.default(body, closure, parameter)
     value = variables.entity_value(body, parameter.default)
@@ -70,6 +138,6 @@ def default(body: Body, name: str, parameter: Parameter, closure: Value | None =
     outer, body.node = body.node, parameter.node
     place, body.inlined_at = body.inlined_at, body.inlined_at or body.scope.module.at(outer)
     try:
-        return calls.call(body, value, calls.Arguments([]))
+        return body.call(value, Arguments([]))
     finally:
         body.node, body.inlined_at = outer, place

@@ -1,14 +1,30 @@
 """The arithmetic and bitwise operators."""
 
-from __future__ import annotations
-
 import ast
 
-from foray.compiler.errors import Refusal
+from foray.compiler import ir
 from foray.compiler.front.constants import UNKNOWN
-from foray.compiler.lower import attributes, calls, conversions
-from foray.compiler.lower.body import Body, Value
-from foray.compiler.types import BOOL, FLOAT, INT, NUMBERS, Tuple, is_library
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert, plain, variable_length
+from foray.compiler.lower.merging import split, split_all
+from foray.compiler.lower.operators import ask_in_turn, comes_first
+from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
+from foray.compiler.lower.values import Value, computed, constant, static
+from foray.compiler.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    NONE,
+    NUMBERS,
+    Static,
+    Tuple,
+    Type,
+    class_of,
+    is_library,
+    python_name,
+    underlying,
+)
+from foray.compiler.types.methods import find_method
 
 # The symbol, and the stem of the method's name.
 OPERATORS: dict[type, tuple[str, str]] = {
@@ -27,81 +43,120 @@ OPERATORS: dict[type, tuple[str, str]] = {
     ast.MatMult: ("@", "matmul"),
 }
 UNARY: dict[type, tuple[str, str]] = {ast.USub: ("-", "neg"), ast.UAdd: ("+", "pos"), ast.Invert: ("~", "invert")}
-OVERFLOW_TESTS = {"+": "__builtin_add_overflow", "-": "__builtin_sub_overflow", "*": "multiply_overflows"}
 BITWISE = ("&", "|", "^")
+OF_FLOATS = ("+", "-", "*", "/", "//", "%", "**")
 MAX_REPEATED_ITEMS = 16
 
 
 def binary(body: Body, operator: ast.operator, left: Value, right: Value, in_place: bool = False) -> Value:
     symbol, stem = OPERATORS[type(operator)]
-    left, right = conversions.plain(body, left), conversions.plain(body, right)
-    if left.type in NUMBERS and right.type in NUMBERS:
-        if FLOAT in (left.type, right.type) or (
-            symbol == "**" and right.constant is not UNKNOWN and right.constant < 0
-        ):
-            return _floats(body, symbol, stem, *(Value(FLOAT, f"(double){value.code}") for value in (left, right)))
+    if not (in_place and find_method(left.type, f"__i{stem}__")):
+        kept(right)
+    return split_all(body, [kept(left), right], lambda *pair: _binary(body, symbol, stem, pair, in_place))
+
+
+def _binary(body: Body, symbol: str, stem: str, pair: tuple[Value, ...], in_place: bool) -> Value:
+    left, right = (
+        plain(body, pair[0]),
+        pair[1] if is_library(underlying(pair[0].type), "Str") and symbol == "%" else plain(body, pair[1]),
+    )
+    if left.type in NUMBERS and right.type in NUMBERS and symbol != "@":
         if left.type is right.type is BOOL and symbol in BITWISE:
-            return body.temporary(BOOL, f"{left.code} {symbol} {right.code}")
-        return _integers(body, symbol, stem, conversions.integer(body, left), conversions.integer(body, right))
-    conversions.expect_own_operator(body, left, f"__{stem}__")
-    conversions.expect_own_operator(body, right, f"__r{stem}__")
-    if symbol == "%" and is_library(left.type, "Str"):
-        raise Refusal("`%` formatting does not compile; write an f-string")
-    if not attributes.find_method(left.type, f"__{stem}__") and not attributes.find_method(right.type, f"__r{stem}__"):
+            return body.copy(computed(BOOL, symbol, left, right))
+        is_fraction = symbol == "**" and right.constant is not UNKNOWN and right.constant < 0
+        if FLOAT not in (left.type, right.type) and not is_fraction:
+            return _integers(body, symbol, stem, left, right)
+        if symbol in OF_FLOATS:
+            return _floats(body, symbol, stem, convert(body, left, FLOAT), convert(body, right, FLOAT))
+    if symbol == "|" and isinstance(left.type, Static) and not find_method(right.type, "__ror__"):
+        # As isinstance() takes it.
+        return make_tuple(body, [left, static(NONE) if right.type is NONE else right])
+    if not find_method(left.type, f"__{stem}__") and not find_method(right.type, f"__r{stem}__"):
         if fixed := _fixed_tuples(body, symbol, left, right):
             return fixed
-        left, right = conversions.variable_length(body, left), conversions.variable_length(body, right)
+        left, right = variable_length(body, left), variable_length(body, right)
     elif symbol == "+" and is_library(left.type, "VarTuple"):
-        right = conversions.variable_length(body, right)
-    for receiver, prefix, argument in ((left, "i", right), (left, "", right), (right, "r", left)):
-        if (in_place or prefix != "i") and attributes.find_method(receiver.type, f"__{prefix}{stem}__"):
-            return calls.method(body, receiver, f"__{prefix}{stem}__", argument)
-    raise Refusal(f"`{symbol}` is not defined between {left.type} and {right.type}; convert one of them")
+        right = variable_length(body, right)
+
+    def unsupported() -> Value:
+        one, other = python_name(left.type), python_name(right.type)
+        if symbol == "+" and one in ("str", "list", "tuple"):
+            raise body.mistake("TypeError", f'can only concatenate {one} (not "{other}") to {one}')
+        if symbol == "*" and {one, other} & {"str", "list", "tuple"}:
+            culprit = other if one in ("str", "list", "tuple") else one
+            raise body.mistake("TypeError", f"can't multiply sequence by non-int of type '{culprit}'")
+        shown = f"{symbol}=" if in_place else "** or pow()" if symbol == "**" else symbol
+        raise body.mistake("TypeError", f"unsupported operand type(s) for {shown}: '{one}' and '{other}'")
+
+    methods = [(left, f"__{stem}__", right), (right, f"__r{stem}__", left)]
+    if class_of(left.type) is class_of(right.type):
+        methods.pop()
+    elif comes_first(right.type, left.type) and find_method(right.type, methods[1][1]) is not find_method(
+        left.type, methods[1][1]
+    ):
+        methods.reverse()
+    methods = [(left, f"__i{stem}__", right)] * in_place + methods
+    return ask_in_turn(
+        body, [found for found in methods if _can_answer(found[0].type, found[1], found[2].type)], unsupported
+    )
+
+
+def _can_answer(receiver: Type, name: str, other: Type) -> bool:
+    """A built-in sequence is added only to its like, and repeated only by an int."""
+    if not is_library(receiver, "Items"):
+        return True
+    if name == "__add__":
+        return (
+            class_of(receiver) is class_of(other)
+            or python_name(receiver)[:4] == python_name(other)[:4] == "byte"
+            or is_library(other, "MemoryView")
+        )
+    return not name.endswith("mul__") or other in (INT, BOOL)
 
 
 def _fixed_tuples(body: Body, symbol: str, left: Value, right: Value) -> Value | None:
     if not isinstance(left.type, Tuple):
         return None
     if symbol == "+" and isinstance(right.type, Tuple):
-        return conversions.make_tuple(body, conversions.tuple_items(body, left) + conversions.tuple_items(body, right))
+        return make_tuple(body, tuple_items(body, left) + tuple_items(body, right))
     if symbol == "*" and type(right.constant) is int and right.constant * len(left.type.items) <= MAX_REPEATED_ITEMS:
-        return conversions.make_tuple(body, conversions.tuple_items(body, left) * right.constant)
+        return make_tuple(body, tuple_items(body, left) * right.constant)
     return None
 
 
 def _integers(body: Body, symbol: str, stem: str, left: Value, right: Value) -> Value:
-    if symbol in BITWISE or (not body.is_checked and symbol in ("+", "-", "*", "//", "%", "<<", ">>")):
-        return body.temporary(INT, f"{left.code} {symbol.replace('//', '/')} {right.code}")
-    if symbol in OVERFLOW_TESTS:
-        result = body.temporary(INT)
-        overflows = f"{OVERFLOW_TESTS[symbol]}({left.code}, {right.code}, &{result.code})"
-        body.fail("OverflowError", "the result does not fit in 64 bits", when=overflows)
-        return result
-    if symbol == "@":
-        raise Refusal("`@` is not defined for numbers; write *")
-    return calls.library_call(body, f"numbers.int_{stem}", left, right)
+    may_be_fraction = symbol == "**" and right.constant is UNKNOWN and right.type is INT and not body.module.is_own
+    left, right = convert(body, left, INT), convert(body, right, INT)
+    is_checked = not (body.scope.function and "unchecked" in body.scope.function.decorators)
+    if symbol in BITWISE or (not is_checked and symbol in ("+", "-", "*", "//", "%", "<<", ">>")):
+        return body.copy(computed(INT, symbol.replace("//", "/"), left, right))
+    if symbol in ("+", "-", "*"):
+        result = body.register(INT)
+        body.emit(ir.Checked(result, (left.code, right.code, body.site), symbol))
+        return Value(INT, result)
+    return body.library("powers.any_power" if may_be_fraction else f"numbers.int_{stem}", left, right)
 
 
 def _floats(body: Body, symbol: str, stem: str, left: Value, right: Value) -> Value:
-    if symbol == "/":
-        body.fail("ZeroDivisionError", "division by zero", when=f"{right.code} == 0")
+    if symbol == "/" and (right.constant is UNKNOWN or right.constant == 0):
+        body.fail("ZeroDivisionError", "division by zero", when=computed(BOOL, "==", right, constant(0.0)))
     if symbol in ("+", "-", "*", "/"):
-        return body.temporary(FLOAT, f"{left.code} {symbol} {right.code}")
-    if symbol not in ("//", "%", "**"):
-        raise Refusal(f"`{symbol}` is not defined for floats; write int(...) around each")
-    return calls.library_call(body, f"floats.float_{stem}", left, right)
+        return body.copy(computed(FLOAT, symbol, left, right))
+    return body.library(f"floats.float_{stem}", left, right)
 
 
 def unary(body: Body, operator: ast.unaryop, value: Value) -> Value:
-    symbol, stem = UNARY[type(operator)]
-    value = conversions.plain(body, value)
+    return split(body, value, lambda case: _unary(body, *UNARY[type(operator)], plain(body, case)))
+
+
+def _unary(body: Body, symbol: str, stem: str, value: Value) -> Value:
     if value.type is FLOAT and symbol != "~":
-        return body.temporary(FLOAT, f"{symbol}({value.code})")
+        return body.copy(computed(FLOAT, "neg", value)) if symbol == "-" else value
     if value.type in (BOOL, INT):
-        value = conversions.integer(body, value)
+        value = convert(body, value, INT)
         if symbol == "-":
-            return _integers(body, "-", "sub", conversions.constant(body, 0), value)
-        return body.temporary(INT, f"{symbol}({value.code})")
-    if attributes.find_method(value.type, f"__{stem}__"):
-        return calls.method(body, value, f"__{stem}__")
-    raise Refusal(f"`{symbol}` is not defined for {value.type}; use it on a number")
+            return _integers(body, "-", "sub", constant(0), value)
+        return body.copy(computed(INT, "~", value)) if symbol == "~" else value
+    if find_method(value.type, f"__{stem}__"):
+        return body.method(value, f"__{stem}__")
+    raise body.mistake("TypeError", f"bad operand type for unary {symbol}: '{python_name(value.type)}'")

@@ -1,173 +1,226 @@
-"""One pass over one routine: the C written so far, and what is known where it stops."""
+"""One pass over one routine: the IR written so far, and what is known where it stops."""
 
 from __future__ import annotations
 
 import ast
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
 
-from foray.compiler.back.layout import identifier
-from foray.compiler.back.statics import c_string
+from foray.compiler import ir
 from foray.compiler.errors import Location, Refusal
-from foray.compiler.front.constants import UNKNOWN
-from foray.compiler.lower.program import Routine
-from foray.compiler.lower.scope import Flow, Label, Scope
+from foray.compiler.front.classes import Class
+from foray.compiler.front.modules import Module, library
+from foray.compiler.lower.program import Draft, identifier
+from foray.compiler.lower.scope import Flow, Label, Local, Scope
 from foray.compiler.lower.slots import Slot
-from foray.compiler.types import NEVER, NONE, Static, Type
+from foray.compiler.lower.values import (
+    Arguments,
+    Lines,
+    Unreachable,
+    Value,
+    Widen,
+    constant,
+    known,
+    nothing,
+    static,
+)
+from foray.compiler.types import DYNAMIC, NEVER, SITE, Instance, Type, options_of
 
-if TYPE_CHECKING:
-    from foray.compiler.lower.merging import Merge
-
-Widen = Callable[[Type], None]
-
-
-@dataclass
-class Value:
-    type: Type
-    code: str = "0"
-    """A C expression with no effects, which keeps its value to the end of the statement."""
-    constant: Any = UNKNOWN
-    widen: Widen | None = None
-    """Asks the source of this value to give it another type in the next pass, as when `[]` proves to hold ints."""
-    stream: Stream | None = None
-    origin: Location | None = None
-
-
-@dataclass
-class Stream:
-    """An iteration that has been set up. Running `lines` gives the next `item`, or jumps to `done`."""
-
-    item: Value = field(default_factory=lambda: Value(NEVER))
-    lines: list[str] = field(default_factory=list)
-    done: str = ""
-    unordered: Location | None = None
-    """The set that it goes over, if any."""
-    is_consumed: bool = False
+ROUGH = "~"
+"""Before a message whose words are not CPython's. Its exception can be caught, but the message cannot be read."""
 
 
 @dataclass
 class Loop:
     on_continue: Label
     on_break: Label
+    guard_count: int
 
 
-class Unreachable(Exception):
-    """An operand has no value, so the expression that needs it has none either."""
+@dataclass
+class Guard:
+    """A `try` or a `with` that the code being lowered is in."""
+
+    handler: Label
+    clean_up: Callable[[], None] | None
+    loop_count: int
+    sees_every_exit: bool
+    """Whether it would act on a GeneratorExit."""
 
 
-def nothing() -> Value:
-    return Value(NEVER)
-
-
-def none() -> Value:
-    return Value(NONE, constant=None)
-
-
-def static(entity: object) -> Value:
-    return Value(Static(entity))
-
-
-class Body:
-    exit: Merge
-    """Where `return` leads."""
-
-    def __init__(self, routine: Routine) -> None:
-        self.routine = routine
-        self.program = routine.program
-        self.layout = routine.program.layout
-        self.scope = routine.scope
-        self.lines: list[str] = []
-        self.node: ast.AST = routine.function.node if routine.function else routine.scope.module.tree
+class Body(ABC):
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.program = draft.program
+        self.scope = draft.scope
+        self.lines: Lines = []
+        self.node: ast.AST = draft.function.node if draft.function else ast.Pass()
         self.flow = Flow()
         self.is_dead = False
-        """Whether no way leads to the end of `lines`."""
+        """Whether no way leads to the end of `lines`. Nothing is emitted then."""
+        self.leave: Callable[[Value], None] = lambda _: None
+        """What `return` does."""
         self.loops: list[Loop] = []
-        self.frames: dict[Scope, str] = {}
-        self.streams: dict[tuple[Scope, str], Value] = {}
+        self.guards: list[Guard] = []
+        self.outer_guard_count = 0
+        """The guards that are the caller's, in a function that is lowered inside it."""
+        self.handling: list[tuple[Value, Value]] = []
+        """The exception and its site, for each `except` that the code is in."""
+        self.frames: dict[Scope, ir.Expression] = {}
+        self.streams: dict[Local, Value] = {}
         self.inlined_at: Location | None = None
         """The call that the hidden code being lowered was inlined at."""
         self.inline_depth = 0
-        self.modules_run: set[object] = set()
-        self._variables: dict[Hashable, str] = {}
+        self.given_site: ir.Expression | None = ir.Register(SITE, "site") if draft.takes_site else None
+        self._variables: dict[Hashable, ir.Register] = {}
         self._count = 0
-        routine.declarations, routine.lines, routine.callees, routine.refusals = [], self.lines, {}, []
+        draft.callees, draft.refusals = {}, []
+
+    # The walk's ways back to its start.
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value:
+        """One that is refused is reported, and has the type NEVER."""
+
+    @abstractmethod
+    def block(self, nodes: list[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, given: Arguments) -> Value: ...
+
+    @abstractmethod
+    def call_method(self, receiver: Value, name: str, given: Arguments) -> Value: ...
+
+    @abstractmethod
+    def library(self, path: str, *values: Value) -> Value:
+        """Call the library's `module.name`."""
+
+    def method(self, receiver: Value, name: str, *values: Value) -> Value:
+        return self.call_method(receiver, name, Arguments(list(values)))
+
+    def operand(self, node: ast.expr) -> Value:
+        """The value of an expression that the caller cannot do without."""
+        return self.operands(node)[0]
+
+    def operands(self, *nodes: ast.expr) -> list[Value]:
+        values = [self.evaluate(node) for node in nodes]
+        if any(value.type is NEVER for value in values):
+            raise Unreachable
+        return values
+
+    # Where it is.
 
     @property
     def location(self) -> Location:
         return self.inlined_at or self.scope.module.at(self.node)
 
     @property
-    def site(self) -> str:
-        return "site" if self.routine.takes_site else str(self.program.site(self.location))
+    def site(self) -> ir.Expression:
+        return self.given_site or ir.Constant(SITE, self.program.site(self.location))
 
     @property
-    def is_checked(self) -> bool:
-        return not (self.scope.function and "unchecked" in self.scope.function.decorators)
+    def module(self) -> Module:
+        assert isinstance(self.scope.module, Module)
+        return self.scope.module
+
+    @property
+    def handler(self) -> Label | None:
+        return self.guards[-1].handler if self.guards else None
 
     def report(self, refusal: Refusal) -> None:
         if self.inlined_at:
             refusal.location = self.inlined_at
-        self.routine.refusals.append(refusal.at(self.location))
+        self.draft.refusals.append(refusal.at(self.location))
 
     def slot(self, *purpose: Hashable) -> Slot:
         """A slot that belongs to the node being lowered."""
         return self.scope.slot((self.node, *purpose))
 
-    def emit(self, line: str) -> None:
-        self.lines.append(line)
+    def options(self, kind: Type) -> tuple[Type, ...]:
+        return options_of(self.program.dynamic.read(self.draft) if kind is DYNAMIC else kind)
 
-    def fresh_name(self, stem: str) -> str:
+    # Writing.
+
+    def emit(self, instruction: ir.Instruction) -> None:
+        if not self.is_dead:
+            self.lines.append(instruction)
+            self.is_dead = not instruction.falls_through
+
+    def register(self, kind: Type, stem: str = "t") -> ir.Register:
         self._count += 1
-        return f"{identifier(stem)}_l{self._count}"
+        return ir.Register(kind, f"{stem}_l{self._count}")
 
-    def declare(self, c_type: str, stem: str = "t", initial: str = "") -> str:
-        name = self.fresh_name(stem)
-        self.routine.declarations.append(f"{c_type} {name}{initial and ' = '}{initial};")
-        return name
+    def variable(self, owner: Hashable, name: str, kind: Type) -> ir.Register:
+        """The register that holds a local while it has this type."""
+        if (owner, name, kind) not in self._variables:
+            self._variables[owner, name, kind] = self.register(kind, identifier(name))
+        return self._variables[owner, name, kind]
 
-    def variable(self, owner: Hashable, stem: str, kind: Type) -> str:
-        """The C variable that holds a local while it has this type."""
-        if (owner, stem, kind) not in self._variables:
-            self._variables[owner, stem, kind] = self.declare(self.layout.name(kind), stem)
-        return self._variables[owner, stem, kind]
+    def set(self, target: Value | ir.Register, value: Value) -> None:
+        register = target.code if isinstance(target, Value) else target
+        assert isinstance(register, ir.Register)
+        self.emit(ir.Assign(register, (value.code,)))
 
-    def temporary(self, kind: Type, code: str | None = None, widen: Widen | None = None) -> Value:
-        name = self.declare(self.layout.name(kind))
-        if code is not None:
-            self.emit(f"{name} = {code};")
-        return Value(kind, name, widen=widen)
+    def copy(self, value: Value) -> Value:
+        """The value in a register of its own."""
+        register = self.register(value.type)
+        self.set(register, value)
+        return Value(value.type, register, widen=value.widen, origin=value.origin)
 
-    def placeholder(self, kind: Type) -> Value:
-        """A value for code that cannot run, or for a pass that is going to be repeated."""
-        return Value(kind, f"({self.layout.name(kind)}){{}}", widen=lambda _: None)
-
-    def fail(self, exception: str, message: str | Value, when: str | None = None) -> None:
-        """Raise a Python exception, always or on a C condition."""
-        if isinstance(message, str):
-            failure = f"FAIL({c_string(f'{exception}: {message}' if message else exception)}, {self.site});"
-        else:
-            failure = f'{{ runtime->message = (Text *){message.code}; FAIL("{exception}: ", {self.site}); }}'
-        self.emit(f"if (UNLIKELY({when})) {failure}" if when else failure)
+    def load(self, kind: Type, name: str | None, *place: ir.Expression, widen: Widen | None = None) -> Value:
+        register = self.register(kind)
+        self.emit(ir.Load(register, place, name))
+        return Value(kind, register, widen=widen)
 
     def label(self, stem: str = "to") -> Label:
-        return Label(self.fresh_name(stem))
+        self._count += 1
+        return Label(None, (), f"{stem}_l{self._count}")
 
-    def jump(self, label: Label, when: str | None = None, flow: Flow | None = None) -> None:
-        if not self.is_dead:
-            self.emit(f"if ({when}) goto {label.name};" if when else f"goto {label.name};")
+    def jump(self, label: Label, when: Value | None = None, flow: Flow | None = None) -> None:
+        if not self.is_dead and not (when and when.constant is False):
             label.flow = (flow or self.flow).merge(label.flow)
-            self.is_dead = not when
+            self.emit(ir.Jump(None, (when.code,) if when and when.constant is not True else (), label))
 
     def place(self, label: Label) -> None:
         if label.flow is not None:
-            self.emit(f"{label.name}:;")
             self.flow = label.flow if self.is_dead else self.flow.merge(label.flow)
             self.is_dead = False
+            self.emit(label)
+
+    def loop_top(self) -> Label:
+        """A label here, for later jumps back."""
+        label = self.label("loop")
+        self.emit(label)
+        return label
+
+    def gap(self) -> Lines:
+        """A place here, to be written in later."""
+        lines: Lines = []
+        self.lines.append(lines)
+        return lines
+
+    def stop(self) -> None:
+        """An expression has no value, so nothing gets further."""
+        if not self.program.is_listing_refusals:
+            self.emit(ir.Unreachable(None, ()))
+
+    def attempt(self, lower: Callable[..., Value], *arguments: object) -> Value:
+        """For code that has labels still to place, whether or not this gives a value."""
+        try:
+            value = lower(*arguments)
+        except Unreachable:
+            value = nothing()
+        if value.type is NEVER:
+            self.stop()
+        return nothing() if self.is_dead else value
 
     @contextmanager
-    def aside(self, lines: list[str]) -> Iterator[None]:
+    def aside(self, lines: Lines) -> Iterator[None]:
         """Write into other lines, and come back to the point where this started."""
         saved = self.lines, self.flow, self.is_dead
         self.lines = lines
@@ -183,3 +236,49 @@ class Body:
             yield
         finally:
             self.scope = outer
+
+    @contextmanager
+    def reporting(self, node: ast.AST) -> Iterator[None]:
+        """Report a refusal in the block at `node`, and carry on after it."""
+        outer, self.node = self.node, node
+        try:
+            yield
+        except Unreachable:
+            self.stop()
+        except Refusal as refusal:
+            self.report(refusal)
+        finally:
+            self.node = outer
+
+    # Errors.
+
+    def halt(self, exception: str, message: str | Value, when: Value | None = None) -> None:
+        """End the host's call with an error that no `except` sees."""
+        if not (when and when.constant is False):
+            operands = (when.code if when else ir.TRUE, self.site)
+            text, rest = (message, ()) if isinstance(message, str) else ("", (message.code,))
+            self.emit(ir.Fail(None, (*operands, *rest), exception, text.removeprefix(ROUGH)))
+
+    def fail(self, exception: str, message: str, when: Value | None = None) -> None:
+        """Raise what CPython raises here. If nothing could catch it, no object is made."""
+        cls = library(f"exceptions.{exception}")
+        assert isinstance(cls, Class)
+        if not self.program.may_catch(cls, self.draft):
+            self.halt(exception, message, when)
+            return
+        onward, raising = self.label(), self.label("raising")
+        self.jump(raising, when)
+        self.jump(onward)
+        self.place(raising)
+        if not self.is_dead:
+            texts = [constant(message.removeprefix(ROUGH)), known(message.startswith(ROUGH))] if message else []
+            self.library("exceptions.throw", static(Instance(cls)), *texts)
+            self.emit(ir.Unreachable(None, ()))
+        self.place(onward)
+
+    def mistake(self, exception: str, message: str) -> Unreachable:
+        """For an operation that CPython refuses too, when it gets there. Raise what this returns."""
+        # CPython's own built-ins mostly word their complaints in other ways than the operators do.
+        is_rough = self.module.is_library and "RAISES_AS_OPERATORS_DO" not in self.module.definitions
+        self.fail(exception, ROUGH + message.removeprefix(ROUGH) if is_rough else message)
+        return Unreachable()

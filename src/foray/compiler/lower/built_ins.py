@@ -1,113 +1,210 @@
-"""The built-ins that no function of typed Python could express. See `intrinsics`."""
+"""The built-ins that no function of typed Python could express. See `calls._expand`."""
 
-from __future__ import annotations
+import ast
+from dataclasses import replace as changed
 
+from foray.compiler import ir
 from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import members
+from foray.compiler.front.entities import Function, Special
 from foray.compiler.front.modules import library
-from foray.compiler.joins import underlying
 from foray.compiler.lower import (
     attributes,
-    calls,
-    conditions,
+    classification,
     construction,
-    conversions,
+    displays,
+    fields,
     iteration,
+    operators,
+    unions,
 )
-from foray.compiler.lower.body import Body, Value, none, static
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import integer, plain
+from foray.compiler.lower.merging import split
+from foray.compiler.lower.tuples import kept, make_tuple
+from foray.compiler.lower.values import Arguments, Value, constant, known, none, static, wrapped_as
 from foray.compiler.types import (
-    BOOL,
     INT,
-    Maybe,
+    OMITTED,
+    Generator,
+    Instance,
     Static,
+    Super,
     Tuple,
     Type,
-    required,
+    class_of,
+    python_name,
 )
+from foray.compiler.types.methods import find_method
 
 
-def zip_(body: Body, given: calls.Arguments) -> Value:
-    if given.keywords.keys() - {"strict"}:
+def _all_positional(body: Body, given: Arguments) -> Value:
+    rest = [iteration.iterate(body, given.spread)] if given.spread else []
+    return displays.tuple_of(body, [*given.positional, *rest])
+
+
+def zip_(body: Body, given: Arguments) -> Value:
+    if given.keywords.keys() - {"strict"} or given.mapping:
         raise Refusal("zip() takes only `strict` by name")
-    strict = conditions.truth(body, given.keywords.get("strict", none()))
+    strict = operators.truth(body, given.keywords.get("strict", none()))
+    if given.spread:
+        return body.library("generators.zip_rows", _all_positional(body, given), strict)
+    if iteration.is_kept(body):
+        iterators = [body.library("generators.iterator_of", value) for value in given.positional]
+        return body.library("generators.kept_zip", make_tuple(body, iterators), strict)
     sources = [iteration.iterate(body, value) for value in given.positional]
-    return iteration.lazy(iteration.zipped(body, sources, body.temporary(BOOL, strict.code)))
-
-
-def min_(body: Body, given: calls.Arguments) -> Value:
-    return _extreme(body, "min", given)
-
-
-def max_(body: Body, given: calls.Arguments) -> Value:
-    return _extreme(body, "max", given)
-
-
-def _extreme(body: Body, name: str, given: calls.Arguments) -> Value:
-    """`min` and `max` take one iterable, or several values."""
-    if len(given.positional) == 2 and not given.keywords:
-        return calls.library_call(body, f"reducing.{name}_of_two", *given.positional)
-    items = given.positional if len(given.positional) < 2 else [conversions.make_tuple(body, given.positional)]
-    return calls.call(body, static(library(f"reducing.{name}_of")), calls.Arguments(items, given.keywords))
-
-
-def call_foreign(body: Body, given: calls.Arguments) -> Value:
-    function, *words = (conversions.integer(body, value).code for value in given.positional)
-    prototype = f"int64_t (*)({', '.join(['int64_t'] * len(words))})"
-    return body.temporary(INT, f"(({prototype})(intptr_t){function})({', '.join(words)})")
-
-
-def replace(body: Body, given: calls.Arguments) -> Value:
-    """`dataclasses.replace`, and a NamedTuple's `_replace`."""
-    record = conversions.unwrap(body, given.positional[0]) if len(given.positional) == 1 else none()
-    cls = attributes.class_of(record.type)
-    if cls is None or not cls.is_record:
-        raise Refusal("replace() takes an object of a dataclass, and then its changed fields by name")
-    kept = {
-        name: attributes.load_field(body, record, name) for name, field in cls.fields.items() if field.options["init"]
-    }
-    return construction.construct(body, record.type, calls.Arguments([], kept | given.keywords))
+    return iteration.lazy(
+        body, iteration.zipped(body, sources, strict if strict.constant is False else body.copy(strict))
+    )
 
 
 def enumerate_(body: Body, items: Value, start: Value) -> Value:
-    return iteration.lazy(iteration.numbered(body, iteration.iterate(body, items), start))
+    if iteration.is_kept(body):
+        return body.library(
+            "generators.kept_enumerate", body.library("generators.iterator_of", items), integer(body, start)
+        )
+    return iteration.lazy(body, iteration.numbered(body, iteration.iterate(body, items), start))
 
 
 def iter_(body: Body, items: Value) -> Value:
-    return iteration.lazy(iteration.iterate(body, items))
+    kind = items.type
+    if items.stream or isinstance(kind, Generator):
+        return items
+    if find_method(kind, "__iter__"):
+        return body.method(items, "__iter__")
+    if not iteration.is_kept(body):
+        return iteration.lazy(body, iteration.iterate(body, items))
+    if iteration.has_steps(kind):
+        return body.library("generators.by_steps", items, iteration.first_cursor(body, items))
+    iteration.iterate(body, items)
+    return body.library("generators.each_of", items)
+
+
+def min_(body: Body, given: Arguments) -> Value:
+    return _extreme(body, "min", given)
+
+
+def max_(body: Body, given: Arguments) -> Value:
+    return _extreme(body, "max", given)
+
+
+def _extreme(body: Body, name: str, given: Arguments) -> Value:
+    """`min` and `max` take one iterable, or several values."""
+    if len(given.positional) == 2 and not (given.keywords or given.spread):
+        return body.library(f"reducing.{name}_of_two", *given.positional)
+    items = given.positional if len(given.positional) < 2 and not given.spread else [_all_positional(body, given)]
+    if given.spread:
+        body.library("generators.expect_several", *items)
+    return body.call(static(library(f"reducing.{name}_of")), changed(given, positional=items, spread=None))
+
+
+def call_foreign(body: Body, given: Arguments) -> Value:
+    result = body.register(INT)
+    body.emit(
+        ir.Primitive(result, (*(integer(body, value).code for value in given.positional), body.site), "call_foreign")
+    )
+    return Value(INT, result)
+
+
+def replace(body: Body, given: Arguments) -> Value:
+    """`dataclasses.replace`, and a NamedTuple's `_replace`."""
+
+    def of_record(record: Value) -> Value:
+        cls = class_of(record.type)
+        if cls is None or not cls.record or given.mapping:
+            raise Refusal("replace() takes an object of a dataclass, and then its changed fields by name")
+        old = {name: fields.load(body, record, name) for name, field in cls.fields.items() if field.options["init"]}
+        subject = record.type if cls.module.is_own else cls
+        return construction.construct(body, subject, Arguments([], old | given.keywords))
+
+    return split(body, given.positional[0] if len(given.positional) == 1 else none(), of_record)
 
 
 def len_(body: Body, sized: Value) -> Value:
-    sized = conversions.plain(body, sized)
+    sized = plain(body, sized)
     if isinstance(sized.type, Tuple):
-        return conversions.constant(body, len(sized.type.items))
-    if isinstance(sized.type, Static) and (cls := attributes.class_of(sized.type.entity)) and cls.is_enum:
-        return conversions.constant(body, len(members(cls)))
-    if not attributes.find_method(sized.type, "__len__"):
-        raise Refusal(f"{sized.type} has no length; for an iterator, write sum(1 for ...)", sized.origin)
-    return calls.method(body, sized, "__len__")
+        return constant(len(sized.type.items))
+    if isinstance(sized.type, Static) and (cls := class_of(sized.type.entity)) and cls.is_enum:
+        return constant(len(members(cls)))
+    if not find_method(sized.type, "__len__"):
+        body.fail(
+            "TypeError",
+            f"{'~' * isinstance(kept(sized).type, Generator)}object of type '{python_name(sized.type)}' has no len()",
+        )
+    return operators.length(body, sized)
 
 
 def hash_(body: Body, value: Value) -> Value:
     if not (body.scope.function and body.scope.function.name == "__hash__"):
         raise Refusal("hash() cannot match CPython's, so it compiles only in `__hash__`; use the value itself as a key")
-    return calls.library_call(body, "hashing.hash_of", value)
+    return body.library("hashing.hash_of", value)
 
 
 def isinstance_(body: Body, value: Value, classes: Value) -> Value:
-    """Known at build time, but for whether an optional value is None."""
-    options = classes.type.items if isinstance(classes.type, Tuple) else (classes.type,)
-    if not all(isinstance(option, Static) for option in options):
-        raise Refusal("isinstance() needs a class, or a tuple of classes", classes.origin)
-    matches = any(_is_a(required(value.type), option.entity) for option in options if isinstance(option, Static))
-    if matches and isinstance(value.type, Maybe):
-        return body.temporary(BOOL, conversions.is_some(value))
-    return conditions.known(matches)
+    return unions.holds(body, value, classification.matching(body, value.type, classes))
 
 
-def _is_a(kind: Type, wanted: object) -> bool:
-    cls, wanted_class = attributes.class_of(kind), attributes.class_of(wanted)
-    if isinstance(kind, Tuple) and wanted_class is library("sequences.VarTuple"):
-        return True
-    if wanted in (kind, underlying(kind)) or (kind, wanted) == (BOOL, INT):
-        return True
-    return cls is not None and wanted_class in cls.lineage
+def issubclass_(body: Body, cls: Value, classes: Value) -> Value:
+    entity = attributes.subject_of(cls.type)
+    if not isinstance(cls.type, Static) or not isinstance(entity, Class | Type):
+        raise body.mistake("TypeError", "issubclass() arg 1 must be a class")
+    return known(
+        bool(classification.matching(body, Instance(entity) if isinstance(entity, Class) else entity, classes))
+    )
+
+
+def callable_(body: Body, value: Value) -> Value:
+    return known(classification.is_a(value.type, Special("Callable")))
+
+
+def _attribute_name(name: Value) -> str:
+    if not isinstance(name.constant, str):
+        raise Refusal("an attribute's name must be a constant; keep such values in a dict", name.origin)
+    return name.constant
+
+
+def hasattr_(body: Body, owner: Value, name: Value) -> Value:
+    return attributes.is_present(body, kept(owner), _attribute_name(name))
+
+
+def getattr_(body: Body, owner: Value, name: Value, default: Value) -> Value:
+    if default.type is OMITTED:
+        return attributes.load(body, owner, _attribute_name(name))
+    found = attributes.find(body, owner, _attribute_name(name), default)
+    if found is None and attributes.has_in_cpython(owner.type, name.constant) is not False:
+        return attributes.load(body, owner, name.constant)
+    return found or default
+
+
+def setattr_(body: Body, owner: Value, name: Value, value: Value) -> Value:
+    attributes.store(body, owner, _attribute_name(name), value)
+    return none()
+
+
+def call_special(body: Body, name: str, given: Arguments) -> Value:
+    """A call of one of the names that the compiler itself gives meaning to."""
+    match name, given.positional:
+        case ("replace", _):
+            return replace(body, given)
+        case ("type", [value]):
+            return split(body, value, lambda case: attributes.class_value(body, case))
+        case ("object", []):
+            return body.library("callables.Object")
+        case ("cast", [_, value]):
+            return value
+        case ("super", []):
+            return _super(body, None, None)
+        case ("super", [cls, receiver]):
+            return _super(body, class_of(attributes.subject_of(cls.type)), receiver)
+    raise Refusal(f"this call of `{name}` does not compile; do without it")
+
+
+def _super(body: Body, after: Class | None, receiver: Value | None) -> Value:
+    method = body.scope.function
+    if receiver is None and isinstance(method, Function) and isinstance(method.owner, Class) and method.parameters:
+        after, receiver = method.owner, body.operand(ast.copy_location(ast.Name(method.parameters[0].name), body.node))
+    if after is None or receiver is None:
+        raise Refusal("super() compiles only directly in a method; name the class and the object")
+    cls = after
+    return split(body, receiver, lambda case: wrapped_as(Super(case.type, cls), case))

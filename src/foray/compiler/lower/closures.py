@@ -1,78 +1,93 @@
-"""Lambdas and nested functions, and calls through a `Callable`."""
-
-from __future__ import annotations
+"""Lambdas, nested functions, and the generator expressions that have to be kept."""
 
 import ast
+from collections.abc import Callable
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function, Parameter
-from foray.compiler.front.modules import library
-from foray.compiler.lower import calls, checks, construction, conversions, expressions
-from foray.compiler.lower.body import Body, Value
-from foray.compiler.types import Closure, Frame, Instance, Signature, Tuple, Type
+from foray.compiler.front.names import free_names, own_nodes
+from foray.compiler.lower import linking, variables
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert
+from foray.compiler.lower.tuples import make_tuple, tuple_items
+from foray.compiler.lower.values import Arguments, Unreachable, Value, inside, wrapped_as
+from foray.compiler.types import Closure, Frame, Signature, Tuple
+
+MARKS = ("property", "staticmethod", "classmethod", "cached_property", "setter", "abstractmethod", "export")
+HARMLESS_MARKS = ("final", "override", "no_type_check", "overload")
+SOURCE = "<source>"
 
 
 def create(body: Body, node: ast.FunctionDef | ast.Lambda) -> Value:
     scope = body.scope
-    function = body.program.generated.setdefault(node, Function(node, scope.module))
+    function = body.module.declared(node, scope.function or scope.inner_names)
     assert isinstance(function, Function)
-    for refusal in checks.function_refusals(function):
-        body.report(refusal)
     if not (scope.function and node in scope.function.contained):
         scope.let_escape()
-    frames = [Value(Frame(outer), body.frames[outer]) for outer in scope.with_frames()]
+    frames = [Value(Frame(outer.number), body.frames[outer]) for outer in scope.with_frames() if outer in body.frames]
     defaults = [parameter.default.value for parameter in function.parameters if parameter.default]
-    payload = conversions.make_tuple(body, frames + expressions.operands(body, *filter(None, defaults)))
-    return Value(Closure(function, scope, payload.type), payload.code, widen=lambda _: None)
+    payload = make_tuple(body, frames + body.operands(*filter(None, defaults)))
+    return wrapped_as(Closure(function, scope.number, payload.type), payload)
+
+
+def defined(body: Body, function: Function, make: Callable[[], Value]) -> Value:
+    """What a `def` binds: the function that `make` gives, after its decorators."""
+    check_marks(body, function)
+    decorators = body.operands(*function.wrappers)
+    value = make()
+    for node, decorator in zip(function.wrappers[::-1], decorators[::-1], strict=True):
+        with body.reporting(node):
+            value = body.call(decorator, Arguments([value]))
+    return value
+
+
+def check_marks(body: Body, function: Function) -> None:
+    for name, node in function.decorators.items():
+        if name not in (*MARKS, *HARMLESS_MARKS) and not function.module.is_library:
+            body.report(Refusal("this decorator does not compile; remove it", function.module.at(node)))
 
 
 def default(body: Body, closure: Value, parameter: Parameter) -> Value:
-    kind = closure.type
-    assert isinstance(kind, Closure)
-    defaulted = [other for other in kind.function.parameters if other.default]
-    items = conversions.tuple_items(body, Value(kind.payload, closure.code))
-    return items[defaulted.index(parameter) - len(defaulted)]
+    assert isinstance(closure.type, Closure)
+    defaulted = [other for other in closure.type.function.parameters if other.default]
+    return tuple_items(body, inside(closure))[defaulted.index(parameter) - len(defaulted)]
 
 
-def result_of(body: Body, function: Value, parameters: list[Type]) -> Type:
-    """What calling it with these would give."""
-    with body.aside([]):
-        return calls.call(body, function, calls.Arguments([body.placeholder(kind) for kind in parameters])).type
+def generator_of(body: Body, node: ast.GeneratorExp) -> Value:
+    """A generator expression as Python defines it: a generator function, called with its first iterator."""
+    if node not in body.program.generated:
+        body.program.generated[node] = _as_function(node)
+    function = body.program.generated[node]
+    assert isinstance(function, ast.FunctionDef)
+    if body.scope.function is None and any(isinstance(inner, ast.NamedExpr) for inner in own_nodes([node])):
+        raise Refusal("`:=` does not compile in a generator expression that is kept; write a generator function")
+    if unshared := [name for name in sorted(free_names([function])) if variables.local_of(body, ast.Name(name))]:
+        for name in unshared:
+            variables.share(body, name)
+        body.draft.invalidate()
+        raise Unreachable
+    source = body.library("generators.iterator_of", body.operand(node.generators[0].iter))
+    return body.call(create(body, function), Arguments([source]))
 
 
-def let_escape(values: list[Value]) -> None:
-    """These values may be kept, so the variables that their functions use must outlive the call."""
-    for part in (part for value in values for part in value.type.walk()):
-        if isinstance(part, Closure):
-            part.scope.let_escape()
+def _as_function(node: ast.GeneratorExp) -> ast.FunctionDef:
+    inner: ast.stmt = ast.Expr(ast.Yield(node.elt))
+    for clause in node.generators[::-1]:
+        for test in clause.ifs[::-1]:
+            inner = ast.If(test, [inner], [])
+        source = ast.Name(SOURCE, ast.Load()) if clause is node.generators[0] else clause.iter
+        inner = ast.For(clause.target, source, [inner], [])
+    function = ast.parse("def generator(source): pass").body[0]
+    assert isinstance(function, ast.FunctionDef)
+    outer = [found.target.id for found in own_nodes([node]) if isinstance(found, ast.NamedExpr)]
+    function.name, function.args.args[0].arg, function.body = "<genexpr>", SOURCE, [ast.Nonlocal(outer), inner]
+    return ast.fix_missing_locations(ast.copy_location(function, node))
 
 
-def to_callable(body: Body, value: Value, signature: Signature) -> Value:
-    """Box any callable value, with the routine that calls it."""
-    let_escape([value])
-    box_class, caller = library("callables.Box"), library("callables.call_boxed")
-    assert isinstance(box_class, Class) and isinstance(caller, Function)
-    box = construction.construct(body, Instance(box_class, (value.type,)), calls.Arguments([value]))
-    parameters = [box.type, Tuple(signature.parameters)]
-    routine = body.program.routine(caller, {"Result": signature.result}, parameters, signature.result, None)
-    routine.is_called_indirectly = True
-    calls.depend_on(body, routine, is_generic=True)
-    callee = body.temporary(signature, f"(Callee *){box.code}")
-    body.emit(f"*{callee.code} = (Callee){{(intptr_t){routine.name}, (intptr_t){body.layout.tracer_name(box.type)}}};")
-    return callee
-
-
-def call_indirectly(body: Body, callee: Value, given: calls.Arguments) -> Value:
+def call_indirectly(body: Body, callee: Value, given: Arguments) -> Value:
     signature = callee.type
     assert isinstance(signature, Signature)
-    if given.keywords or given.spread or len(given.positional) != len(signature.parameters):
+    if given.keywords or given.spread or given.mapping or len(given.positional) != len(signature.parameters):
         raise Refusal(f"{signature} takes {len(signature.parameters)} arguments, by position")
-    packed = conversions.convert(body, conversions.make_tuple(body, given.positional), Tuple(signature.parameters))
-    result = body.temporary(signature.result)
-    pointer = f"POINTER({body.layout.name(result.type)}, Callee *, {body.layout.name(packed.type)}, int32_t)"
-    body.emit(
-        f"CALL({result.code}, (({pointer})(intptr_t){callee.code}->code), {callee.code}, {packed.code}, {body.site});"
-    )
-    body.flow = body.flow.forgetting_shared()
-    return result
+    packed = convert(body, make_tuple(body, given.positional), Tuple(signature.parameters))
+    return linking.invoke(body, None, [callee, packed], signature.result)

@@ -1,86 +1,129 @@
 """Calls of classes."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import replace
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.annotations import declared_patterns, field_pattern
-from foray.compiler.front.classes import Class
-from foray.compiler.joins import settle
-from foray.compiler.lower import arguments, attributes, calls, conversions, set_order
-from foray.compiler.lower.body import Body, Value, nothing, static
+from foray.compiler.front.classes import Class, Field
+from foray.compiler.front.entities import Function
+from foray.compiler.front.modules import built_in
+from foray.compiler.lower import applying, arguments, displays, fields, iteration
+from foray.compiler.lower.arguments import Matching
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert
 from foray.compiler.lower.generics import Specialisation
-from foray.compiler.types import ANY, NEVER, NONE, Instance, Tuple, Type, Variable, is_library
+from foray.compiler.lower.tuples import kept, make_tuple
+from foray.compiler.lower.values import Arguments, Value, none, nothing, static
+from foray.compiler.types import ANY, NEVER, NONE, Instance, Tuple, Type, Variable, class_of, is_library
+from foray.compiler.types.annotations import declared_patterns, field_pattern
+from foray.compiler.types.methods import find_method
 
 
-def construct(body: Body, subject: Class | Type, given: calls.Arguments) -> Value:
-    if isinstance(subject, Type) and is_library(subject, "MemoryView") and not body.scope.module.is_own:
+def construct(body: Body, subject: Class | Type, given: Arguments) -> Value:
+    if isinstance(subject, Type) and is_library(subject, "MemoryView") and not body.module.is_own:
         raise Refusal("memoryview() does not compile; use the bytes themselves")
-    if converter := attributes.find_method(subject, "_convert"):
-        return calls.call_function(body, converter, given)
-    cls = attributes.class_of(subject)
+    if (converter := find_method(subject, "_convert")) and converter.module.is_library:
+        return applying.apply(body, converter, given)
+    cls = class_of(subject)
     if cls is None:
         raise Refusal(f"{subject} cannot be called; write the value out")
+    if cls.special_base == "TypedDict":
+        return body.call(static(built_in("dict")), given)
     if cls.is_enum:
-        return calls.library_call(body, "records.member_valued", static(subject), *given.positional)
-    if isinstance(subject, Tuple):
-        values = arguments.match(body, cls.name, list(cls.fields.values()), given)
-        items = [conversions.convert(body, value, item) for value, item in zip(values, subject.items, strict=True)]
-        return conversions.make_tuple(body, items, subject)
+        return body.library("records.member_valued", static(subject), *given.positional)
+    if cls.is_named_tuple:
+        return _named_tuple(body, subject, cls, given)
+    if missing := cls.abstract_methods:
+        listed = f"method{'s' * (len(missing) > 1)} {', '.join(map(repr, missing))}"
+        raise body.mistake(
+            "TypeError", f"Can't instantiate abstract class {cls.name} without an implementation for abstract {listed}"
+        )
     pattern = Instance(cls, tuple(Variable(name) for name in cls.variables))
     known = subject.bindings if isinstance(subject, Instance) else {}
-    return (_record if cls.is_record else _plain)(body, pattern, known, given)
+    if isinstance(cls.constructor, Class):
+        return _with_fields(body, cls.constructor, given, lambda values: _record(body, pattern, known, values))
+    if cls.variables:
+        return _generic(body, pattern, known, given)
+    result = fields.make(body, pattern, {})
+    if cls.is_exception:
+        rest = [iteration.iterate(body, given.spread)] if given.spread else []
+        fields.store(body, result, "_given", displays.tuple_of(body, [*given.positional, *rest]))
+    return nothing() if initialise(body, result, cls.constructor, given).type is NEVER else result
 
 
-def allocate(body: Body, kind: Type) -> Value:
-    """An object with no field set."""
-    assert isinstance(kind, Instance)
-    if not kind.cls.on_heap:
-        return body.temporary(kind, body.placeholder(kind).code)
-    result = body.temporary(kind)
-    body.emit(f"NEW({result.code}, {body.site}); *{result.code} = ({body.layout.struct_name(kind)}){{}};")
-    return result
+def initialise(body: Body, target: Value, constructor: Function | Class | None, given: Arguments) -> Value:
+    """`__init__`, of the object's class or of one that it is built on."""
+    cls = class_of(target.type)
+    if isinstance(constructor, Function):
+        return applying.apply(body, constructor, given.after(target), cls)
+    if constructor is None:
+        return Matching(body, cls.python_name if cls else "object", [], False).run(given, lambda _: none())
+
+    def set_fields(values: dict[str, Value]) -> Value:
+        for name, value in values.items():
+            fields.store(body, target, name, value)
+        return _finished(body, target)
+
+    return none() if _with_fields(body, constructor, given, set_fields).type is not NEVER else nothing()
 
 
-def _record(body: Body, pattern: Instance, known: dict[str, Type], given: calls.Arguments) -> Value:
+def _taken(record: Class) -> list[Field]:
+    return [field for field in record.fields.values() if field.options["init"]]
+
+
+def _named_tuple(body: Body, subject: Class | Type, cls: Class, given: Arguments) -> Value:
+    def make(values: list[Value]) -> Value:
+        if isinstance(subject, Tuple):
+            values = [convert(body, value, item) for value, item in zip(values, subject.items, strict=True)]
+        return make_tuple(body, values, cls)
+
+    return Matching(body, f"{cls.name}.__new__", _taken(cls), False).run(given, make)
+
+
+def _with_fields(body: Body, record: Class, given: Arguments, act: Callable[[dict[str, Value]], Value]) -> Value:
+    taken = _taken(record)
+    preset = [field for field in record.fields.values() if not field.options["init"] and field.default]
+
+    def with_values(values: list[Value]) -> Value:
+        values = [*map(kept, values), *(arguments.default(body, field) for field in preset)]
+        return act({field.name: value for field, value in zip(taken + preset, values, strict=True)})
+
+    return Matching(body, f"{record.name}.__init__", taken, False).run(given, with_values)
+
+
+def _finished(body: Body, record: Value) -> Value:
+    has_failed = find_method(record.type, "__post_init__") and body.method(record, "__post_init__").type is NEVER
+    return nothing() if has_failed else record
+
+
+def _record(body: Body, pattern: Instance, known: dict[str, Type], values: dict[str, Value]) -> Value:
     cls = pattern.cls
-    taken = [field for field in cls.fields.values() if field.options["init"]]
-    preset = [field for field in cls.fields.values() if not field.options["init"] and field.default]
-    values = arguments.match(body, cls.name, taken, given) + [
-        arguments.default(body, cls.name, field) for field in preset
-    ]
-    if any(value.type is NEVER for value in values):
-        return nothing()
-    patterns = [settle(field_pattern(cls, field)) if cls.variables else ANY for field in taken + preset]
-    specialisation = Specialisation(body, cls, patterns, pattern, values)
+    patterns = [field_pattern(cls, cls.fields[name]) if cls.variables else ANY for name in values]
+    specialisation = Specialisation(body, cls, patterns, pattern, list(values.values()))
     specialisation.bindings |= known
     specialisation.infer()
-    result = allocate(body, specialisation.result)
-    for field, value in zip(taken + preset, values, strict=True):
-        attributes.field_storage(body, result, field.name).store(body, value)
-    if "__post_init__" in cls.methods:
-        calls.method(body, result, "__post_init__")
-    return replace(result, widen=specialisation.widener())
+    if cls.is_exception:
+        values = {"_given": make_tuple(body, list(values.values())), **values}
+    return replace(_finished(body, fields.make(body, specialisation.result, values)), widen=specialisation.widener())
 
 
-def _plain(body: Body, pattern: Instance, known: dict[str, Type], given: calls.Arguments) -> Value:
+def _generic(body: Body, pattern: Instance, known: dict[str, Type], given: Arguments) -> Value:
+    """A class of Foray's own whose type variables its `__init__` settles."""
     cls = pattern.cls
     initialiser = cls.methods.get("__init__")
-    parameters = initialiser.parameters[1:] if initialiser else []
     patterns = declared_patterns(initialiser, cls)[0][1:] if initialiser else []
-    values = arguments.match(body, cls.python_name, parameters, given)
-    if any(value.type is NEVER for value in values):
-        return nothing()
-    # The object's place among the arguments is held by None until its type is known.
-    specialisation = Specialisation(body, cls, [ANY, *patterns], pattern, [Value(NONE), *values])
-    specialisation.bindings |= known
-    specialisation.infer()
-    result = allocate(body, specialisation.result)
-    widen = specialisation.widener()
-    if initialiser:
-        specialisation.values[0], specialisation.result_pattern = result, NONE
-        set_order.check_call(body, initialiser, specialisation.patterns, specialisation.values)
-        calls.run(body, initialiser, specialisation, cls)
-        specialisation.result_pattern = pattern
-    return replace(result, widen=widen)
+
+    def make(*values: Value) -> Value:
+        # The object's place among the arguments is held by None until its type is known.
+        specialisation = Specialisation(body, cls, [ANY, *patterns], pattern, [Value(NONE), *values])
+        specialisation.bindings |= known
+        specialisation.infer()
+        result, widen = fields.make(body, specialisation.result, {}), specialisation.widener()
+        if initialiser:
+            specialisation.values[0], specialisation.result_pattern = result, NONE
+            applying.run(body, initialiser, specialisation, cls)
+            specialisation.result_pattern = pattern
+        return replace(result, widen=widen)
+
+    matching = Matching(body, cls.python_name, initialiser.parameters[1:] if initialiser else [], cls.module.is_library)
+    return matching.run(given, lambda values: applying.by_cases(body, cls, patterns, values, make))

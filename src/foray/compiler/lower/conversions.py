@@ -1,226 +1,233 @@
-"""Makes constants and tuples, and converts values from one type to another."""
+"""Converts values from one type to another.
 
-from __future__ import annotations
+Between inferred types nothing changes but the form. Only where an annotation of Foray's own asks for it does an int
+become a float, an IntEnum an int, or a NamedTuple a plain tuple.
+"""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable
 
+from foray.compiler import ir
 from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, member_values
-from foray.compiler.front.modules import built_in_type
-from foray.compiler.joins import has_contents, is_function, join_all, same_shape, underlying
-from foray.compiler.lower import assignments, calls, closures
-from foray.compiler.lower.body import Body, Value, Widen, static
+from foray.compiler.front.entities import Function
+from foray.compiler.front.modules import library
+from foray.compiler.lower import linking, unions
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.slots import Slot
+from foray.compiler.lower.tuples import item_at, kept, make_tuple, tuple_items
+from foray.compiler.lower.values import (
+    Arguments,
+    Unreachable,
+    Value,
+    computed,
+    constant,
+    demand,
+    demander,
+    inside,
+    known,
+    placeholder,
+    static,
+    wrapped_as,
+)
 from foray.compiler.types import (
     BOOL,
+    DYNAMIC,
     FLOAT,
     INT,
     NEVER,
     NONE,
-    Closure,
     Instance,
-    Maybe,
-    Method,
     Signature,
     Tuple,
     Type,
+    built_in_type,
     is_enum,
+    is_function,
     is_library,
-    is_reference,
-    optional,
+    is_union,
+    python_name,
+    stored_as,
+    underlying,
 )
+from foray.compiler.types.joins import join_all, relative, same_shape, shallow
+from foray.compiler.types.methods import find_method
 
-# A tuple of fixed length is passed on the stack.
-MAX_TUPLE_ITEMS = 4096
-
-
-def constant(body: Body, value: Any) -> Value:
-    if isinstance(value, tuple) and len(value) > MAX_TUPLE_ITEMS:
-        raise Refusal(f"a tuple may be written with at most {MAX_TUPLE_ITEMS:,} items; write a list")
-    kind, code = body.program.statics.constant(value)
-    return Value(kind, code, value)
+WIDER_NUMBERS = ((BOOL, INT), (INT, FLOAT), (BOOL, FLOAT))
 
 
-def make_tuple(body: Body, items: list[Value], kind: Tuple | None = None) -> Value:
-    kind = kind or Tuple(tuple(item.type for item in items))
-    if NEVER in kind.items:
-        return Value(NEVER)
-    if all(item.constant is not UNKNOWN for item in items):
-        made = constant(body, tuple(item.constant for item in items))
-        if made.type.parts() == kind.items:
-            return replace(made, type=kind)
-
-    def widen(wanted: Type) -> None:
-        for item, part in zip(items, wanted.parts(), strict=False):
-            if item.widen:
-                item.widen(part)
-
-    members = (f"{body.layout.item(kind, index)} = {item.code}" for index, item in enumerate(items))
-    return body.temporary(kind, f"({body.layout.name(kind)}){{{', '.join(members)}}}", widen)
+def fit(body: Body, value: Value, slot: Slot) -> Value:
+    """Widen the slot to hold the value, and convert the value to the slot's type."""
+    slot.accept(kept(value).type)
+    return convert(body, value, slot.read(body.draft))
 
 
-def tuple_items(body: Body, value: Value) -> list[Value]:
-    kind = value.type
-    assert isinstance(kind, Tuple)
-    source = body.temporary(kind, value.code) if value.constant is UNKNOWN else value
+def convert(body: Body, value: Value, target: Type) -> Value:
+    source = value.type
+    if source is target:
+        return value
+    if source is NEVER:
+        return placeholder(target)
+    kept(value)
+    if target is DYNAMIC:
+        linking.let_escape(body, value)
+        for option in body.options(source):
+            body.program.dynamic.accept(shallow(option))
+    if is_union(source):
+        return _from_union(body, value, target)
+    if is_union(target):
+        option = _option_for(body, source, target)
+        code = ir.Operation(target, "wrap", (convert(body, value, option).code,), option)
+        return Value(target, code, widen=demander(value))
+    if (source, target) in WIDER_NUMBERS:
+        return computed(target, "cast", value)
+    if underlying(source) is not source and not is_enum(target):
+        return convert(body, plain(body, value), target)
+    if isinstance(target, Signature) and (is_function(source) or find_method(source, "__call__")):
+        return _to_callable(body, value, target)
+    if converted := _between_tuples(body, value, target):
+        return converted
+    if same_shape(source, target) and stored_as(source) is not source:
+        return wrapped_as(target, convert(body, inside(value), target.parts()[0]))
+    if same_shape(source, target):
+        demand(value, target)
+        if value.widen and body.draft.is_stale:
+            return placeholder(target)
+        if value.is_fresh or is_library(source, "VarTuple"):
+            return body.call(static(target), Arguments([value]))
+    if body.module.is_library:
+        _raise_if_surely_wrong(body, source, target)
+    raise Refusal(f"this is {source} where {target} is needed{_advice(source, target)}", value.origin)
 
-    def item(index: int) -> Value:
-        if value.constant is not UNKNOWN and (known := constant(body, value.constant[index])).type == kind.items[index]:
-            return known
 
-        def widen(wanted: Type) -> None:
-            if value.widen:
-                value.widen(Tuple((*kind.items[:index], wanted, *kind.items[index + 1 :]), kind.cls))
+def for_library(body: Body, value: Value, target: Type) -> Value:
+    """An argument of a built-in."""
+    if is_union(value.type) and not is_union(target):
+        return _by_cases(body, value, target, for_library)
+    _raise_if_surely_wrong(body, value.type, target)
+    return convert(body, value, target)
 
-        code = source.code + body.layout.item(kind, index)
-        return Value(kind.items[index], code, widen=value.widen and widen, origin=value.origin)
 
-    return [item(index) for index in range(len(kind.items))]
+def _raise_if_surely_wrong(body: Body, source: Type, target: Type) -> None:
+    text = built_in_type("str")
+    is_built_in = (
+        source is NONE or isinstance(source, Tuple) or any(is_library(source, name) for name in ("List", "Table"))
+    )
+    is_wrong = {INT: source in (text, FLOAT), FLOAT: source is text, text: source in (INT, FLOAT, BOOL)}
+    if target in is_wrong and (is_built_in or is_wrong[target]):
+        raise body.mistake("TypeError", f"~{target} is needed, not {python_name(source)}")
+
+
+def _option_for(body: Body, source: Type, target: Type) -> Type:
+    options = body.options(target)
+    if found := relative(shallow(source), body.program.dynamic.type) if target is DYNAMIC else relative(source, target):
+        return found
+    for option in options:
+        is_boxed = isinstance(option, Signature) and source is not NONE
+        is_plainer = isinstance(source, Tuple) and option.family == Tuple(()).family
+        if is_boxed or is_plainer or (underlying(source), option) in WIDER_NUMBERS or underlying(source) is option:
+            return option
+    raise Refusal(f"this is {source} where {target} is needed{_advice(source, target)}")
+
+
+def _from_union(body: Body, value: Value, target: Type) -> Value:
+    if is_union(target) and set(body.options(value.type)) <= set(body.options(target)):
+        return Value(target, unions.retagged(value, target), widen=value.widen)
+    return _by_cases(body, value, target, convert)
+
+
+def _by_cases(body: Body, value: Value, target: Type, change: Callable[[Body, Value, Type], Value]) -> Value:
+    result, end = body.register(target), body.label()
+
+    def finish(answer: Value) -> None:
+        body.set(result, answer)
+        body.jump(end)
+
+    unions.dispatch(body, value, lambda case: change(body, case, target), finish, "TypeError")
+    body.place(end)
+    if body.is_dead:
+        raise Unreachable
+    return Value(target, result, widen=demander(value))
+
+
+def _between_tuples(body: Body, value: Value, target: Type) -> Value | None:
+    source = value.type
+    if isinstance(target, Tuple) and not target.cls and is_library(source, "VarTuple"):
+        body.library("lists.expect_length", value, constant(len(target.items)), known(True))
+        items = [body.method(value, "__getitem__", constant(index)) for index in range(len(target.items))]
+        return convert(body, make_tuple(body, items), target)
+    if not isinstance(source, Tuple):
+        return None
+    if isinstance(target, Tuple) and len(source.items) == len(target.items) and target.cls in (None, source.cls):
+        items = [convert(body, item, part) for item, part in zip(tuple_items(body, value), target.items, strict=True)]
+        return make_tuple(body, items, target.cls)
+    if is_library(target, "VarTuple"):
+        alike = convert(body, value, Tuple(target.parts() * len(source.items)))
+        return body.call(static(target), Arguments([alike]))
+    return None
+
+
+def _to_callable(body: Body, value: Value, signature: Signature) -> Value:
+    """Box any callable value, with the routine that calls it."""
+    linking.let_escape(body, value)
+    box_class, caller = library("callables.Box"), library("callables.call_boxed")
+    assert isinstance(box_class, Class) and isinstance(caller, Function)
+    box = body.call(static(Instance(box_class, (value.type,))), Arguments([value]))
+    parameters = [Slot.declared(box.type), Slot.declared(Tuple(signature.parameters))]
+    draft = body.program.draft(caller, {"Result": signature.result}, parameters, Slot.declared(signature.result))
+    linking.depend_on(body, draft)
+    callee = body.register(signature)
+    body.emit(ir.MakeCallable(callee, (box.code,), draft.routine))
+    return Value(signature, callee)
+
+
+def _advice(source: Type, target: Type) -> str:
+    if source is FLOAT and target is INT:
+        return "; write int(...) around it"
+    if isinstance(target, Tuple) and target.cls is None and is_library(source, "List"):
+        return "; write tuple(...) around it"
+    if target is BOOL:
+        return "; write bool(...) around it, or compare it"
+    if isinstance(target, Instance) and target.cls.is_enum:
+        return f"; write a member, such as {target}.{next(iter(target.cls.own.attributes), '')}"
+    if isinstance(target, Instance) and same_shape(source, target) and target.cls.module.is_library:
+        return f"; copy it with {target.cls.python_name}(...) where it comes from"
+    return ""
 
 
 def uniform(body: Body, value: Value) -> Value:
     """A tuple with all its items converted to one type."""
-    kind = value.type.parts()
-    item = join_all(kind)
-    if item is None:
-        raise Refusal(
-            f"the items of {value.type} have no one type; unpack it, or index it with constants", value.origin
-        )
-    return convert(body, value, Tuple((item,) * len(kind)))
+    kinds = value.type.parts()
+    item = body.slot("uniform", value.type)
+    item.accept(join_all(kinds))
+    result = convert(body, value, Tuple((item.read(body.draft),) * len(kinds)))
+    return Value(result.type, result.code, result.constant, lambda wanted: item.accept(wanted.parts()[0]))
 
 
 def variable_length(body: Body, value: Value) -> Value:
     """A fixed tuple as a `tuple[T, ...]`; any other value as it is."""
-    if not isinstance(value.type, Tuple):
-        return value
-    items = uniform(body, value)
-    converted = convert(body, items, built_in_type("tuple", (*items.type.parts(), NEVER)[0]))
-    return replace(converted, widen=lambda _: None)
-
-
-def is_some(value: Value) -> str:
-    assert isinstance(value.type, Maybe)
-    return f"({value.code} != 0)" if is_reference(value.type.inner) else f"{value.code}.some"
-
-
-def unwrap(body: Body, value: Value, exception: str | None = "TypeError") -> Value:
-    """The value of `T | None` as a T. With an exception, it is raised for None."""
-    if not isinstance(value.type, Maybe):
-        return value
-    if exception:
-        body.fail(exception, "the value is None", when=f"!{is_some(value)}")
-    code = value.code if is_reference(value.type.inner) else f"{value.code}.value"
-    outer = value.widen
-    widen: Widen | None = outer and (lambda wanted: outer(optional(wanted)))
-    return Value(value.type.inner, code, widen=widen, origin=value.origin)
+    return body.library("builtins.tuple", value) if isinstance(value.type, Tuple) else value
 
 
 def enum_value(body: Body, value: Value) -> Value:
     assert isinstance(value.type, Instance)
     values = member_values(value.type.cls)
     if value.constant is not UNKNOWN:
-        return constant(body, values[value.constant.index])
-    table = uniform(body, constant(body, tuple(values)))
-    return body.temporary(table.type.parts()[0], f"{table.code}.at[{value.code}]")
+        return constant(values[value.constant.index])
+    return item_at(body, uniform(body, constant(tuple(values))), computed(INT, "cast", value))
 
 
 def plain(body: Body, value: Value) -> Value:
-    """The operand of an operator: not None, and an IntEnum or a StrEnum as its value."""
-    value = unwrap(body, value)
-    return enum_value(body, value) if underlying(value.type) != value.type else value
+    """The operand of an operator: an IntEnum or a StrEnum as its value."""
+    return enum_value(body, value) if underlying(value.type) is not value.type else value
 
 
 def integer(body: Body, value: Value) -> Value:
     """A value where CPython wants an index, so that a bool will do."""
-    value = plain(body, value)
-    return Value(INT, f"(int64_t){value.code}") if value.type is BOOL else convert(body, value, INT)
-
-
-def convert(body: Body, value: Value, target: Type) -> Value:
-    source = value.type
-    if source == target:
-        return value
-    if source is NEVER:
-        return body.placeholder(target)
-    if isinstance(target, Maybe):
-        return _to_optional(body, value, target)
-    if isinstance(source, Maybe) and target is not NONE:
-        return convert(body, unwrap(body, value), target)
-    if (source, target) == (INT, FLOAT):
-        return Value(FLOAT, f"(double){value.code}")
-    if is_enum(source) and underlying(source) != source and not is_enum(target):
-        return convert(body, plain(body, value), target)
-    if isinstance(source, Tuple):
-        if source.cls and not (isinstance(target, Tuple) and target.cls):
-            _note_lost_methods(body, source, target)
-        if isinstance(target, Tuple) and len(source.items) == len(target.items) and target.cls in (None, source.cls):
-            items = [
-                convert(body, item, part) for item, part in zip(tuple_items(body, value), target.items, strict=True)
-            ]
-            return make_tuple(body, items, target)
-        if is_library(target, "VarTuple"):
-            alike = convert(body, value, Tuple(target.parts() * len(source.items)))
-            return calls.call(body, static(target), calls.Arguments([alike]))
-    if is_library(source, "VarTuple") and isinstance(target, Tuple) and target.cls is None:
-        return convert(body, make_tuple(body, assignments.unpack(body, value, len(target.items))), target)
-    if isinstance(target, Signature) and is_function(source):
-        if value.widen and body.routine.refusals:
-            # It may be one of several functions that had no type in common until now.
-            value.widen(target)
-        return closures.to_callable(body, value, target)
-    if same_shape(source, target):
-        if isinstance(source, Closure | Method) and not has_contents(source):
-            return replace(convert(body, Value(source.parts()[0], value.code), target.parts()[0]), type=target)
-        if value.widen:
-            value.widen(target)
-            if body.routine.is_stale:
-                return body.placeholder(target)
-    raise Refusal(f"this is {source} where {target} is needed{_advice(source, target)}", value.origin)
-
-
-def _note_lost_methods(body: Body, source: Tuple, target: Type) -> None:
-    for name in source.cls.methods if source.cls else ():
-        body.program.lost_methods[target, name].accept(source)
-
-
-def expect_own_operator(body: Body, value: Value, method: str) -> None:
-    """Refuse an operator on a plain tuple that may have been a NamedTuple which defines it otherwise."""
-    if isinstance(value.type, Tuple) or is_library(value.type, "VarTuple"):
-        original = body.program.lost_methods[value.type, method].read(body.routine)
-        if original is not NEVER:
-            raise Refusal(
-                f"this {value.type} may be a {original}, which has `{method}`; annotate it as that throughout"
-            )
-
-
-def _to_optional(body: Body, value: Value, target: Maybe) -> Value:
-    empty = f"({body.layout.name(target)}){{}}"
-    if value.type is NONE:
-        return Value(target, empty, widen=lambda _: None)
-    result = body.temporary(target, empty, value.widen)
-    if isinstance(value.type, Maybe):
-        body.emit(f"if ({is_some(value)}) {{")
-    inner = convert(body, unwrap(body, value, None), target.inner)
-    wrapped = inner.code if is_reference(target.inner) else f"({body.layout.name(target)}){{{inner.code}, 1}}"
-    body.emit(f"{result.code} = {wrapped};")
-    if isinstance(value.type, Maybe):
-        body.emit("}")
-    return result
-
-
-def _advice(source: Type, target: Type) -> str:
-    if source in (BOOL, FLOAT) and target in (INT, FLOAT):
-        return f"; write {target}(...) around it"
-    if any(is_function(part) for part in source.walk()):
-        return "; annotate the place that takes both, with a type such as `Callable[[int], int]` for the function"
-    if isinstance(target, Tuple) and target.cls is None and is_library(source, "List"):
-        return "; write tuple(...) around it"
-    if target is BOOL:
-        return "; write bool(...) around it, or compare it"
-    if source is NONE:
-        return f"; annotate the place that takes it as `{target} | None`"
-    if isinstance(target, Instance) and target.cls.is_enum:
-        return f"; write a member, such as {target}.{next(iter(target.cls.own.attributes), '')}"
-    if isinstance(target, Instance) and target.arguments and target.cls.module.is_library:
-        return f"; give both the same annotation, or copy it with {target.cls.python_name}(...)"
-    return "; give each type a variable of its own, or correct the annotation"
+    if is_union(value.type):
+        return _by_cases(body, value, INT, lambda _, case, __: integer(body, case))
+    if find_method(value.type, "__index__"):
+        value = body.method(value, "__index__")
+    if underlying(value.type) not in (INT, BOOL, NEVER):
+        raise body.mistake("TypeError", f"'{python_name(value.type)}' object cannot be interpreted as an integer")
+    return convert(body, value, INT)

@@ -13,10 +13,23 @@ from collections.abc import Iterator
 from foray.compiler.errors import Refusal, Source
 from foray.compiler.front.classes import Class, Field
 from foray.compiler.front.constants import fold, member_values, members
-from foray.compiler.front.entities import Special, static_entity
-from foray.compiler.front.modules import LIBRARY, Module, built_in_type, library, library_loader
+from foray.compiler.front.entities import LIBRARY, Special, static_entity
+from foray.compiler.front.modules import Module, library, library_loader
 from foray.compiler.lower.program import Program
-from foray.compiler.types import BOOL, FLOAT, INT, NONE, Instance, Maybe, Tuple, Type, is_library
+from foray.compiler.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    NEVER,
+    NONE,
+    Instance,
+    Tuple,
+    Type,
+    built_in_type,
+    is_library,
+    optional_of,
+)
+from foray.compiler.types.annotations import field_pattern
 
 WORD = 8
 # The room that a writer of an int, bool or None may assume, with a word to spare for writing past the end.
@@ -95,7 +108,7 @@ class _CodecWriter:
 
     def lines(self) -> Iterator[str]:
         kind = self.kind
-        simple = {INT: "int", BOOL: "bool", FLOAT: "float", NONE: "none"} | {
+        simple = {INT: "int", BOOL: "bool", FLOAT: "float", NONE: "none", NEVER: "none"} | {
             built_in_type("str"): "str",
             built_in_type("memoryview"): "raw",
         }
@@ -103,8 +116,8 @@ class _CodecWriter:
             yield from (
                 f"from {LIBRARY}.json_values import {verb}_{simple[kind]} as {verb}" for verb in ("read", "write")
             )
-        elif isinstance(kind, Maybe):
-            yield from self._delegating("optional", kind.inner)
+        elif inner := optional_of(kind):
+            yield from self._delegating("optional", inner)
         elif is_library(kind, "List") or is_library(kind, "VarTuple"):
             yield from self._delegating("items", kind.parts()[0])
         elif isinstance(kind, Tuple):
@@ -173,7 +186,7 @@ class _CodecWriter:
 
     def _record(self, kind: Instance) -> Iterator[str]:
         fields = [field for field in kind.cls.fields.values() if field.options["init"]]
-        types = [self.program.field(kind, field.name).type for field in fields]
+        types = [field_pattern(kind.cls, field).substitute(kind.bindings) for field in fields]
         codecs = [
             self._codec(inner, field if _is_marked(field, "SELDOM_CHANGES") else None)
             for field, inner in zip(fields, types, strict=True)

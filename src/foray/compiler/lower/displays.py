@@ -1,18 +1,19 @@
 """Literals and comprehensions of containers, and f-strings."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from foray.compiler.errors import Refusal
-from foray.compiler.front.constants import UNKNOWN
-from foray.compiler.front.modules import built_in_type
-from foray.compiler.lower import calls, conversions, expressions, iteration, variables
-from foray.compiler.lower.body import Body, Stream, Value, static
-from foray.compiler.types import NEVER, Tuple, Type
+from foray.compiler.front.constants import MAX_TUPLE_ITEMS, UNKNOWN
+from foray.compiler.lower import iteration
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import fit
+from foray.compiler.lower.merging import split
+from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
+from foray.compiler.lower.values import Arguments, Stream, Value, constant, static
+from foray.compiler.types import NEVER, Tuple, Type, built_in_type
+from foray.compiler.types.methods import find_method
 
 Display = ast.Tuple | ast.List | ast.Set | ast.Dict | ast.ListComp | ast.SetComp | ast.DictComp
 Part = Value | Stream
@@ -20,93 +21,90 @@ Part = Value | Stream
 
 MIN_TABLE_ITEMS = 9
 ADDERS = {"list": "append", "set": "add", "dict": "__setitem__"}
-CONVERSIONS = {ord("s"): "printing.to_str", ord("r"): "printing.to_repr"}
+CONVERSIONS = {ord("s"): "printing.to_str", ord("r"): "printing.to_repr", ord("a"): "printing.to_ascii"}
 
 
 def collection(body: Body, node: Display) -> Value:
     match node:
         case ast.Tuple():
-            return _tuple(body, node)
-        case ast.List() | ast.Set():
-            parts = [
-                _part(body, item, "lists.snapshot" if isinstance(node, ast.List) else "sets.Set") for item in node.elts
-            ]
-            return _fill(body, "list" if isinstance(node, ast.List) else "set", parts)
+            return tuple_of(body, parts_of(body, node.elts))
+        case ast.List():
+            return fill(body, "list", parts_of(body, node.elts))
+        case ast.Set():
+            return fill(body, "set", parts_of(body, node.elts))
         case ast.Dict():
-            return _fill(
-                body, "dict", [_entry(body, key, value) for key, value in zip(node.keys, node.values, strict=True)]
-            )
+            return fill(body, "dict", [_entry(body, *pair) for pair in zip(node.keys, node.values, strict=True)])
         case ast.DictComp():
-            return _fill(body, "dict", [iteration.comprehension(body, node, node.key, node.value)])
-    return _fill(
+            return fill(body, "dict", [iteration.comprehension(body, node, node.key, node.value)])
+    return fill(
         body, "list" if isinstance(node, ast.ListComp) else "set", [iteration.comprehension(body, node, node.elt)]
     )
 
 
-def _part(body: Body, node: ast.expr, copier: str) -> Part:
-    if not isinstance(node, ast.Starred):
-        return expressions.evaluate(body, node)
-    # The items are taken now, since a later item's expression may change the source.
-    return iteration.iterate(body, calls.library_call(body, copier, expressions.evaluate(body, node.value)))
+def parts_of(body: Body, nodes: list[ast.expr]) -> list[Part]:
+    parts: list[Part] = []
+    for node in nodes:
+        if not isinstance(node, ast.Starred):
+            parts.append(kept(body.evaluate(node)))
+            continue
+        value = body.evaluate(node.value)
+        if isinstance(value.type, Tuple):
+            parts += tuple_items(body, value)
+            continue
+        outer, body.node = body.node, node
+        try:
+            # The items are taken now, since a later item's expression may change the source.
+            parts.append(iteration.iterate(body, body.library("lists.snapshot", value)))
+        finally:
+            body.node = outer
+    return parts
 
 
 def _entry(body: Body, key: ast.expr | None, value: ast.expr) -> Part:
     if key is None:
-        return iteration.iterate(body, calls.method(body, expressions.operand(body, value), "items"))
-    return conversions.make_tuple(body, [expressions.evaluate(body, key), expressions.evaluate(body, value)])
+        return iteration.iterate(body, body.method(body.operand(value), "items"))
+    return make_tuple(body, [body.evaluate(key), body.evaluate(value)])
 
 
-def _tuple(body: Body, node: ast.Tuple) -> Value:
-    parts: list[Part] = []
-    for item in node.elts:
-        value = expressions.operand(body, item.value if isinstance(item, ast.Starred) else item)
-        if not isinstance(item, ast.Starred):
-            if value.stream:
-                raise Refusal("an iterator cannot be an item; wrap it in list(...)", value.origin)
-            parts.append(value)
-        elif isinstance(value.type, Tuple):
-            parts += conversions.tuple_items(body, value)
-        else:
-            parts.append(iteration.iterate(body, calls.library_call(body, "lists.snapshot", value)))
+def tuple_of(body: Body, parts: list[Part]) -> Value:
     items = [part for part in parts if isinstance(part, Value)]
-    if len(items) == len(parts):
-        return conversions.make_tuple(body, items)
-    return calls.library_call(body, "builtins.tuple", _fill(body, "list", parts))
+    if len(items) == len(parts) <= MAX_TUPLE_ITEMS:
+        return make_tuple(body, items)
+    return body.library("builtins.tuple", fill(body, "list", parts))
 
 
-def _fill(body: Body, name: str, parts: list[Part]) -> Value:
+def fill(body: Body, name: str, parts: list[Part]) -> Value:
     """A new container. Its item types are those of the parts, widened by what later use demands."""
-    slots = [body.slot("items", index) for index in range(2 if name == "dict" else 1)]
-
-    def columns(item: Value) -> list[Value]:
-        return conversions.tuple_items(body, item) if len(slots) > 1 and item.type is not NEVER else [item] * len(slots)
+    slots = [body.slot(name, index) for index in range(2 if name == "dict" else 1)]
 
     def widen(wanted: Type) -> None:
         for slot, part in zip(slots, wanted.parts(), strict=False):
-            slot.demand_exactly(part)
+            slot.accept(part)
 
     for part in parts:
         kind = (part.item if isinstance(part, Stream) else part).type
         for slot, column in zip(slots, kind.parts() if len(slots) > 1 else [kind], strict=False):
             slot.accept(column)
-    kind = built_in_type(name, *(slot.read(body.routine) for slot in slots))
-    result = replace(calls.call(body, static(kind), calls.Arguments([])), widen=None)
+    kind = built_in_type(name, *(slot.read(body.draft) for slot in slots))
+    result = replace(body.call(static(kind), Arguments([])), widen=None)
     if name == "list" and parts:
-        calls.method(body, result, "_reserve", conversions.constant(body, _expected_size(parts)))
+        body.method(result, "_reserve", constant(sum(1 if isinstance(part, Value) else 4 for part in parts)))
 
-    def add(item: Value) -> None:
-        fitted = [variables.fit_or_report(body, *pair) for pair in zip(columns(item), slots, strict=True)]
-        calls.method(body, result, ADDERS[name], *fitted)
+    def add(item: Value) -> Value:
+        if item.type is NEVER:
+            return item
+        columns = tuple_items(body, item) if len(slots) > 1 else [item]
+        return body.method(result, ADDERS[name], *(fit(body, *pair) for pair in zip(columns, slots, strict=True)))
 
     for part in _with_tables(body, parts):
         if isinstance(part, Value):
-            add(part)
+            body.attempt(add, part)
             continue
-        again, done = body.fresh_name("again"), body.fresh_name("filled")
-        body.emit(f"{again}:;")
-        add(iteration.pull(body, part if name == "set" else iteration.in_order(body, part), f"goto {done};"))
-        body.emit(f"goto {again}; {done}:;")
-    return replace(result, widen=widen)
+        again, done = body.loop_top(), body.label("filled")
+        body.attempt(add, iteration.pull(body, part, done))
+        body.jump(again)
+        body.place(done)
+    return replace(result, widen=widen, is_fresh=True)
 
 
 def _with_tables(body: Body, parts: list[Part]) -> Iterator[Part]:
@@ -116,34 +114,31 @@ def _with_tables(body: Body, parts: list[Part]) -> Iterator[Part]:
     ):
         run = list(group)
         constants = tuple(part.constant for part in run if kind and isinstance(part, Value))
-        if len(constants) < MIN_TABLE_ITEMS or conversions.constant(body, constants[0]).type != kind:
+        if len(constants) < MIN_TABLE_ITEMS or constant(constants[0]).type is not kind:
             yield from run
             continue
-        for start in range(0, len(constants), conversions.MAX_TUPLE_ITEMS):
-            table = conversions.constant(body, constants[start : start + conversions.MAX_TUPLE_ITEMS])
-            yield iteration.iterate(body, table)
-
-
-def _expected_size(parts: list[Part]) -> int:
-    return sum(1 if isinstance(part, Value) else 4 for part in parts)
+        for start in range(0, len(constants), MAX_TUPLE_ITEMS):
+            yield iteration.iterate(body, constant(constants[start : start + MAX_TUPLE_ITEMS]))
 
 
 def formatted(body: Body, node: ast.JoinedStr) -> Value:
-    pieces = []
-    for part in node.values:
-        if not isinstance(part, ast.FormattedValue):
-            pieces.append(expressions.operand(body, part))
-            continue
-        if part.conversion == -1 and part.format_spec is None:
-            body.program.only_shown.add(part.value)
-        value = expressions.operand(body, part.value)
-        if part.conversion != -1 and part.conversion not in CONVERSIONS:
-            raise Refusal("`!a` does not compile; write !r")
-        if part.conversion != -1 or part.format_spec is None:
-            value = calls.library_call(body, CONVERSIONS.get(part.conversion, "printing.to_str"), value)
-        if part.format_spec is not None:
-            value = calls.library_call(body, "formatting.format", value, expressions.operand(body, part.format_spec))
-        pieces.append(value)
+    pieces = [
+        _piece(body, part) if isinstance(part, ast.FormattedValue) else body.operand(part) for part in node.values
+    ]
     if len(pieces) < 2:
-        return pieces[0] if pieces else conversions.constant(body, "")
-    return calls.library_call(body, "strings.concatenate", conversions.make_tuple(body, pieces))
+        return pieces[0] if pieces else constant("")
+    return body.library("strings.concatenate", make_tuple(body, pieces))
+
+
+def _piece(body: Body, part: ast.FormattedValue) -> Value:
+    value = body.operand(part.value)
+    if part.conversion != -1:
+        value = body.library(CONVERSIONS[part.conversion], value)
+    spec = body.operand(part.format_spec) if part.format_spec else None
+
+    def shown(case: Value) -> Value:
+        if find_method(case.type, "__format__"):
+            return body.method(case, "__format__", spec or constant(""))
+        return body.library("formatting.format", case, spec) if spec else body.library("printing.to_str", case)
+
+    return split(body, value, shown)

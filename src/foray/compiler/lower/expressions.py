@@ -1,96 +1,129 @@
 """Sends each kind of expression to the code that lowers it."""
 
-from __future__ import annotations
-
 import ast
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN, fold
+from foray.compiler.front.entities import Special
 from foray.compiler.lower import (
     arithmetic,
     attributes,
     calls,
     closures,
     conditions,
-    conversions,
     displays,
+    generators,
     iteration,
+    raising,
     subscripts,
+    unions,
     variables,
 )
-from foray.compiler.lower.body import Body, Unreachable, Value, nothing
-from foray.compiler.types import NEVER
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.merging import split
+from foray.compiler.lower.tuples import kept
+from foray.compiler.lower.values import Unreachable, Value, constant, none, nothing, static
+from foray.compiler.types import NEVER, NONE, Generator
 
 REFUSED: dict[type, str] = {
-    ast.Yield: "a generator does not compile; append to a list and return it",
-    ast.YieldFrom: "a generator does not compile; extend a list and return it",
     ast.Await: "`await` does not compile; call an ordinary function",
-    ast.Starred: "`*` does not compile here; build a list with `+`",
-    ast.Constant: "this constant does not compile; use an int, a float, a str or None",
+    ast.Slice: "a slice inside a tuple does not compile; write slice(...)",
+    ast.Constant: "a complex number does not compile; keep its two parts as floats",
 }
 
 
 def evaluate(body: Body, node: ast.expr) -> Value:
-    """The expression's value. One that is refused is reported and has the type NEVER, so lowering goes on."""
+    if body.is_dead:
+        return nothing()
     outer, body.node = body.node, node
     try:
         value = _lower(body, node)
-        return Value(value.type, value.code, value.constant, value.widen, value.stream, body.location)
+        if value.type is not NEVER and not body.is_dead:
+            return Value(
+                value.type, value.code, value.constant, value.widen, value.stream, body.location, value.is_fresh
+            )
     except Unreachable:
-        return nothing()
+        pass
     except Refusal as refusal:
         body.report(refusal)
         body.is_dead = False
-        return nothing()
     finally:
         body.node = outer
-
-
-def operands(body: Body, *nodes: ast.expr) -> list[Value]:
-    """The values of expressions that the caller cannot do without."""
-    values = [evaluate(body, node) for node in nodes]
-    if any(value.type is NEVER for value in values):
-        raise Unreachable
-    return values
-
-
-def operand(body: Body, node: ast.expr) -> Value:
-    return operands(body, node)[0]
+    body.stop()
+    return nothing()
 
 
 def _lower(body: Body, node: ast.expr) -> Value:
     if (known := fold(node, body.scope)) is not UNKNOWN:
-        return conversions.constant(body, known)
+        return constant(known)
     match node:
         case ast.Name():
-            return variables.narrowed(body, variables.load(body, node.id), node)
+            return variables.load(body, node.id)
         case ast.Attribute():
-            return variables.narrowed(body, attributes.load(body, operand(body, node.value), node.attr), node)
+            return attributes.load(body, kept(body.operand(node.value)), node.attr)
         case ast.Subscript():
             return subscripts.lower(body, node)
         case ast.Call():
             return calls.lower(body, node)
         case ast.BinOp():
-            left, right = operands(body, node.left, node.right)
+            left, right = body.operands(node.left, node.right)
             return arithmetic.binary(body, node.op, left, right)
         case ast.Compare() | ast.UnaryOp(op=ast.Not()):
             return conditions.as_bool(body, node)
         case ast.UnaryOp():
-            return arithmetic.unary(body, node.op, operand(body, node.operand))
+            return arithmetic.unary(body, node.op, body.operand(node.operand))
         case ast.BoolOp():
-            return (conditions.as_bool if node in body.program.only_tested else conditions.and_or)(body, node)
+            return conditions.and_or(body, node)
         case ast.IfExp():
             return conditions.choose(body, node)
         case ast.NamedExpr():
-            value = evaluate(body, node.value)
-            variables.store(body, node.target.id, value, node)
-            return evaluate(body, node.target)
+            variables.store(body, node.target.id, body.evaluate(node.value), node)
+            return body.evaluate(node.target)
         case ast.Lambda():
             return closures.create(body, node)
+        case ast.GeneratorExp() if iteration.is_kept(body):
+            return closures.generator_of(body, node)
         case ast.GeneratorExp():
-            return iteration.lazy(iteration.comprehension(body, node, node.elt))
+            return iteration.lazy(body, iteration.comprehension(body, node, node.elt))
         case ast.Tuple() | ast.List() | ast.Set() | ast.Dict() | ast.ListComp() | ast.SetComp() | ast.DictComp():
             return displays.collection(body, node)
         case ast.JoinedStr():
             return displays.formatted(body, node)
+        case ast.Yield():
+            _yield(body, body.operand(node.value) if node.value else none())
+            return generators.field(body, generators.own(body), "sent").load(body)
+        case ast.YieldFrom():
+            return _yield_from(body, body.operand(node.value))
+        case ast.Constant() if node.value is ...:
+            return static(Special("Ellipsis"))
     raise Refusal(REFUSED.get(type(node), "this expression does not compile"))
+
+
+def _yield(body: Body, item: Value) -> Value:
+    thrown, onward = generators.give(body, item), body.label()
+    body.jump(onward, unions.holds(body, thrown, [NONE]))
+    if not body.is_dead:
+        raising.throw(body, generators.some(body, thrown))
+    body.place(onward)
+    return none()
+
+
+def _yield_from(body: Body, source: Value) -> Value:
+    if any(
+        generators.field(body, generators.own(body), name).slot.read(body.draft) is not NONE
+        for name in ("sent", "thrown")
+    ):
+        raise Refusal("`yield from` does not pass on what is sent or thrown to this generator; write a loop")
+    source = source if source.stream else body.copy(source)
+    stream, done = iteration.iterate(body, source), body.label("done")
+    again = body.loop_top()
+    item = iteration.pull(body, stream, done)
+    if item.type is not NEVER:
+        body.attempt(_yield, body, item)
+    body.jump(again)
+    body.place(done)
+    return split(
+        body,
+        source,
+        lambda case: body.library("generators.result_of", case) if isinstance(case.type, Generator) else none(),
+    )

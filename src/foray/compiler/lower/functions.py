@@ -1,79 +1,138 @@
-"""Lowers a whole routine, or a function's body in the middle of its caller's."""
+"""Lowers a function's body: as a routine, or in the middle of its caller's."""
 
-from __future__ import annotations
-
-import ast
+from collections.abc import Callable
 from dataclasses import replace
 
-from foray.compiler.errors import Refusal
+from foray.compiler import ir
 from foray.compiler.front.entities import Function
-from foray.compiler.lower import checks, expressions, statements, top_level, variables
-from foray.compiler.lower.body import Body, Value, none
+from foray.compiler.lower import generators, linking, raising, variables
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert, fit
 from foray.compiler.lower.merging import Merge
-from foray.compiler.lower.program import Routine
-from foray.compiler.lower.slots import Slot
-from foray.compiler.types import NONE, Maybe, Tuple, Type
+from foray.compiler.lower.tuples import kept
+from foray.compiler.lower.values import Value, none, widener
+from foray.compiler.types import NEVER, NONE, SITE, Frame, Generator, Type, options_of
 
-MAX_INLINE_DEPTH = 24
+MAX_INLINE_DEPTH = 12
 
 
-def lower(routine: Routine) -> None:
-    """One pass. The C function's parameters are `closure`, `argument_0` and on, and `site`."""
-    body, function = Body(routine), routine.function
-    if routine.closure:
-        assert isinstance(routine.closure.payload, Tuple)
-        for index, scope in enumerate(routine.closure.scope.with_frames()):
-            body.frames[scope] = f"closure{body.layout.item(routine.closure.payload, index)}"
-    if function is None:
-        body.exit = Merge(body, routine.result)
-        top_level.run(body)
-        body.exit.add(none())
-        result = body.exit.finish()
+def lower_routine(body: Body, function: Function) -> None:
+    draft, routine = body.draft, body.draft.routine
+    routine.is_generator, routine.is_library = function.is_generator, function.module.is_library
+    routine.marks = function.decorators.keys() & {"seldom_called", "compact"}
+    routine.site, place = body.site, function.location
+    routine.title = (
+        None if routine.is_library else f"{function.qualified_name} ({place.source.name}:{place.line_number})"
+    )
+    kinds = {f"argument_{index}": slot.read(draft) for index, slot in enumerate(draft.parameters)}
+    kinds = ({"closure": draft.closure} if draft.closure else {}) | kinds
+    if function.is_generator:
+        routine.parameters = [ir.Register(Generator(draft.scope.number), "generator")]
+        codes = [body.load(kind, name, routine.parameters[0]).code for name, kind in kinds.items()]
     else:
-        routine.refusals += [] if routine.closure else checks.function_refusals(function)
-        values = [Value(kind, f"argument_{index}") for index, kind in enumerate(routine.parameters)]
-        result = _run(body, function, values, routine.result)
-    body.emit(f"result = {result.code};")
+        routine.parameters = [ir.Register(kind, name) for name, kind in kinds.items()]
+        codes = [*routine.parameters]
+    routine.parameters += [body.given_site] if isinstance(body.given_site, ir.Register) else []
+    if draft.closure:
+        closure = codes.pop(0)
+        for index, part in enumerate(draft.closure.payload.parts()):
+            if isinstance(part, Frame):
+                body.frames[body.program.scopes[part.scope]] = ir.Operation(part, "item", (closure,), index)
+    values = [Value(code.type, code, widen=widener(slot)) for code, slot in zip(codes, draft.parameters, strict=True)]
+    if not function.is_generator:
+        _run(
+            body,
+            function,
+            values,
+            draft.result.type if draft.result.fixed else None,
+            lambda value: _return(body, value),
+        )
+        routine.result = draft.result.read(draft)
+        return
+    with raising.guarded(body) as handler:
+        _run(body, function, values, None, lambda value: generators.finish(body, value))
+    raising.stop_iteration_leaks(body, handler)
+    routine.result = generators.step_type(draft.result.read(draft))
 
 
-def _run(body: Body, function: Function, values: list[Value], result: Slot) -> Value:
-    body.exit = Merge(body, result)
+def _return(body: Body, value: Value) -> None:
+    if value.type is not NEVER:
+        body.emit(ir.Return(None, (fit(body, value, body.draft.result).code,)))
+
+
+def _run(
+    body: Body, function: Function, values: list[Value], declared: Type | None, leave: Callable[[Value], None]
+) -> None:
+    body.leave = leave
     _bind(body, function, values)
-    statements.block(body, function.statements)
-    if not body.is_dead and result.fixed and result.type is not NONE and not isinstance(result.type, Maybe):
-        body.fail("TypeError", f"{function.name}() ended without returning a value")
-        body.is_dead = True
-    body.exit.add(none())
-    return body.exit.finish()
+    body.block(function.statements)
+    if declared and NONE not in options_of(declared):
+        body.halt("TypeError", f"{function.name}() ended without returning a value")
+    if not body.is_dead:
+        with body.reporting(body.node):
+            leave(none())
+    body.emit(ir.Unreachable(None, ()))
 
 
 def _bind(body: Body, function: Function, values: list[Value]) -> None:
     variables.open_scope(body)
     for parameter, value in zip(function.parameters, values, strict=True):
-        if value.stream:
+        if value.stream and parameter.name not in body.scope.shared:
             body.streams[body.scope, parameter.name] = value
-        else:
+            continue
+        with body.reporting(body.node):
             variables.store(body, parameter.name, replace(value, origin=None), parameter.node)
 
 
 def inline(body: Body, function: Function, bindings: dict[str, Type], values: list[Value], result: Type) -> Value:
-    """An iterator exists only as code in its maker, so a function that takes or gives one is lowered there too."""
+    """An iterator that exists only as code can be used only in its maker, so a function that takes one goes there."""
     if body.inline_depth >= MAX_INLINE_DEPTH:
-        raise Refusal("an iterator cannot be passed down a recursion; wrap it in list(...)")
+        values = [kept(value) for value in values]
     key = (body.node, function, tuple(bindings.items()), tuple(value.type for value in values))
-    saved = body.exit, body.loops, body.inlined_at, body.node
+    saved = body.leave, body.loops, body.inlined_at, body.node, body.outer_guard_count
     if body.program.is_hidden(function.module):
         body.inlined_at = body.location
-    body.loops = []
+    body.loops, body.outer_guard_count = [], len(body.guards)
     body.inline_depth += 1
     try:
         with body.inside(body.scope.of_inlined(key, function, bindings)):
-            match function.statements[-1]:
-                case ast.Return(value=ast.expr() as answer) if "inline" in function.decorators:
-                    _bind(body, function, values)
-                    statements.block(body, function.statements[:-1])
-                    return expressions.evaluate(body, answer)
-            return _run(body, function, values, Slot(result) if result.is_concrete else body.scope.slot("result"))
+            merge, declared = Merge(body), result if result.is_concrete else None
+            _run(
+                body,
+                function,
+                values,
+                declared,
+                lambda value: merge.add(
+                    convert(body, value, declared) if declared and value.type is not NEVER else value
+                ),
+            )
+            return merge.finish()
     finally:
-        body.exit, body.loops, body.inlined_at, body.node = saved
+        body.leave, body.loops, body.inlined_at, body.node, body.outer_guard_count = saved
         body.inline_depth -= 1
+
+
+def lower_entry(body: Body) -> None:
+    """The routine that the host calls, around an export or the main module's top level."""
+    draft, routine = body.draft, body.draft.routine
+    assert draft.entered
+    routine.parameters = [ir.Register(slot.type, f"argument_{index}") for index, slot in enumerate(draft.parameters)]
+    routine.result = draft.result.type
+    body.given_site = ir.Constant(SITE, 0)
+    linking.depend_on(body, draft.entered)
+    with raising.guarded(body) as handler:
+        if draft.entered.function is None:
+            body.program.opening_changes.watch(draft)
+            # Those that run a module of the user's go last.
+            for module in sorted(
+                body.program.opening, key=lambda first: any(not inner.function for inner in first.callees)
+            ):
+                linking.depend_on(body, module)
+                linking.invoke(body, module, [], NONE)
+        answer = linking.invoke(
+            body, draft.entered, [Value(given.type, given) for given in routine.parameters], routine.result
+        )
+    if body.program.facts[generators.CLEANS_UP].read(draft):
+        body.library("generators.expect_none_unfinished")
+    _return(body, answer)
+    raising.report_uncaught(body, handler)

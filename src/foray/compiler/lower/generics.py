@@ -1,16 +1,15 @@
-"""Works out, for one call, what the callee's type variables stand for."""
-
-from __future__ import annotations
+"""Works out, for one call of Foray's own code, what the callee's type variables stand for."""
 
 from dataclasses import replace
 
-from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
-from foray.compiler.joins import is_function, join, settle, unify
-from foray.compiler.lower import closures, conversions, iteration
-from foray.compiler.lower.body import Body, Value, Widen
+from foray.compiler.lower import iteration
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert, for_library
 from foray.compiler.lower.slots import Slot
+from foray.compiler.lower.tuples import kept
+from foray.compiler.lower.values import Arguments, Value, Widen, demand, placeholder
 from foray.compiler.types import (
     ANY,
     NEVER,
@@ -20,15 +19,28 @@ from foray.compiler.types import (
     Instance,
     IterableOf,
     Signature,
+    Static,
     Type,
     Variable,
     is_library,
+    is_union,
+    options_of,
     required,
 )
+from foray.compiler.types.annotations import class_type
+from foray.compiler.types.joins import join, relative, settle, unify
 
 
 def _variables_in(pattern: Type) -> list[str]:
-    return list(dict.fromkeys(part.name for part in pattern.walk() if isinstance(part, Variable)))
+    return [part.name for part in pattern.walk() if isinstance(part, Variable)]
+
+
+def takes_one_type(pattern: Type) -> bool:
+    """Whether a parameter of the library gets each option of a union in a call of its own."""
+    options = options_of(pattern)
+    if isinstance(pattern, Either) and all(option.is_concrete for option in options):
+        return True
+    return not pattern.is_concrete and not any(isinstance(option, Variable) for option in options)
 
 
 class Specialisation:
@@ -64,73 +76,80 @@ class Specialisation:
         }
         for name, slot in self._demanded.items():
             slot.accept(found.get(name, NEVER))
-            found[name] = slot.read(self.body.routine)
+            found[name] = slot.read(self.body.draft)
         self.bindings = {name: NEVER for pattern in self.patterns for name in _variables_in(pattern)} | found | fixed
-        if self._widen_receiver(found) and self._receiver and self.body.routine.is_stale:
+        if self._widen_receiver(found) and self._receiver and self.body.draft.is_stale:
             self.bindings |= found
-            self.values[0] = self.body.placeholder(self._with(found))
+            self.values[0] = placeholder(self._with(found))
         self._share_result_type()
 
     def _learn(self, pattern: Type, value: Value, found: dict[str, Type]) -> None:
-        if value.type is OMITTED or not _variables_in(pattern) or (value.type is NONE and required(pattern) != pattern):
+        body, wanted, kind = self.body, required(pattern), value.type
+        if kind is OMITTED or not _variables_in(pattern) or (kind is NONE and wanted is not pattern):
             return
-        wanted = required(pattern)
         if isinstance(wanted, IterableOf):
-            unify(wanted.item, iteration.peek(self.body, value).item.type, found)
-        elif isinstance(wanted, Signature) and is_function(value.type):
-            parameters = [parameter.substitute(found) for parameter in wanted.parameters]
+            unify(wanted.item, iteration.peek(body, value).type, found)
+        elif isinstance(wanted, Signature):
+            parameters = [settle(parameter.substitute(found)) for parameter in wanted.parameters]
             if all(parameter.is_concrete for parameter in parameters):
-                unify(wanted.result, closures.result_of(self.body, value, parameters), found)
+                with body.aside([]):
+                    unify(
+                        wanted.result,
+                        body.attempt(body.call, value, Arguments([*map(placeholder, parameters)])).type,
+                        found,
+                    )
+        elif isinstance(wanted, Static) and isinstance(kind, Static) and isinstance(kind.entity, Class):
+            unify(wanted, Static(class_type(kind.entity, [])), found)
         else:
-            unify(pattern, value.type, found)
+            unify(pattern, kept(value).type, found)
 
     def _with(self, bindings: dict[str, Type]) -> Type:
         """The receiver's type under other bindings."""
         assert self._receiver and isinstance(self._receiver.type, Instance)
         kind = self._receiver.type
-        return kind.with_parts(tuple(bindings.get(name, part) for name, part in kind.bindings.items()))
+        return kind.with_parts(tuple(join(part, bindings.get(name, part)) for name, part in kind.bindings.items()))
 
     def _widen_receiver(self, bindings: dict[str, Type]) -> bool:
         """Ask for a receiver that can hold what it is given, as when a float is appended to a list of ints."""
         receiver = self._receiver
-        if receiver is None or receiver.widen is None or self._with(bindings) == receiver.type:
+        if receiver is None or receiver.widen is None or self._with(bindings) is receiver.type:
             return False
-        receiver.widen(self._with(bindings))
+        demand(receiver, self._with(bindings))
         return True
 
     def _share_result_type(self) -> None:
         """For a result such as `V | D`, let D be the whole of it, so that a default of `[]` takes V's type."""
         pattern = required(self.result_pattern)
         if isinstance(pattern, Either) and isinstance(last := pattern.options[-1], Variable):
-            known = self.bindings[last.name]
-            self.bindings[last.name] = join(known, settle(pattern.substitute(self.bindings))) or known
+            whole = settle(pattern.substitute(self.bindings))
+            self.bindings[last.name] = join(self.bindings[last.name], whole)
 
     @property
     def result(self) -> Type:
         """The result's type, or a pattern if it is to be inferred."""
-        result = settle(self.result_pattern.substitute(self.bindings))
-        for part in result.walk():
-            if isinstance(part, Either):
-                raise Refusal(f"this gives {part}, which is no one type; make the default match the items")
-        return result
+        return settle(self.result_pattern.substitute(self.bindings))
 
-    def converted(self) -> list[Value]:
-        pairs = zip(self.patterns, self.values, strict=True)
-        return [self._convert(pattern, value) for pattern, value in pairs]
+    def converted(self) -> list[tuple[Value, bool]]:
+        """Each value as the callee takes it, and whether the callee's annotation fixes its type."""
+        return [self._convert(pattern, value) for pattern, value in zip(self.patterns, self.values, strict=True)]
 
-    def _convert(self, pattern: Type, value: Value) -> Value:
-        wanted = pattern.substitute(self.bindings) if self.is_generic else pattern
-        if value.type is OMITTED or _inherits(value.type, wanted):
-            return value
-        if not isinstance(pattern, Either) and (exact := settle(wanted)).is_concrete:
-            return conversions.convert(self.body, value, exact)
-        if isinstance(wanted, IterableOf):
-            value = conversions.unwrap(self.body, value)
-            if wanted.item.is_concrete and self._callee.module.is_library:
-                with self.body.aside([]):
-                    item = replace(iteration.iterate(self.body, value).item, origin=value.origin)
-                    conversions.convert(self.body, item, wanted.item)
-        return value
+    def _convert(self, pattern: Type, value: Value) -> tuple[Value, bool]:
+        body, in_library = self.body, self._callee.module.is_library
+        wanted = settle(pattern.substitute(self.bindings))
+        if value.type is OMITTED or (
+            isinstance(pattern, Either) and takes_one_type(pattern) and NONE not in pattern.options
+        ):
+            return value, False
+        if isinstance(wanted, Static) or (not in_library and _is_followed(value.type, wanted)):
+            return value, False
+        if wanted.is_concrete:
+            return (for_library if in_library and pattern.is_concrete else convert)(body, value, wanted), True
+        if isinstance(wanted, IterableOf) and wanted.item.is_concrete and in_library:
+            # The callee converts each item, but only here can the containers among them be asked to widen.
+            item = replace(iteration.peek(body, value), origin=value.origin)
+            with body.aside([]):
+                body.attempt(convert, body, item, wanted.item)
+        return value, False
 
     def widener(self) -> Widen | None:
         """How to get another type for the result: by changing what the variables in it stand for."""
@@ -144,7 +163,7 @@ class Specialisation:
             unify(self.result_pattern, wanted, found)
             for name, slot in self._demanded.items():
                 if name in found:
-                    slot.demand(found[name])
+                    slot.accept(found[name])
             # In `list[T | U]` the call's own variable can take it all, and the receiver stays as it is.
             if not (self._demanded and any(isinstance(part, Either) for part in self.result_pattern.parts())):
                 self._widen_receiver(found)
@@ -157,17 +176,21 @@ def _choose(pattern: Type, kind: Type) -> Type:
     if not isinstance(pattern, Either) or not isinstance(pattern.options[-1], IterableOf):
         return pattern
     first = pattern.options[0]
-    if is_library(first, "Dict") and is_library(required(kind), "Dict"):
-        return Either((first, ANY))
+    if is_library(first, "Dict") and is_library(kind, "Dict"):
+        return Either((kind.with_parts(first.parts()), ANY))
     return pattern.options[-1]
 
 
-def _inherits(kind: Type, wanted: Type) -> bool:
-    """Whether a value is of a class built on the wanted one. The callee is then specialised for it."""
-    wanted, kind = required(wanted), required(kind)
-    return (
-        isinstance(kind, Instance)
-        and isinstance(wanted, Instance)
-        and not kind.arguments
-        and wanted.cls in kind.cls.lineage[1:]
-    )
+def _is_followed(kind: Type, wanted: Type) -> bool:
+    """Whether the callee is compiled for an argument as it is, although the annotation says otherwise."""
+    if kind is wanted:
+        return False
+    if is_union(kind):
+        return any(_is_followed(option, wanted) for option in options_of(kind))
+    if not isinstance(kind, Instance) or not kind.cls.on_heap:
+        return False
+    if kind.cls.module.is_library:
+        declared = relative(kind, wanted)
+        return declared is not None and join(kind, declared) is not declared
+    classes = [option.cls for option in options_of(wanted) if isinstance(option, Instance)]
+    return kind.cls not in classes and any(cls.on_heap and not cls.module.is_library for cls in classes)

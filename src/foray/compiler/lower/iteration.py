@@ -4,172 +4,269 @@ A container of the library has `_step(cursor)`, which gives the next cursor and 
 The first cursor is `_start()`, or 0.
 """
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from foray.compiler.errors import Refusal
+from foray.compiler import ir
 from foray.compiler.front.constants import UNKNOWN, members
 from foray.compiler.front.names import Comprehension
-from foray.compiler.lower import (
-    assignments,
-    attributes,
-    calls,
-    conditions,
-    conversions,
-    expressions,
-    set_order,
-    subscripts,
-    variables,
-)
-from foray.compiler.lower.body import Body, Stream, Value
+from foray.compiler.lower import conditions, generators, unions, variables
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import integer, plain, uniform
+from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.scope import Label
-from foray.compiler.types import BOOL, INT, NEVER, NONE, Instance, Lazy, Static, Tuple, is_library
+from foray.compiler.lower.tuples import item_at, kept, make_tuple, tuple_items
+from foray.compiler.lower.values import Stream, Unreachable, Value, computed, constant, known, negation, none, nothing
+from foray.compiler.types import (
+    BOOL,
+    INT,
+    NEVER,
+    NONE,
+    Generator,
+    Instance,
+    Lazy,
+    Static,
+    Tuple,
+    Type,
+    is_union,
+    python_name,
+)
+from foray.compiler.types.methods import find_method
 
 
-def lazy(stream: Stream) -> Value:
+def is_kept(body: Body) -> bool:
+    """Whether the iterator that the current expression makes has to be an object."""
+    return body.node in body.scope.kept
+
+
+def lazy(body: Body, stream: Stream) -> Value:
+    """An iterator that exists only as code, until something asks to keep it."""
+    scope, node, inner = body.scope, body.node, stream.keep
+
+    def keep() -> None:
+        scope.kept.add(node)
+        body.draft.invalidate()
+
+    stream.keep = inner or keep
     return Value(Lazy(stream.item.type), stream=stream)
 
 
 @contextmanager
 def writing(body: Body) -> Iterator[Stream]:
     """What is emitted in the block becomes the stream's code."""
-    stream = Stream(done=body.fresh_name("done"))
+    stream = Stream(body.label("done"))
     with body.aside(stream.lines):
-        body.flow = body.flow.forgetting_shared()
-        yield stream
+        try:
+            yield stream
+        except Unreachable:
+            stream.item = nothing()
+        if body.is_dead or stream.item.type is NEVER:
+            stream.item = nothing()
+            body.emit(ir.Unreachable(None, ()))
 
 
-def pull(body: Body, stream: Stream, when_done: str) -> Value:
-    """Emit the code that gets the next item, and runs the C statement `when_done` if there is none."""
-    if stream.is_consumed:
-        raise Refusal("an iterator can be gone through only once; pass a list")
+def pull(body: Body, stream: Stream, when_done: Label) -> Value:
+    """Emit the code that gets the next item, or jumps if there is none."""
+    if stream.is_consumed and stream.keep:
+        stream.keep()
+        body.stop()
+    if body.is_dead or stream.is_consumed:
+        return nothing()
     stream.is_consumed = True
-    body.lines += stream.lines
-    body.emit(f"if (0) {{ {stream.done}: {when_done} }}")
-    body.flow = body.flow.forgetting_shared()
+    body.lines.append(stream.lines)
+    onward, flow = body.label(), body.flow
+    if stream.item.type is NEVER:
+        body.stop()
+    body.jump(onward)
+    if stream.done.flow is not None:
+        stream.done.flow = flow
+        body.place(stream.done)
+        body.jump(when_done)
+    body.place(onward)
     return stream.item
 
 
-def pull_or_jump(body: Body, stream: Stream, label: Label) -> Value:
-    item = pull(body, stream, f"goto {label.name};")
-    label.flow = body.flow.merge(label.flow)
-    return item
+def has_steps(kind: Type) -> bool:
+    method = find_method(kind, "_step")
+    return method is not None and method.module.is_library
 
 
-def iterate(body: Body, value: Value) -> Stream:
+def iterate(body: Body, value: Value, is_iterator: bool = False) -> Stream:
+    """`is_iterator` says that the value is what an `__iter__` gave."""
     if value.stream:
         return value.stream
-    origin = value.origin or body.location
-    value = conversions.plain(body, value)
+    if is_union(value.type):
+        return _over_union(body, value, is_iterator)
+    value = plain(body, value)
     kind = value.type
     if isinstance(kind, Static) and isinstance(kind.entity, Instance) and kind.entity.cls.is_enum:
-        return iterate(body, conversions.constant(body, members(kind.entity.cls)))
+        return iterate(body, constant(members(kind.entity.cls)))
     if kind is NEVER or isinstance(kind, Tuple):
-        return _over_tuple(body, conversions.uniform(body, value) if kind.parts() else value)
-    if not attributes.find_method(kind, "_step"):
-        raise Refusal(f"{kind} cannot be iterated; loop over a list, or a range(...)", value.origin)
-    container = body.temporary(kind, value.code, value.widen)
-    first = calls.method(body, container, "_start") if attributes.find_method(kind, "_start") else Value(INT)
-    cursor = body.temporary(first.type, first.code)
+        return _over_tuple(body, uniform(body, value) if kind.parts() else value)
+    if isinstance(kind, Generator):
+        return _over_generator(body, body.copy(value))
+    if has_steps(kind):
+        return _by_steps(body, body.copy(value))
+    if is_iterator and find_method(kind, "__next__"):
+        return iterate(body, body.library("generators.Advancing", value))
+    if not is_iterator and find_method(kind, "__iter__"):
+        return iterate(body, body.method(value, "__iter__"), is_iterator=True)
+    if not is_iterator and find_method(kind, "__getitem__"):
+        return iterate(body, body.library("generators.by_index", value))
+    name = python_name(kind)
+    body.fail(
+        "TypeError",
+        f"iter() returned non-iterator of type '{name}'" if is_iterator else f"'{name}' object is not iterable",
+    )
+    raise Unreachable
+
+
+def first_cursor(body: Body, container: Value) -> Value:
+    return body.method(container, "_start") if find_method(container.type, "_start") else constant(0)
+
+
+def _taken(body: Body, step: Value, stream: Stream) -> list[Value]:
+    """The parts of a step, which ends the stream if it is None."""
+    body.jump(stream.done, unions.holds(body, step, [NONE]))
+    if body.is_dead or step.type is NEVER:
+        raise Unreachable
+    return tuple_items(body, generators.some(body, step))
+
+
+def _by_steps(body: Body, container: Value) -> Stream:
+    cursor = body.copy(first_cursor(body, container))
     with writing(body) as stream:
-        step = calls.method(body, container, "_step", cursor)
-        if step.type in (NONE, NEVER):
-            body.emit(f"goto {stream.done};")
-        else:
-            body.emit(f"if (!{conversions.is_some(step)}) goto {stream.done};")
-            following, stream.item = conversions.tuple_items(body, conversions.unwrap(body, step, None))
-            body.emit(f"{cursor.code} = {following.code};")
-    stream.unordered = origin if is_library(kind, "FrozenSet") else None
+        following, stream.item = _taken(body, body.method(container, "_step", cursor), stream)
+        body.set(cursor, following)
+    return stream
+
+
+def _over_generator(body: Body, generator: Value) -> Stream:
+    with writing(body) as stream:
+        stream.item = _taken(body, generators.resume(body, generator, none()), stream)[0]
     return stream
 
 
 def _over_tuple(body: Body, items: Value) -> Stream:
     size = len(items.type.parts())
     if items.constant is UNKNOWN:
-        items = body.temporary(items.type, items.code, items.widen)
-    position = body.temporary(INT, "0").code
+        items = body.copy(items)
+    position = body.copy(constant(0))
     with writing(body) as stream:
-        body.emit(f"if ({position} == {size}) goto {stream.done};")
-        stream.item = subscripts.item_at(body, items, f"{position}++")
+        body.jump(stream.done, computed(BOOL, "==", position, constant(size)) if size else None)
+        stream.item = item_at(body, items, position)
+        body.set(position, computed(INT, "+", position, constant(1)))
     return stream
 
 
-def peek(body: Body, value: Value) -> Stream:
-    """What iterating would give, without emitting anything."""
+def _over_union(body: Body, value: Value, is_iterator: bool) -> Stream:
+    """Each option has a stream of its own, and the union picks among them at each step."""
+    value, ready = body.copy(value), body.label()
+    streams: dict[Type, Stream] = {}
+
+    def begin(case: Value) -> Value:
+        streams[case.type] = iterate(body, case, is_iterator)
+        return none()
+
+    unions.dispatch(body, value, begin, lambda _: body.jump(ready))
+    body.place(ready)
+    if len(streams) == 1:
+        return streams.popitem()[1]
+    with writing(body) as stream:
+        items = Merge(body)
+        for option, source in streams.items():
+            following = body.label()
+            body.jump(following, negation(unions.holds(body, value, [option])))
+            items.add(pull(body, source, stream.done))
+            body.place(following)
+        body.emit(ir.Unreachable(None, ()))
+        stream.item = items.finish()
+    return stream
+
+
+def peek(body: Body, value: Value) -> Value:
+    """The item that iterating would give, without emitting anything."""
     with body.aside([]):
-        return iterate(body, value)
-
-
-def in_order(body: Body, stream: Stream) -> Stream:
-    """Refuse a stream over a set, outside the library. What goes into that is checked at the call."""
-    if stream.unordered and not body.scope.module.is_library:
-        body.report(set_order.refusal(stream.unordered))
-    return stream
+        return body.attempt(lambda: iterate(body, value).item)
 
 
 def numbered(body: Body, source: Stream, start: Value) -> Stream:
     """`enumerate`."""
-    count = body.temporary(INT, conversions.integer(body, start).code)
+    count = body.copy(integer(body, start))
     with writing(body) as stream:
-        item = pull(body, in_order(body, source), f"goto {stream.done};")
-        stream.item = conversions.make_tuple(body, [body.temporary(INT, f"{count.code}++"), item])
+        stream.item = make_tuple(body, [count, pull(body, source, stream.done)])
+        body.set(count, computed(INT, "+", count, constant(1)))
     return stream
 
 
 def zipped(body: Body, sources: list[Stream], strict: Value) -> Stream:
-    """`zip`. When it is strict, every source is asked, and they must all end together."""
+    """`zip`. When it is strict and the first source has ended, the others are asked too, and must have ended."""
     with writing(body) as stream:
-        items, ended = [], body.temporary(INT, "0").code
-        for source in sources:
-            skip = body.fresh_name("skip")
-            when_done = f"if (!{strict.code}) goto {stream.done}; {ended}++; goto {skip};"
-            items.append(pull(body, in_order(body, source), when_done))
-            body.emit(f"{skip}:;")
-        body.emit(f"if ({ended} == {len(sources)}) goto {stream.done};")
-        body.fail("ValueError", "zip() was given iterables of different lengths", when=ended)
-        stream.item = conversions.make_tuple(body, items)
+        has_ended, items = known(False) if strict.constant is False else body.copy(known(False)), []
+        for index, source in enumerate(sources):
+            ended, onward = body.label("ended"), body.label()
+            earlier = "argument 1" if index == 1 else f"arguments 1-{index}"
+            items.append(pull(body, source, ended))
+            if index:
+                body.fail("ValueError", f"zip() argument {index + 1} is longer than {earlier}", when=has_ended)
+            body.jump(onward)
+            body.place(ended)
+            body.jump(stream.done, negation(strict))
+            if index and not body.is_dead:
+                body.fail(
+                    "ValueError", f"zip() argument {index + 1} is shorter than {earlier}", when=negation(has_ended)
+                )
+            elif not body.is_dead:
+                body.set(has_ended, known(True))
+            body.place(onward)
+        body.jump(stream.done, has_ended if sources else None)
+        stream.item = make_tuple(body, items)
     return stream
 
 
 def comprehension(body: Body, node: Comprehension, *results: ast.expr) -> Stream:
     """A stream of the result expression, or of a tuple if there are several."""
-    source = iterate(body, expressions.evaluate(body, node.generators[0].iter))
+    source = iterate(body, body.evaluate(node.generators[0].iter))
     with body.inside(body.scope.of_comprehension(node)):
         variables.open_scope(body)
         # An inner `for` is under way while its flag is set, and is then resumed instead of the one around it.
-        under_way = [body.temporary(BOOL, "0").code for _ in node.generators[1:]]
+        under_way = [body.copy(known(False)) for _ in node.generators[1:]]
         with writing(body) as stream:
-            again = body.fresh_name("again")
-            body.emit(f"{again}:;")
-            for flag in under_way[::-1]:
-                body.emit(f"if (!{flag}) {{")
-            when_done = f"goto {stream.done};"
+            resuming, ended, resumed = body.gap(), stream.done, list[Label]()
             for index, clause in enumerate(node.generators):
                 if index:
-                    source = iterate(body, expressions.evaluate(body, clause.iter))
-                    body.emit(f"{under_way[index - 1]} = 1; }}")
-                    when_done = f"{under_way[index - 1]} = 0; goto {again};"
-                stream.unordered = stream.unordered or source.unordered
-                assignments.assign(body, clause.target, pull(body, source, when_done))
+                    source = iterate(body, body.evaluate(clause.iter))
+                    body.set(under_way[index - 1], known(True))
+                    ended = body.label("ended")
+                if body.is_dead:
+                    break
+                again = body.loop_top()
+                item = pull(body, source, ended)
+                if index:
+                    _on_end(body, ended, under_way[index - 1], resumed[-1])
+                    resuming.insert(0, ir.Jump(None, (under_way[index - 1].code,), again))
+                resumed.append(again)
+                body.assign(clause.target, item)
                 _filter(body, clause.ifs, again)
-            values = [expressions.evaluate(body, result) for result in results]
-            item = values[0] if len(values) == 1 else conversions.make_tuple(body, values)
-            if isinstance(item.type, Lazy):
-                raise Refusal("an iterator cannot be an item; wrap it in list(...)", item.origin)
-            stream.item = replace(item, code=body.temporary(item.type, item.code).code)
+            values = [kept(body.evaluate(result)) for result in results]
+            item = values[0] if len(values) == 1 else make_tuple(body, values)
+            stream.item = replace(item, code=body.copy(item).code)
     return stream
 
 
-def _filter(body: Body, tests: list[ast.expr], again: str) -> None:
+def _on_end(body: Body, ended: Label, flag: Value, outer: Label) -> None:
+    onward = body.label()
+    body.jump(onward)
+    body.place(ended)
+    body.set(flag, known(False))
+    body.jump(outer)
+    body.place(onward)
+
+
+def _filter(body: Body, tests: list[ast.expr], again: Label) -> None:
     for test in tests:
-        yes, no = body.label(), body.label()
-        conditions.branch(body, test, yes, no)
-        body.place(no)
-        body.emit(f"goto {again};")
-        body.is_dead = True
+        yes = body.label()
+        conditions.branch(body, test, yes, again)
         body.place(yes)
-        body.is_dead = False

@@ -1,87 +1,107 @@
-"""What the library can ask about a type, and do with any object. See `intrinsics`."""
+"""What the library can ask about a type, and do with any object. See `calls._expand`."""
 
-from __future__ import annotations
+import builtins
 
+from foray.compiler import ir
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import member_values, members
-from foray.compiler.joins import underlying
-from foray.compiler.lower import (
-    arguments,
-    attributes,
-    calls,
-    conditions,
-    construction,
-    conversions,
-    derived_json,
-)
-from foray.compiler.lower.body import Body, Value, static
+from foray.compiler.lower import arguments, attributes, conversions, derived_json, fields, generators
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.tuples import make_tuple
+from foray.compiler.lower.values import Arguments, Value, computed, constant, known, none, nothing, placeholder, static
 from foray.compiler.types import (
     BOOL,
     INT,
+    NEVER,
     NONE,
     NUMBERS,
     OMITTED,
+    Generator,
     Instance,
     Static,
     Tuple,
     Type,
+    class_of,
+    is_library,
     is_reference,
-    required,
+    python_name,
+    underlying,
 )
+from foray.compiler.types.annotations import class_type
+from foray.compiler.types.methods import find_method
 
 MAX_SHORT_TUPLE = 8
 
 
 def _class_of(value: Value) -> Class:
-    cls = attributes.class_of(value.type.entity if isinstance(value.type, Static) else value.type)
+    cls = class_of(attributes.subject_of(value.type))
     if cls is None:
         raise Refusal(f"{value.type} is not a class, or an object of one", value.origin)
     return cls
 
 
-def refuse(body: Body, call: calls.Arguments) -> Value:
+def refuse(body: Body, call: Arguments) -> Value:
     message, *subjects = call.positional
     raise Refusal(message.constant.format(*(subject.type for subject in subjects)))
 
 
+def halt(body: Body, exception: Value, message: Value) -> Value:
+    body.halt(_class_of(exception).name, message.constant if isinstance(message.constant, str) else message)
+    return nothing()
+
+
 def given(body: Body, argument: Value) -> Value:
-    return conditions.known(argument.type is not OMITTED)
+    return known(argument.type is not OMITTED)
 
 
 def is_iterator(body: Body, value: Value) -> Value:
-    return conditions.known(value.stream is not None)
+    return known(value.stream is not None or find_method(value.type, "__next__") is not None)
+
+
+def is_generator(body: Body, value: Value) -> Value:
+    return known(value.stream is not None or isinstance(value.type, Generator))
+
+
+def has_result(body: Body, generator: Value) -> Value:
+    if generator.stream:
+        return known(False)
+    return known(generators.field(body, generator, "returned").slot.read(body.draft) not in (NEVER, NONE))
 
 
 def is_fixed_tuple(body: Body, value: Value) -> Value:
-    return conditions.known(isinstance(value.type, Tuple))
+    return known(isinstance(value.type, Tuple))
 
 
 def is_short_tuple(body: Body, value: Value) -> Value:
     kind = value.type
-    return conditions.known(isinstance(kind, Tuple) and (len(kind.items) <= MAX_SHORT_TUPLE or not kind.is_uniform))
+    return known(isinstance(kind, Tuple) and (len(kind.items) <= MAX_SHORT_TUPLE or not kind.is_uniform))
 
 
 def is_empty_tuple(body: Body, value: Value) -> Value:
-    return conditions.known(isinstance(value.type, Tuple) and not value.type.items)
+    if is_library(value.type, "VarTuple"):
+        return computed(BOOL, "==", body.method(value, "__len__"), constant(0))
+    return known(isinstance(value.type, Tuple) and not value.type.items)
 
 
 def is_enum(body: Body, value: Value) -> Value:
-    return conditions.known(isinstance(value.type, Instance) and value.type.cls.is_enum)
+    return known(isinstance(value.type, Instance) and value.type.cls.is_enum)
+
+
+def shows_as_value(body: Body, member: Value) -> Value:
+    return known(_class_of(member).shows_as_value)
 
 
 def has_method(body: Body, value: Value, name: Value) -> Value:
-    return conditions.known(attributes.find_method(value.type, name.constant) is not None)
+    return known(find_method(value.type, name.constant) is not None)
 
 
 def same_class(body: Body, one: Value, other: Value) -> Value:
-    return conditions.known(attributes.class_of(one.type) is attributes.class_of(other.type))
+    return known(class_of(one.type) is class_of(other.type))
 
 
 def same_object(body: Body, one: Value, other: Value) -> Value:
-    if one.type == other.type and is_reference(one.type):
-        return Value(BOOL, f"({one.code} == {other.code})")
-    return conditions.known(False)
+    return computed(BOOL, "==", one, other) if one.type is other.type and is_reference(one.type) else known(False)
 
 
 def as_int(body: Body, value: Value) -> Value:
@@ -93,33 +113,45 @@ def operand(body: Body, value: Value) -> Value:
 
 
 def blank(body: Body, like: Value) -> Value:
-    return construction.allocate(body, like.type)
+    return fields.make(body, like.type, {})
 
 
 def type_name(body: Body, value: Value) -> Value:
-    return conversions.constant(body, _class_of(value).python_name)
+    return constant(python_name(value.type))
+
+
+def class_title(body: Body, value: Value) -> Value:
+    entity = attributes.subject_of(value.type)
+    if not isinstance(value.type, Static) or not isinstance(entity, Class | Type):
+        return none()
+    cls = class_of(entity)
+    if cls is None or (cls.module.is_library and hasattr(builtins, cls.python_name)):
+        return constant(f"<class '{cls.python_name if cls else python_name(entity)}'>")  # type: ignore[arg-type]
+    if cls.is_enum:
+        return constant(f"<enum '{cls.name}'>")
+    is_plain = cls.outer is cls.module and not cls.module.is_library and cls.module.lookup(cls.name) is cls
+    return constant(f"<class '{cls.module.name}.{cls.python_name}'>") if is_plain else none()
 
 
 def _field_names(value: Value, option: Value) -> list[str]:
-    return [name for name, field in _class_of(value).fields.items() if field.options[option.constant]]
+    cls = _class_of(value)
+    return [name for name, field in (cls.record or cls).fields.items() if field.options[option.constant]]
 
 
 def field_labels(body: Body, record: Value, option: Value) -> Value:
-    return conversions.constant(body, tuple(_field_names(record, option)))
+    return constant(tuple(_field_names(record, option)))
 
 
 def field_values(body: Body, record: Value, option: Value) -> Value:
-    return conversions.make_tuple(
-        body, [attributes.load_field(body, record, name) for name in _field_names(record, option)]
-    )
+    return make_tuple(body, [fields.load(body, record, name) for name in _field_names(record, option)])
 
 
 def member_index(body: Body, member: Value) -> Value:
-    return Value(INT, f"(int64_t){member.code}")
+    return computed(INT, "cast", member)
 
 
 def member_names(body: Body, enum: Value) -> Value:
-    return conversions.constant(body, tuple(_class_of(enum).own.attributes))
+    return constant(tuple(_class_of(enum).own.attributes))
 
 
 def member_value(body: Body, member: Value) -> Value:
@@ -130,43 +162,63 @@ def named_members(body: Body, enum: Value) -> Value:
     cls = _class_of(enum)
     values = member_values(cls)
     by_index = {member.index: member for member in members(cls)}
-    return conversions.constant(body, tuple(by_index[values.index(value)] for value in values))
+    return constant(tuple(by_index[values.index(value)] for value in values))
 
 
 def json_codec(body: Body, subject: Value) -> Value:
-    kind = subject.type.entity if isinstance(subject.type, Static) else subject.type
-    if not isinstance(kind, Type):
+    kind = attributes.subject_of(subject.type)
+    kind = class_type(kind, []) if isinstance(kind, Class) else kind
+    if not isinstance(kind, Type) or not kind.is_concrete:
         raise Refusal("JSON needs an exact type, such as `list[int]`", subject.origin)
     return static(derived_json.codec(body.program, kind))
 
 
 def zeroed(body: Body, kind: Value) -> Value:
     assert isinstance(kind.type, Static) and isinstance(kind.type.entity, Type)
-    return body.placeholder(kind.type.entity)
+    return placeholder(kind.type.entity)
 
 
 def field_of(body: Body, record: Value, name: Value) -> Value:
-    return attributes.load_field(body, record, name.constant)
+    return fields.load(body, record, name.constant)
 
 
 def field_default(body: Body, kind: Value, name: Value) -> Value:
-    return arguments.default(body, _class_of(kind).name, _class_of(kind).fields[name.constant])
+    return arguments.default(body, _class_of(kind).fields[name.constant])
 
 
 def same_type(body: Body, one: Value, other: Value) -> Value:
-    return conditions.known(one.type == other.type)
+    return known(one.type is other.type)
 
 
-def from_fields(body: Body, call: calls.Arguments) -> Value:
-    kind, *fields = call.positional
+def from_fields(body: Body, call: Arguments) -> Value:
+    kind, *values = call.positional
     assert isinstance(kind.type, Static) and isinstance(kind.type.entity, Type)
-    result = construction.allocate(body, kind.type.entity)
-    for name, value in zip(_class_of(kind).fields, fields, strict=True):
-        attributes.field_storage(body, result, name).store(body, value)
-    return result
+    return fields.make(body, kind.type.entity, dict(zip(_class_of(kind).fields, values, strict=True)))
 
 
 def can_order(body: Body, one: Value, other: Value) -> Value:
-    kinds = [underlying(required(value.type)) for value in (one, other)]
-    has_method = any(attributes.find_method(kind, name) for kind in kinds for name in ("__lt__", "__gt__"))
-    return conditions.known(NONE not in kinds and (has_method or all(kind in NUMBERS for kind in kinds)))
+    kinds = [underlying(value.type) for value in (one, other)]
+    has_method = any(find_method(kind, name) for kind in kinds for name in ("__lt__", "__gt__"))
+    return known(NONE not in kinds and (has_method or all(kind in NUMBERS for kind in kinds)))
+
+
+def resume(body: Body, generator: Value, sent: Value) -> Value:
+    return generators.resume(body, generator, sent)
+
+
+def returned(body: Body, generator: Value) -> Value:
+    return generators.field(body, generator, "returned").load(body)
+
+
+def throw_into(body: Body, generator: Value, error: Value) -> Value:
+    generators.field(body, generator, "thrown").store(body, error)
+    return generators.resume(body, generator, none())
+
+
+def state_of(body: Body, generator: Value) -> Value:
+    return body.load(INT, "state", generator.code)
+
+
+def set_state(body: Body, generator: Value, state: Value) -> Value:
+    body.emit(ir.Store(None, (generator.code, state.code), "state"))
+    return none()

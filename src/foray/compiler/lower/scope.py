@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from foray.compiler.front.entities import Function, Global, Namespace
-from foray.compiler.front.modules import Module
+from foray.compiler import ir
+from foray.compiler.front.entities import Function, Global, Home, Namespace
 from foray.compiler.front.names import Comprehension, local_names, shared_names
-from foray.compiler.lower.slots import Slot, Watched
+from foray.compiler.lower.slots import Fact, Slot
 from foray.compiler.types import Type
 
 
 class Scope:
     """The variables of a function, a comprehension or an inlined call. A module's top level has none."""
 
-    def __init__(self, module: Module, names: Namespace, parent: Scope | None = None) -> None:
+    def __init__(self, scopes: list[Scope], module: Home, names: Namespace, parent: Scope | None = None) -> None:
+        self.number = len(scopes)
+        """Its place among all the program's scopes, by which a type refers to it."""
+        scopes.append(self)
+        self._scopes = scopes
         self.module = module
         self.names = names
         self.parent = parent
@@ -27,36 +31,46 @@ class Scope:
         self.declared: dict[str, Slot] = {}
         self.checked: set[str] = set()
         """The locals that may be read before they are bound."""
-        self.escapes = False
+        self.kept: set[Hashable] = set()
+        """The expressions whose iterators must be objects, because they are stored or passed on."""
+        self.escapes = Fact()
         """Whether the frame may outlive the call, and so belongs on the heap."""
-        self.layout = Watched()
         self._slots: dict[Hashable, Slot] = {}
         self._children: dict[Hashable, Scope] = {}
 
     @classmethod
-    def of_function(cls, function: Function, bindings: dict[str, Type], parent: Scope | None) -> Scope:
-        scope = cls(function.module, function.module, parent)
+    def of_function(
+        cls, scopes: list[Scope], function: Function, bindings: dict[str, Type], parent: Scope | None
+    ) -> Scope:
+        scope = cls(scopes, function.module, function, parent)
         scope.function = function
         scope.bindings |= bindings
         scope.locals = function.locals
         scope.shared = {name: Slot() for name in sorted(function.shared)}
         return scope
 
+    @property
+    def inner_names(self) -> Namespace:
+        """What a function or a comprehension in here sees, which leaves out the names of a class body."""
+        return self.names.owner.outer if isinstance(self.names, Global) and self.names.owner else self.names
+
     def of_comprehension(self, node: Comprehension) -> Scope:
         if node not in self._children:
-            child = self._children[node] = Scope(self.module, self.names, self)
+            child = self._children[node] = Scope(self._scopes, self.module, self.inner_names, self)
             child.locals = local_names(node)
             child.shared = {name: Slot() for name in sorted(shared_names(node))}
         return self._children[node]
 
     def of_inlined(self, key: Hashable, function: Function, bindings: dict[str, Type]) -> Scope:
         if key not in self._children:
-            self._children[key] = Scope.of_function(function, bindings, None)
+            self._children[key] = Scope.of_function(self._scopes, function, bindings, None)
         return self._children[key]
 
     def of_initial_value(self, variable: Global) -> Scope:
         """Where a default or a class attribute is evaluated."""
-        return self._children.setdefault(variable, Scope(variable.module, variable))
+        if variable not in self._children:
+            self._children[variable] = Scope(self._scopes, variable.module, variable)
+        return self._children[variable]
 
     def slot(self, key: Hashable) -> Slot:
         if key not in self._slots:
@@ -67,7 +81,7 @@ class Scope:
         """The scope that has `name` as a local, or None for a global."""
         if name in self.locals:
             return self
-        if self.function and name in self.function.globals:
+        if self.function is self.names and (name in self.function.globals or name in self.function.definitions):
             return None
         return self.parent.owner_of(name) if self.parent else None
 
@@ -80,10 +94,9 @@ class Scope:
         return [*outer, self] if self.shared else outer
 
     def let_escape(self) -> None:
-        for scope in self.with_frames():
-            if not scope.escapes:
-                scope.escapes = True
-                scope.layout.changed()
+        self.escapes.establish()
+        if self.parent:
+            self.parent.let_escape()
 
 
 @dataclass(eq=False)
@@ -99,47 +112,39 @@ class Binding:
 
 UNBOUND = Binding(None)
 
-Path = tuple[Scope | None, tuple[str, ...]]
-"""A variable, by its scope or None for a global, and its name followed by any attributes."""
+Local = tuple[Scope, str]
 
 
 @dataclass(frozen=True)
 class Flow:
     """What holds on every way to a point in the code."""
 
-    reaching: dict[tuple[Scope, str], tuple[Binding, ...]] = field(default_factory=dict)
-    not_none: frozenset[Path] = frozenset()
+    reaching: dict[Local, tuple[Binding, ...]] = field(default_factory=dict)
+    narrowed: dict[Local, frozenset[str]] = field(default_factory=dict)
+    """The families of type that a local can have here. Only this code can change a local, so no call spoils it."""
 
     def merge(self, other: Flow | None) -> Flow:
         if other is None or other is self:
             return self
         reaching = self.reaching
         if other.reaching is not reaching:
-            reaching = {
-                key: tuple(dict.fromkeys(reaching.get(key, (UNBOUND,)) + other.reaching.get(key, (UNBOUND,))))
-                for key in reaching | other.reaching
-            }
-        return Flow(reaching, self.not_none & other.not_none)
+            reaching = dict(reaching)
+            for key in self.reaching | other.reaching:
+                mine, theirs = reaching.get(key, (UNBOUND,)), other.reaching.get(key, (UNBOUND,))
+                if mine is not theirs:
+                    reaching[key] = tuple(dict.fromkeys(mine + theirs))
+        both = {key: known | other.narrowed[key] for key, known in self.narrowed.items() if key in other.narrowed}
+        return Flow(reaching, both)
 
-    def knowing(self, path: Path | None) -> Flow:
-        return Flow(self.reaching, self.not_none | {path}) if path else self
+    def knowing(self, local: Local | None, families: frozenset[str]) -> Flow:
+        return Flow(self.reaching, self.narrowed | {local: families}) if local else self
 
-    def forgetting(self, scope: Scope | None, name: str) -> Flow:
-        """After a variable is assigned."""
-        return Flow(self.reaching, frozenset(path for path in self.not_none if (path[0], path[1][0]) != (scope, name)))
-
-    def forgetting_attribute(self, name: str) -> Flow:
-        return Flow(self.reaching, frozenset(path for path in self.not_none if name not in path[1][1:]))
-
-    def forgetting_shared(self) -> Flow:
-        """After other code has run, which may have changed any field, global or variable in a frame."""
-        private = (path for path in self.not_none if path[0] and len(path[1]) == 1 and path[1][0] not in path[0].shared)
-        return Flow(self.reaching, frozenset(private))
+    def bound(self, local: Local, bindings: tuple[Binding, ...]) -> Flow:
+        return Flow(
+            self.reaching | {local: bindings}, {key: known for key, known in self.narrowed.items() if key != local}
+        )
 
 
-@dataclass(eq=False)
-class Label:
-    """A place that forward jumps lead to."""
-
-    name: str
+class Label(ir.Label):
     flow: Flow | None = None
+    """What holds on the jumps to it that have been made so far."""

@@ -1,30 +1,33 @@
 """Where inferred types are kept.
 
-A variable, a field, a literal's items and an inferred result each have a slot, whose type starts as NEVER and
-widens. When it changes, every routine that has used it is lowered again.
+A variable, a field, a parameter, a literal's items and a result each have a slot, whose type starts as NEVER and
+only widens. When it changes, every routine that has used it is lowered again.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from foray.compiler.errors import Refusal
-from foray.compiler.joins import join
-from foray.compiler.types import NEVER, Maybe, Type, optional
+from foray.compiler.types import DYNAMIC, NEVER, Type
+from foray.compiler.types.joins import join
 
-if TYPE_CHECKING:
-    from foray.compiler.lower.program import Routine
+MAX_TYPE_DEPTH = 7
+"""A type that nests deeper is taken to nest without end, as a tree of lists does, and becomes DYNAMIC."""
 
-MAX_TYPE_DEPTH = 16
+
+class Reader(Protocol):
+    pass_number: int
+
+    def invalidate(self) -> None: ...
 
 
 class Watched:
     """Something that the lowering of routines depends on."""
 
     def __init__(self) -> None:
-        self._readers: dict[Routine, int] = {}
+        self._readers: dict[Reader, int] = {}
 
-    def watch(self, reader: Routine) -> None:
+    def watch(self, reader: Reader) -> None:
         self._readers[reader] = reader.pass_number
 
     def changed(self) -> None:
@@ -34,14 +37,33 @@ class Watched:
                 reader.invalidate()
 
 
+class Fact(Watched):
+    """Something that is taken to be false until some code shows otherwise."""
+
+    _is_true = False
+
+    def read(self, reader: Reader) -> bool:
+        if not self._is_true:
+            self.watch(reader)
+        return self._is_true
+
+    def establish(self) -> None:
+        self._is_true = True
+        self.changed()
+
+
 class Slot(Watched):
-    def __init__(self, declared: Type | None = None) -> None:
+    def __init__(self, start: Type = NEVER, *, fixed: bool = False, is_bounded: bool = True) -> None:
         super().__init__()
-        self._type = declared or NEVER
+        self._type = start
         self._merged_into: Slot | None = None
-        self.fixed = declared is not None
-        self.rigid = False
-        """Whether it has held a container whose item type is not open to change."""
+        self._is_bounded = is_bounded
+        self.fixed = fixed
+
+    @classmethod
+    def declared(cls, pattern: Type) -> Slot:
+        """Fixed if the pattern is a type, and else to be inferred."""
+        return cls(pattern, fixed=True) if pattern.is_concrete else cls()
 
     @property
     def root(self) -> Slot:
@@ -51,46 +73,32 @@ class Slot(Watched):
     def type(self) -> Type:
         return self.root._type
 
-    def read(self, reader: Routine) -> Type:
-        self.root.watch(reader)
-        return self.type
-
-    def accept(self, kind: Type) -> None:
-        """Widen to hold `kind` as well, if some type holds both."""
+    def read(self, reader: Reader) -> Type:
         root = self.root
         if not root.fixed:
-            root._become(join(root._type, kind) or root._type)
+            root.watch(reader)
+        return root._type
 
-    def demand(self, wanted: Type) -> None:
-        """Become `wanted`, because a container that lives here is used as one of that type. None may stay."""
-        self.demand_exactly(optional(wanted) if isinstance(self.type, Maybe) else wanted)
-
-    def demand_exactly(self, wanted: Type) -> None:
+    def accept(self, kind: Type) -> None:
+        """Widen to hold `kind` as well."""
         root = self.root
-        joined = None if root.fixed else join(root._type, wanted)
-        if joined is not None:
-            root.fixed = joined != wanted and NEVER not in wanted.walk()
-            root._become(wanted if root.fixed else joined)
+        if not root.fixed:
+            root._become(join(root._type, kind))
 
-    def merge(self, other: Slot) -> bool:
-        """Make the two slots one. False if no type holds both."""
+    def merge(self, other: Slot) -> None:
+        """Make the two slots one."""
         mine, theirs = self.root, other.root
-        if mine is theirs:
-            return True
-        joined = join(mine._type, theirs._type)
-        if joined is None:
-            return False
-        mine._become(joined)
-        theirs._become(joined)
-        for reader, pass_number in theirs._readers.items():
-            mine._readers[reader] = max(pass_number, mine._readers.get(reader, 0))
-        mine.rigid |= theirs.rigid
-        theirs._merged_into = mine
-        return True
+        if theirs.fixed:
+            mine, theirs = theirs, mine
+        if mine is not theirs and not theirs.fixed:
+            mine.accept(theirs._type)
+            theirs._become(mine._type)
+            for reader, pass_number in theirs._readers.items():
+                mine._readers[reader] = max(pass_number, mine._readers.get(reader, 0))
+            theirs._merged_into = mine
 
     def _become(self, kind: Type) -> None:
-        if kind != self._type:
-            if kind.depth > MAX_TYPE_DEPTH:
-                raise Refusal("this nests a value inside its own type without end; use a dataclass")
-            self._type = kind
+        if kind is not self._type:
+            is_endless = self._is_bounded and kind.depth > MAX_TYPE_DEPTH and self._type is not NEVER
+            self._type = DYNAMIC if is_endless else kind
             self.changed()

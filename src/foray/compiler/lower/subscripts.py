@@ -1,18 +1,28 @@
 """Indexing and slicing."""
 
-from __future__ import annotations
-
 import ast
-import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from foray.compiler import ir
 from foray.compiler.errors import Refusal
-from foray.compiler.front.annotations import resolve
-from foray.compiler.joins import settle
-from foray.compiler.lower import attributes, calls, conversions, expressions
-from foray.compiler.lower.body import Body, Value, none, nothing, static
-from foray.compiler.types import BYTE, CODE_POINT, INT, Array, Static, Tuple, is_enum
+from foray.compiler.lower import linking
+from foray.compiler.lower.attributes import load as load_attribute
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import convert, integer, plain, uniform, variable_length
+from foray.compiler.lower.merging import split
+from foray.compiler.lower.tuples import item_at, kept, make_tuple, tuple_items
+from foray.compiler.lower.values import Value, Widen, constant, demand, none, static
+from foray.compiler.types import BYTE, CODE_POINT, INT, Array, Static, Tuple, class_of, is_enum, is_library, python_name
+from foray.compiler.types.annotations import resolve
+from foray.compiler.types.joins import join, settle
+from foray.compiler.types.methods import find_method
+
+# For reading, writing and deleting: the method for an index, the library's for a slice, and CPython's complaint.
+READ = ("__getitem__", "_get_slice", "is not subscriptable")
+WRITE = ("__setitem__", "_set_slice", "does not support item assignment")
+DELETE = ("__delitem__", "_delete_slice", "doesn't support item deletion")
 
 
 @dataclass
@@ -28,71 +38,79 @@ class Place:
 
 
 def lower(body: Body, node: ast.Subscript) -> Value:
-    container = expressions.operand(body, node.value)
-    if isinstance(container.type, Static) and not is_enum(container.type.entity):
-        return static(settle(resolve(node, body.scope.module).substitute(body.scope.bindings)))
-    return load(body, locate(body, container, node.slice))
+    container = body.operand(node.value)
+    if not isinstance(container.type, Static) or is_enum(container.type.entity):
+        return load(body, locate(body, container, node.slice))
+    if not body.module.is_own and class_of(container.type.entity):
+        return container
+    return static(settle(resolve(node, body.module).substitute(body.scope.bindings)))
 
 
 def locate(body: Body, container: Value, index: ast.expr) -> Place:
     parts = [index.lower, index.upper, index.step] if isinstance(index, ast.Slice) else [index]
-    keys = [expressions.operand(body, part) if part else none() for part in parts]
-    return Place(conversions.plain(body, container), keys)
+    return Place(kept(container), [body.operand(part) if part else none() for part in parts])
+
+
+def _by_cases(body: Body, place: Place, act: Callable[[Place], Value]) -> Value:
+    def with_container(container: Value) -> Value:
+        keys, cls = place.keys, class_of(container.type)
+        is_users = cls is not None and not cls.module.is_library and not cls.is_named_tuple and not cls.is_enum
+        if is_users and place.is_slice:
+            keys = [body.library("slices.Slice", *keys)]
+        elif not is_users and is_library(keys[0].type, "Slice"):
+            keys = [load_attribute(body, keys[0], name) for name in ("start", "stop", "step")]
+        return act(Place(plain(body, container), keys))
+
+    return split(body, place.container, with_container)
 
 
 def load(body: Body, place: Place) -> Value:
+    return _by_cases(body, place, lambda case: _load(body, case))
+
+
+def _load(body: Body, place: Place) -> Value:
     container, kind = place.container, place.container.type
     if isinstance(kind, Array):
+        widen: Widen | None = container.widen and (lambda wanted: demand(container, Array(join(kind.item, wanted))))
         item = INT if kind.item in (BYTE, CODE_POINT) else kind.item
-        return body.temporary(item, f"{container.code}[{conversions.integer(body, place.keys[0]).code}].item")
+        return body.load(item, None, container.code, integer(body, place.keys[0]).code, widen=widen)
     if isinstance(kind, Static):
-        return calls.library_call(body, "records.member_named", container, *place.keys)
+        return body.library("records.member_named", container, *place.keys)
     if isinstance(kind, Tuple) and all(type(key.constant) in (int, type(None)) for key in place.keys):
         return _constant_part(body, container, [key.constant for key in place.keys])
     if isinstance(kind, Tuple) and not place.is_slice:
-        items = conversions.uniform(body, container)
-        size = conversions.constant(body, len(kind.items))
-        index = calls.library_call(body, "sequences.checked_index", place.keys[0], size)
-        return item_at(body, items, index.code)
-    place = Place(conversions.variable_length(body, container), place.keys)
-    return _call(body, place, "_get_slice" if place.is_slice else "__getitem__")
-
-
-def item_at(body: Body, items: Value, index: str) -> Value:
-    """An item of a tuple whose items have one type."""
-    kinds, outer = items.type.parts(), items.widen
-    if not kinds:
-        return nothing()
-    item = body.temporary(kinds[0], f"{items.code}.at[{index}]")
-    item.widen = outer and (lambda wanted: outer(Tuple((wanted,) * len(kinds))))
-    return item
+        index = body.library("slices.tuple_index", place.keys[0], constant(len(kind.items)))
+        return item_at(body, uniform(body, container), index)
+    return _call(body, Place(variable_length(body, container), place.keys), READ)
 
 
 def _constant_part(body: Body, container: Value, keys: list[Any]) -> Value:
-    items = conversions.tuple_items(body, container)
+    items = tuple_items(body, container)
     try:
-        return conversions.make_tuple(body, items[slice(*keys)]) if len(keys) > 1 else items[operator.index(keys[0])]
+        found = tuple(items)[slice(*keys) if len(keys) > 1 else keys[0]]
     except (IndexError, TypeError, ValueError) as error:
-        raise Refusal(f"{container.type} has {len(items)} items, so this is always {type(error).__name__}") from None
+        raise body.mistake(type(error).__name__, str(error)) from None
+    return found if isinstance(found, Value) else make_tuple(body, list(found))
 
 
 def store(body: Body, place: Place, value: Value) -> None:
     kind = place.container.type
     if isinstance(kind, Array):
-        is_narrow = kind.item in (BYTE, CODE_POINT)
-        value = conversions.integer(body, value) if is_narrow else conversions.convert(body, value, kind.item)
-        body.emit(f"{place.container.code}[{conversions.integer(body, place.keys[0]).code}].item = {value.code};")
+        linking.let_escape(body, value)
+        value = integer(body, value) if kind.item in (BYTE, CODE_POINT) else convert(body, value, kind.item)
+        body.emit(ir.Store(None, (place.container.code, integer(body, place.keys[0]).code, value.code)))
     else:
-        _call(body, place, "_set_slice" if place.is_slice else "__setitem__", value)
+        _by_cases(body, place, lambda case: _call(body, case, WRITE, value))
 
 
 def delete(body: Body, place: Place) -> None:
-    _call(body, place, "_delete_slice" if place.is_slice else "__delitem__")
+    _by_cases(body, place, lambda case: _call(body, case, DELETE))
 
 
-def _call(body: Body, place: Place, name: str, *rest: Value) -> Value:
-    if not attributes.find_method(place.container.type, name):
-        reading = name in ("_get_slice", "__getitem__")
-        problem = "cannot be indexed this way" if reading else "cannot be changed this way"
-        raise Refusal(f"{place.container.type} {problem}; use a list")
-    return calls.method(body, place.container, name, *place.keys, *rest)
+def _call(body: Body, place: Place, names: tuple[str, str, str], *rest: Value) -> Value:
+    kind, name = place.container.type, names[place.is_slice]
+    if find_method(kind, name):
+        return body.method(place.container, name, *place.keys, *rest)
+    if find_method(kind, names[0]):
+        raise Refusal(f"{kind} cannot be sliced; use a list")
+    raise body.mistake("TypeError", f"'{python_name(kind)}' object {names[2]}")

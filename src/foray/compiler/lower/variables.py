@@ -3,123 +3,117 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from foray.compiler.back.layout import member_name
+from foray.compiler import ir
 from foray.compiler.errors import Refusal
-from foray.compiler.front.annotations import alias_of, class_type
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, constant_of
-from foray.compiler.front.entities import Function, Global
+from foray.compiler.front.entities import Absent, Function, Global, Special
 from foray.compiler.front.modules import library
-from foray.compiler.joins import has_contents
-from foray.compiler.lower import conversions
-from foray.compiler.lower.body import Body, Value, Widen, nothing, static
-from foray.compiler.lower.scope import UNBOUND, Binding, Flow, Path, Scope
+from foray.compiler.lower import unions
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.conversions import fit
+from foray.compiler.lower.scope import UNBOUND, Binding, Local, Scope
 from foray.compiler.lower.slots import Slot
-from foray.compiler.types import BOOL, NEVER, NONE, OMITTED, Frame, Lazy, Maybe, Type
+from foray.compiler.lower.values import Value, Widen, constant, known, negation, nothing, static, widener
+from foray.compiler.types import BOOL, NEVER, NONE, OMITTED, Frame, Type, is_union
+from foray.compiler.types.annotations import NUMBER_TYPES, alias_of, class_type
+
+UNBOUND_LOCAL = "cannot access local variable '{}' where it is not associated with a value"
 
 
 @dataclass
 class Storage:
-    """A field, a global or a variable in a frame."""
+    """A field, a variable in a frame, or with no `holder` a global."""
 
     slot: Slot
-    code: str
+    name: str
+    holder: tuple[ir.Expression, ...]
     has_flag: bool
-    """Whether `code`_set says if it has a value."""
+    widen: Widen | None = None
 
-    def load(self, body: Body, exception: str | None, message: str) -> Value:
-        kind = self.slot.read(body.routine)
+    def is_set(self, body: Body) -> Value:
+        return body.load(BOOL, ir.flag_of(self.name), *self.holder) if self.has_flag else known(True)
+
+    def load(self, body: Body, exception: str | None = None, message: str = "") -> Value:
+        kind = self.slot.read(body.draft)
         if self.has_flag and exception:
-            body.fail(exception, message, when=f"!{self.code}_set")
-        return nothing() if kind is NEVER else body.temporary(kind, self.code, widener(self.slot))
+            body.fail(exception, message, when=negation(self.is_set(body)))
+        if kind is NEVER:
+            return nothing()
+        return body.load(kind, self.name, *self.holder, widen=self.widen or widener(self.slot))
 
     def store(self, body: Body, value: Value) -> None:
-        value = fit(body, value, self.slot)
         if value.type is not NEVER:
-            body.emit(f"{self.code} = {value.code};")
+            body.emit(ir.Store(None, (*self.holder, fit(body, value, self.slot).code), self.name))
+            self.mark(body, True)
+
+    def mark(self, body: Body, is_set: bool) -> None:
         if self.has_flag:
-            body.emit(f"{self.code}_set = 1;")
+            body.emit(ir.Store(None, (*self.holder, known(is_set).code), ir.flag_of(self.name)))
 
 
-def fit(body: Body, value: Value, slot: Slot) -> Value:
-    """Widen the slot to hold the value, and convert the value to the slot's type."""
-    if isinstance(value.type, Lazy):
-        raise Refusal("an iterator cannot be kept; use it here, or wrap it in list(...)", value.origin)
-    slot.accept(value.type)
-    if value.widen is None and has_contents(value.type):
-        slot.root.rigid = True
-    return conversions.convert(body, value, slot.read(body.routine))
-
-
-def fit_or_report(body: Body, value: Value, slot: Slot) -> Value:
-    """For one of several values. Lowering goes on, since a later use may give them all a type, such as a Callable."""
-    try:
-        return fit(body, value, slot)
-    except Refusal as refusal:
-        body.report(refusal)
-        return body.placeholder(slot.read(body.routine))
-
-
-def widener(slot: Slot) -> Widen | None:
-    return None if slot.root.fixed or slot.root.rigid else slot.demand
-
-
-def path_of(body: Body, node: ast.expr) -> Path | None:
-    """The variable, or chain of attributes, that an expression reads."""
-    if isinstance(node, ast.NamedExpr):
-        return path_of(body, node.target)
-    if isinstance(node, ast.Name):
-        return body.scope.owner_of(node.id), (node.id,)
-    if isinstance(node, ast.Attribute) and (start := path_of(body, node.value)):
-        return start[0], (*start[1], node.attr)
+def local_of(body: Body, node: ast.expr) -> Local | None:
+    """The local that an expression reads, if no other function can change it."""
+    node = node.target if isinstance(node, ast.NamedExpr) else node
+    if isinstance(node, ast.Name) and (scope := body.scope.owner_of(node.id)) and node.id not in scope.shared:
+        return scope, node.id
     return None
-
-
-def narrowed(body: Body, value: Value, node: ast.expr) -> Value:
-    """The value less None, if the code has ruled that out."""
-    if isinstance(value.type, Maybe) and path_of(body, node) in body.flow.not_none:
-        return conversions.unwrap(body, value)
-    return value
 
 
 def load(body: Body, name: str) -> Value:
     scope = body.scope.owner_of(name)
     if scope is None:
-        entity = body.scope.lookup(name)
-        if entity is None:
-            raise Refusal(f"`{name}` is not defined, or is a built-in that does not compile")
-        if _is_defined_later(body, entity):
-            raise Refusal(f"`{name}` is used before it is defined; move this line below it")
-        return entity_value(body, entity)
+        return _load_outer(body, name)
     if (scope, name) in body.streams:
         return body.streams[scope, name]
-    message = f"`{name}` has no value yet"
     if name in scope.shared:
-        return _in_frame(body, scope, name).load(body, "UnboundLocalError", message)
+        if scope.function is body.scope.function:
+            return _in_frame(body, scope, name).load(body, "UnboundLocalError", UNBOUND_LOCAL.format(name))
+        return _in_frame(body, scope, name).load(body, "NameError", f"~`{name}` has no value yet")
     reaching = body.flow.reaching.get((scope, name), (UNBOUND,))
     if UNBOUND in reaching:
-        _needs_check(body, scope, name)
-        body.fail("UnboundLocalError", message, when=f"!{_bound_flag(body, scope, name)}")
-    slot = _unite(name, reaching)
-    kind = slot.read(body.routine) if slot else NEVER
+        _check_bound(body, scope, name)
+    slot = _unite(reaching)
+    kind = slot.read(body.draft) if slot else NEVER
     if slot is None or kind is NEVER:
         return nothing()
-    code = body.variable(scope, name, kind)
+    value = Value(kind, body.variable(scope, name, kind), None if kind is NONE else UNKNOWN, widener(slot))
     if scope.function and name in scope.function.walrus_targets:
-        code = body.temporary(kind, code).code
-    return Value(kind, code, None if kind is NONE else UNKNOWN, widener(slot))
+        value = body.copy(value)
+    if (families := body.flow.narrowed.get((scope, name))) is not None:
+        return unions.narrowed(body, value, [option for option in body.options(kind) if option.family in families])
+    return value
+
+
+def _load_outer(body: Body, name: str) -> Value:
+    entity = body.scope.lookup(name)
+    if entity is None:
+        if name in ("__name__", "complex"):
+            return constant(body.module.name) if name == "__name__" else static(Special(name))
+        if hasattr(builtins, name):
+            raise Refusal(f"the built-in `{name}` does not compile; do without it")
+        function = body.scope.function
+        while function:
+            if name in function.locals:
+                raise Refusal(f"a class cannot use `{name}` of the function that it is in; pass it to the constructor")
+            function = function.outer if isinstance(function.outer, Function) else None
+        raise Refusal(f"`{name}` is not defined; check its spelling, or import it")
+    if _is_defined_later(body, entity):
+        raise Refusal(f"`{name}` is used before it is defined; move this line below it")
+    return entity_value(body, entity)
 
 
 def _is_defined_later(body: Body, entity: object) -> bool:
-    if body.routine.function or not isinstance(entity, Function | Class) or entity.module is not body.scope.module:
+    if body.draft.function or not isinstance(entity, Function | Class) or entity.module is not body.scope.module:
         return False
     return entity.node.lineno > body.location.line_number
 
 
-def _unite(name: str, bindings: Iterable[Binding]) -> Slot | None:
+def _unite(bindings: Iterable[Binding]) -> Slot | None:
     """Give one slot to all the bindings that a read can see."""
     united: Slot | None = None
     pending, seen = list(bindings), set[Binding]()
@@ -131,119 +125,134 @@ def _unite(name: str, bindings: Iterable[Binding]) -> Slot | None:
         binding.is_read = True
         pending += binding.loops_back
         united = united or binding.slot
-        if not united.merge(binding.slot):
-            raise Refusal(f"`{name}` may be {united.type} or {binding.slot.type} here; give each a variable of its own")
+        united.merge(binding.slot)
     return united
 
 
-def _needs_check(body: Body, scope: Scope, name: str) -> None:
+def _check_bound(body: Body, scope: Scope, name: str) -> None:
     if name not in scope.checked:
         scope.checked.add(name)
-        body.routine.invalidate()
+        body.draft.invalidate()
+    is_bound = Value(BOOL, _bound_flag(body, scope, name))
+    body.fail("UnboundLocalError", UNBOUND_LOCAL.format(name), when=negation(is_bound))
 
 
-def _bound_flag(body: Body, scope: Scope, name: str) -> str:
-    return body.variable(scope, f"{name} is bound", BOOL)
+def _bound_flag(body: Body, scope: Scope, name: str) -> ir.Register:
+    return body.variable(scope, ir.flag_of(name), BOOL)
 
 
 def store(body: Body, name: str, value: Value, site: ast.AST) -> None:
     scope = body.scope.owner_of(name)
-    body.flow = body.flow.forgetting(scope, name)
     if scope is None:
         store_global(body, body.scope.lookup(name), value)
     elif name in scope.shared:
         _in_frame(body, scope, name).store(body, value)
     else:
         slot = scope.declared.get(name) or scope.slot((site, name))
-        body.flow = replace(body.flow, reaching=body.flow.reaching | {(scope, name): (Binding(slot),)})
-        fitted = fit(body, value, slot)
-        body.emit(f"{body.variable(scope, name, fitted.type)} = {fitted.code};")
+        try:
+            fitted = fit(body, value, slot)
+        finally:
+            _rebind(body, (scope, name), Binding(slot))
+        body.set(body.variable(scope, name, fitted.type), fitted)
         if name in scope.checked:
-            body.emit(f"{_bound_flag(body, scope, name)} = 1;")
-    if is_present(value.type):
-        body.flow = body.flow.knowing((scope, (name,)))
+            body.set(_bound_flag(body, scope, name), known(True))
+        if is_union(fitted.type) and value.type is not fitted.type:
+            families = frozenset(option.family for option in body.options(value.type))
+            if families <= {option.family for option in body.options(fitted.type)}:
+                body.flow = body.flow.knowing((scope, name), families)
 
 
-def is_present(kind: Type) -> bool:
-    return kind is not NONE and not isinstance(kind, Maybe)
+def _rebind(body: Body, local: Local, binding: Binding) -> None:
+    body.flow = body.flow.bound(local, (binding,))
+    for guard in body.guards:
+        guard.handler.flow = body.flow.merge(guard.handler.flow)
 
 
 def declare(body: Body, name: str, kind: Type) -> None:
-    """Fix a local's type by its annotation."""
+    """Fix the type of a local of Foray's own by its annotation."""
     scope = body.scope
     slots = scope.shared if name in scope.shared else scope.declared
     if name not in slots or not slots[name].root.fixed:
         if name in slots:
             slots[name].changed()
-        slots[name] = Slot(kind)
-    elif slots[name].type != kind:
+        slots[name] = Slot.declared(kind)
+    elif slots[name].type is not kind:
         raise Refusal(f"`{name}` is already declared as {slots[name].type}; use another name")
 
 
-def delete(body: Body, name: str) -> None:
+def share(body: Body, name: str) -> None:
+    """Move a local to its scope's frame, for a generator expression that has to be kept."""
     scope = body.scope.owner_of(name)
-    if scope is None or name in scope.shared:
-        raise Refusal(f"`del` does not compile for a variable that other functions can see; set `{name}` to None")
-    _needs_check(body, scope, name)
-    body.fail("UnboundLocalError", f"`{name}` has no value yet", when=f"!{_bound_flag(body, scope, name)}")
-    body.emit(f"{_bound_flag(body, scope, name)} = 0;")
-    body.flow = replace(body.flow, reaching=body.flow.reaching | {(scope, name): (UNBOUND,)})
+    if scope and name not in scope.shared:
+        scope.shared[name] = scope.declared.get(name) or Slot()
+        if (held := body.streams.get((scope, name))) and held.stream and held.stream.keep:
+            held.stream.keep()
+
+
+def unbind(body: Body, name: str) -> None:
+    scope = body.scope.owner_of(name)
+    if scope is None:
+        _global_storage(body, _variable(body.scope.lookup(name))).mark(body, False)
+    elif name in scope.shared:
+        _in_frame(body, scope, name).mark(body, False)
+    else:
+        body.set(_bound_flag(body, scope, name), known(False))
+        _rebind(body, (scope, name), UNBOUND)
 
 
 def open_scope(body: Body) -> None:
     """Start a run of the current scope, with all its variables unbound."""
     scope = body.scope
     for name in sorted(scope.checked):
-        body.emit(f"{_bound_flag(body, scope, name)} = 0;")
+        body.set(_bound_flag(body, scope, name), known(False))
     if scope.shared:
-        scope.layout.watch(body.routine)
-        struct = body.layout.struct_name(Frame(scope))
-        frame = body.frames[scope] = body.declare(f"{struct} *", "frame")
-        body.emit(f"NEW({frame}, {body.site});" if scope.escapes else f"{frame} = &{body.declare(struct, 'frame')};")
-        body.emit(f"*{frame} = ({struct}){{}};")
+        frame = body.frames[scope] = body.register(Frame(scope.number), "frame")
+        body.emit(ir.New(frame, (body.site,), not (scope.escapes.read(body.draft) or body.draft.routine.is_generator)))
 
 
 def _in_frame(body: Body, scope: Scope, name: str) -> Storage:
-    return Storage(scope.shared[name], f"{body.frames[scope]}->{member_name(name)}", has_flag=True)
+    # The frame is missing only in the pass that found a need for it.
+    return Storage(scope.shared[name], name, (body.frames.get(scope, ir.NO_VALUE),), has_flag=True)
 
 
-def enter_loop(body: Body, names: dict[str, ast.AST], deleted: set[str]) -> dict[str, Binding]:
+def enter_loop(body: Body, names: Iterable[str], deleted: set[str]) -> dict[str, Binding]:
     """At the top of a loop that binds `names`. Give the result to `loop_back` at its foot."""
-    flow, tops = body.flow.forgetting_shared(), {}
+    tops = {}
     for name in names:
         scope = body.scope.owner_of(name)
-        flow = flow.forgetting(scope, name)
         if scope is not None and name not in scope.shared:
             tops[name] = Binding(scope.declared.get(name) or body.slot("loop", name))
-            before = flow.reaching.get((scope, name), (UNBOUND,)) + ((UNBOUND,) if name in deleted else ())
-            flow = Flow(flow.reaching | {(scope, name): (*before, tops[name])}, flow.not_none)
-    body.flow = flow
+            before = body.flow.reaching.get((scope, name), (UNBOUND,)) + ((UNBOUND,) if name in deleted else ())
+            body.flow = body.flow.bound((scope, name), (*before, tops[name]))
     return tops
 
 
 def loop_back(body: Body, tops: dict[str, Binding]) -> None:
     for name, top in tops.items():
         top.loops_back = list(body.flow.reaching.get((body.scope, name), ()))
-    for name, top in tops.items():
+    for top in tops.values():
         if top.is_read:
-            _unite(name, [top])
+            _unite([top])
 
 
 def entity_value(body: Body, entity: object) -> Value:
     """The value of something that a module or a class defines."""
-    if (known := constant_of(entity)) is not UNKNOWN:
-        return conversions.constant(body, known)
-    if isinstance(entity, Class) and not entity.variables:
-        return static(class_type(entity, []))
+    if (found := constant_of(entity)) is not UNKNOWN:
+        return constant(found)
+    if isinstance(entity, Class) and not entity.variables and entity.special_base not in ("Protocol", "TypedDict"):
+        return static(entity if entity.is_named_tuple and not entity.module.is_own else class_type(entity, []))
+    if isinstance(entity, Absent):
+        raise Refusal(f"`{entity.name}` does not compile; do without it")
     if not isinstance(entity, Global):
-        return static(entity)
+        return static(NUMBER_TYPES.get(entity.name, entity) if isinstance(entity, Special) else entity)
     if is_omitted(entity):
         return Value(OMITTED)
     if alias := alias_of(entity):
-        return static(alias.substitute(body.scope.bindings))
+        alias = alias.substitute(body.scope.bindings)
+        return static(alias if alias.is_concrete else Special(entity.name))
     is_sure = entity.unconditional and entity.module.is_own
-    return global_storage(body, entity).load(
-        body, None if is_sure else "NameError", f"`{entity.name}` has no value yet"
+    return _global_storage(body, entity).load(
+        body, None if is_sure else "NameError", f"name '{entity.name}' is not defined"
     )
 
 
@@ -253,12 +262,18 @@ def is_omitted(variable: Global) -> bool:
     return variable is marker or (isinstance(variable.value, ast.Name) and variable.lookup(variable.value.id) is marker)
 
 
-def global_storage(body: Body, variable: Global) -> Storage:
-    slot, name = body.program.variable(variable)
-    return Storage(slot, f"GLOBALS.{name}", has_flag=True)
+def _variable(entity: object) -> Global:
+    if not isinstance(entity, Global) or constant_of(entity) is not UNKNOWN:
+        raise Refusal("this is fixed when the program is built; assign it in a function of its own module")
+    return entity
+
+
+def _global_storage(body: Body, variable: Global) -> Storage:
+    name = body.program.variable(variable)
+    return Storage(
+        body.program.globals[name], name, (), has_flag=not (variable.unconditional and variable.module.is_own)
+    )
 
 
 def store_global(body: Body, entity: object, value: Value) -> None:
-    if not isinstance(entity, Global) or constant_of(entity) is not UNKNOWN:
-        raise Refusal("this is fixed when the program is built; assign it in a function of its own module")
-    global_storage(body, entity).store(body, value)
+    _global_storage(body, _variable(entity)).store(body, value)

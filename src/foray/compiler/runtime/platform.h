@@ -29,7 +29,7 @@ struct Runtime {
     uint32_t epoch;
     Pending *pending;
     size_t pending_count, pending_room;
-    bool is_initialised, is_exhausted;
+    bool is_initialised, is_exhausted, is_raising;
     int32_t depth;
 
     // Such as "KeyError: no such key". A message that is made at run time follows it.
@@ -53,6 +53,7 @@ struct Runtime {
 #define CALL(result, function, ...) result = function(__VA_ARGS__)
 #define RETURN(value) return value
 #define FAIL(error, site) trap(error, site)
+#define UNREACHABLE() __builtin_trap()
 
 extern Runtime *const runtime;
 #define DEFINE_GLOBALS static Globals globals; Runtime *const runtime = &globals.state;
@@ -86,6 +87,7 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #define CALL(result, function, ...) if (UNLIKELY(!function(runtime, &result __VA_OPT__(,) __VA_ARGS__))) return false
 #define RETURN(value) return *answer = value, true
 #define FAIL(error, site) return note_error(runtime, error, site), false
+#define UNREACHABLE() FAIL("SystemError", 0)
 
 #define DEFINE_GLOBALS static size_t size_of_globals(void) { return sizeof(Globals); }
 #define GLOBALS (*(Globals *)runtime)

@@ -8,12 +8,15 @@ from contextvars import ContextVar
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, Field, is_type_variable
 from foray.compiler.front.constants import UNKNOWN, fold
-from foray.compiler.front.entities import Function, Global, Special, static_entity
-from foray.compiler.front.modules import Module, built_in, built_in_type, library
+from foray.compiler.front.entities import Function, Global, Home, Owner, Special, static_entity
+from foray.compiler.front.modules import built_in, library
 from foray.compiler.types import (
     ANY,
+    BOOL,
     BYTE,
     CODE_POINT,
+    FLOAT,
+    INT,
     NEVER,
     NONE,
     Array,
@@ -25,19 +28,22 @@ from foray.compiler.types import (
     Tuple,
     Type,
     Variable,
-    optional,
+    built_in_type,
+    options_of,
 )
+from foray.compiler.types.joins import settle
 
 OLD_SPELLINGS = {"List": "list", "Dict": "dict", "FrozenSet": "frozenset", "Set": "set", "Tuple": "tuple"}
 ITERABLES = ("Iterable", "Iterator", "Sequence", "MutableSequence", "Collection", "Container", "AbstractSet")
 WRAPPERS = ("Annotated", "ClassVar", "Final")
-PLAIN_SPECIALS = {"Any": ANY, "object": ANY, "NoReturn": NEVER, "Never": NEVER, "Self": Variable("Self")}
+NUMBER_TYPES: dict[str, Type] = {"bool": BOOL, "int": INT, "float": FLOAT}
+PLAIN_SPECIALS = NUMBER_TYPES | {"Any": ANY, "object": ANY, "NoReturn": NEVER, "Never": NEVER, "Self": Variable("Self")}
 STORAGE = {"Byte": BYTE, "CodePoint": CODE_POINT}
 
 _being_resolved: ContextVar[tuple[object, ...]] = ContextVar("being_resolved", default=())
 
 
-def resolve(node: ast.expr, module: Module) -> Type:
+def resolve(node: ast.expr, module: Home) -> Type:
     """The type or pattern that an annotation stands for."""
     try:
         return _resolve(node, module)
@@ -45,7 +51,7 @@ def resolve(node: ast.expr, module: Module) -> Type:
         raise refusal.at(module.at(node)) from None
 
 
-def _resolve(node: ast.expr, module: Module) -> Type:
+def _resolve(node: ast.expr, module: Home) -> Type:
     match node:
         case ast.Constant(value=None):
             return NONE
@@ -65,12 +71,14 @@ def _resolve(node: ast.expr, module: Module) -> Type:
     raise Refusal("this is not a type")
 
 
-def _apply(name: ast.expr, arguments: list[ast.expr], module: Module) -> Type:
+def _apply(name: ast.expr, arguments: list[ast.expr], module: Home) -> Type:
     entity = _modern(static_entity(name, module))
     if isinstance(entity, Type) and not arguments:
         return entity
     if entity is built_in("tuple") and arguments:
         return _tuple(arguments, module)
+    if isinstance(entity, Class) and not entity.module.is_own:
+        return class_type(entity, [])
     if isinstance(entity, Class):
         return class_type(entity, [_resolve(argument, module) for argument in arguments])
     if isinstance(entity, Special):
@@ -95,7 +103,7 @@ def _modern(entity: object) -> object:
     )
 
 
-def _tuple(arguments: list[ast.expr], module: Module) -> Type:
+def _tuple(arguments: list[ast.expr], module: Home) -> Type:
     match arguments:
         case [item, ast.Constant(value=value)] if value is ...:
             return built_in_type("tuple", _resolve(item, module))
@@ -114,13 +122,10 @@ def class_type(cls: Class, arguments: list[Type]) -> Type:
     if not cls.is_named_tuple:
         return Instance(cls, tuple(arguments))
     with _resolving(cls):
-        items = Tuple(tuple(field_pattern(cls, field) for field in cls.fields.values()), cls)
-    if not items.is_concrete:
-        raise Refusal(f"each field of {cls.name} needs an exact type, such as `list[int]`")
-    return items
+        return Tuple(tuple(field_pattern(cls, field) for field in cls.fields.values()), cls)
 
 
-def _special(name: str, arguments: list[ast.expr], module: Module) -> Type:
+def _special(name: str, arguments: list[ast.expr], module: Home) -> Type:
     if name in PLAIN_SPECIALS:
         return PLAIN_SPECIALS[name]
     if name in WRAPPERS:
@@ -151,19 +156,13 @@ def _literal_type(value: object) -> Type:
     if value is None:
         return NONE
     entity = getattr(value, "cls", None) or built_in(type(value).__name__)
-    return entity if isinstance(entity, Type) else class_type(entity, [])  # type: ignore[arg-type]
+    return class_type(entity, []) if isinstance(entity, Class) else NUMBER_TYPES[type(value).__name__]
 
 
 def _union(parts: list[Type]) -> Type:
-    def flattened(kind: Type) -> list[Type]:
-        if isinstance(kind, Either):
-            return list(kind.options)
-        return [*flattened(kind.parts()[0]), NONE] if kind is not NONE and optional(kind) == kind else [kind]
-
-    options = dict.fromkeys(option for part in parts for option in flattened(part))
-    some = tuple(option for option in options if option is not NONE)
-    inner = Either(some) if len(some) > 1 else some[0] if some else NONE
-    return optional(inner) if NONE in options else inner
+    """An optional type is one type. A parameter with any other union takes each of its options as it comes."""
+    options = tuple(dict.fromkeys(option for part in parts for option in options_of(part)))
+    return settle(Either(options)) if len(set(options) - {NONE}) < 2 else Either(options)
 
 
 @contextmanager
@@ -187,18 +186,29 @@ def alias_of(variable: Global) -> Type | None:
     """The type that a module's variable is another name for, if it is."""
     if is_type_variable(variable):
         return Variable(variable.name)
-    if variable.value is None or variable.owner or not _may_be_alias(variable):
+    value = variable.value
+    if value is None or variable.owner or not _may_be_alias(variable):
+        return None
+    if isinstance(value, ast.Name | ast.Attribute) and not variable.module.is_own:
         return None
     try:
         with _resolving(variable):
-            return _resolve(variable.value, variable.module)
+            return _resolve(value, variable.module)
     except Refusal:
-        return None
+        return ANY if variable.annotation or _is_made_of_types(value, variable.module) else None
 
 
-def inherited_bindings(cls: Class, ancestor: Class) -> dict[str, Type]:
+def _is_made_of_types(node: ast.expr, module: Home) -> bool:
+    """For an alias that stands for no type that compiles, which does no harm while it only annotates."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        return _is_made_of_types(node.left, module) or _is_made_of_types(node.right, module)
+    entity = static_entity(node.value if isinstance(node, ast.Subscript) else node, module)
+    return isinstance(entity, Special) or (isinstance(entity, Class) and not entity.is_enum)
+
+
+def inherited_bindings(cls: Class, ancestor: Owner) -> dict[str, Type]:
     """What an ancestor's type variables are, in terms of those of `cls`."""
-    if cls is not ancestor:
+    if cls is not ancestor and cls.module.is_own:
         for base, node in cls.bases.items():
             if isinstance(base, Class) and ancestor in base.lineage:
                 given = dict(zip(base.variables, resolve(node, cls.module).parts(), strict=True))
@@ -211,7 +221,7 @@ def field_pattern(cls: Class, field: Field) -> Type:
     assert field.owner
     if field.annotation is None:
         return ANY
-    return resolve(field.annotation, field.owner.module).substitute(inherited_bindings(cls, field.owner))
+    return settle(resolve(field.annotation, field.owner.module).substitute(inherited_bindings(cls, field.owner)))
 
 
 def declared_patterns(function: Function, cls: Class | None) -> tuple[list[Type], Type]:
@@ -227,4 +237,5 @@ def declared_patterns(function: Function, cls: Class | None) -> tuple[list[Type]
             resolve(node, function.module).substitute(bindings) if node else ANY for node in annotations
         )
         function.patterns[cls] = (parameters, result)
-    return function.patterns[cls]
+    patterns: tuple[list[Type], Type] = function.patterns[cls]
+    return patterns

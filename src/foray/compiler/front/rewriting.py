@@ -1,0 +1,59 @@
+"""Rewrites a user's syntax tree, so that later stages meet fewer forms."""
+
+import ast
+import re
+
+PRIVATE_NAME = re.compile(r"\b__\w*[^\W_]_?\b")
+NAMED = "<named>"
+"""The decorator that gives a class the name that it shows. No program can spell it."""
+
+
+def rewritten(tree: ast.Module, text: str) -> ast.Module:
+    if PRIVATE_NAME.search(text):
+        _mangle(tree, None)
+    if "namedtuple" in text or "NamedTuple(" in text:
+        tree = _NamedTuples().visit(tree)
+    return tree
+
+
+def _mangle(node: ast.AST, owner: str | None) -> None:
+    """Inside `class Box`, Python reads `__size` as `_Box__size`."""
+    key = {ast.Name: "id", ast.Attribute: "attr", ast.FunctionDef: "name", ast.arg: "arg"}.get(type(node))
+    if owner and key and PRIVATE_NAME.fullmatch(getattr(node, key)):
+        setattr(node, key, f"_{owner}{getattr(node, key)}")
+    for child in ast.iter_child_nodes(node):
+        _mangle(child, node.name.lstrip("_") if isinstance(node, ast.ClassDef) and child in node.body else owner)
+
+
+class _NamedTuples(ast.NodeTransformer):
+    """`Point = namedtuple("Point", "x y")` becomes the class that it stands for."""
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(args=[ast.Constant(), listed]) as call):
+                maker = ast.unparse(call.func).rpartition(".")[2]
+                names = _field_names(listed) if maker in ("namedtuple", "NamedTuple") else None
+                given = {word.arg: getattr(word.value, "elts", None) for word in call.keywords}
+                defaults = given.pop("defaults", [])
+                if names is None or given or defaults is None:
+                    return node
+                made = ast.parse(f"class {name}: pass").body[0]
+                assert isinstance(made, ast.ClassDef)
+                made.bases = [call.func]
+                made.decorator_list = [ast.Call(ast.Name(NAMED, ast.Load()), call.args[:1], [])]
+                for field, default in zip(names, [None] * (len(names) - len(defaults)) + defaults, strict=False):
+                    made.body.append(ast.AnnAssign(ast.Name(field, ast.Store()), ast.Constant("object"), default, 1))
+                for part in ast.walk(made):
+                    ast.copy_location(part, node)
+                return made
+        return node
+
+
+def _field_names(node: ast.expr) -> list[str] | None:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value.replace(",", " ").split()
+    items = [
+        item.elts[0] if isinstance(item, ast.Tuple) and item.elts else item for item in getattr(node, "elts", [node])
+    ]
+    names = [item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)]
+    return names if len(names) == len(items) else None

@@ -1,0 +1,44 @@
+"""`slice`, which a user's `__getitem__` gets, and the index of a tuple."""
+
+from typing import Any
+
+from foray.compiler.library.intrinsics import OMITTED, as_int, given, is_below, unchecked
+from foray.compiler.library.sequences import slice_bounds
+
+
+class Slice:
+    _start: int | None
+    _stop: int | None
+    _stride: int | None
+
+    def __init__(self, start: Any, stop: Any = OMITTED, step: Any = None, /) -> None:
+        self._start, self._stop = (start, stop) if given(stop) else (None, start)
+        self._stride = step
+
+    @property
+    def start(self) -> int | None:
+        return self._start
+
+    @property
+    def stop(self) -> int | None:
+        return self._stop
+
+    @property
+    def step(self) -> int | None:
+        return self._stride
+
+    def indices(self, length: int, /) -> tuple[int, int, int]:
+        return slice_bounds(self._start, self._stop, self._stride, length)
+
+    def __repr__(self) -> str:
+        return f"slice({self._start}, {self._stop}, {self._stride})"
+
+
+@unchecked
+def tuple_index(index: Any, size: int) -> int:
+    position = as_int(index)
+    if not is_below(position, size):
+        position += size
+        if not is_below(position, size):
+            raise IndexError("tuple index out of range")
+    return position

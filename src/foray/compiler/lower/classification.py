@@ -1,0 +1,96 @@
+"""`isinstance`, which is known for each option of a value's type when the program is built."""
+
+from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class
+from foray.compiler.front.entities import Special
+from foray.compiler.front.modules import built_in
+from foray.compiler.lower.body import Body
+from foray.compiler.lower.values import Value
+from foray.compiler.types import (
+    BOOL,
+    INT,
+    Generator,
+    Lazy,
+    Static,
+    Tuple,
+    Type,
+    Union,
+    class_of,
+    is_function,
+    is_library,
+    underlying,
+)
+from foray.compiler.types.annotations import OLD_SPELLINGS
+from foray.compiler.types.methods import find_method
+
+# The library's classes that an abstract class of collections.abc stands for.
+REGISTERED = {
+    "Sequence": ("Items", "Range", "Deque"),
+    "MutableSequence": ("Growing", "Deque"),
+    "Mapping": ("Dict",),
+    "MutableMapping": ("Dict",),
+}
+
+
+def matching(body: Body, kind: Type, classes: Value) -> list[Type]:
+    """The options of a type that are instances of a class, or of one of a tuple of them."""
+    wanted = entities(classes.type)
+    test = is_a if body.module.is_library else _is_a_for_users
+    return [option for option in body.options(kind) if any(test(option, entity) for entity in wanted)]
+
+
+def entities(classes: Type) -> list[object]:
+    if isinstance(classes, Tuple):
+        return [entity for item in classes.items for entity in entities(item)]
+    if not isinstance(classes, Static):
+        raise Refusal("this needs a class, or a tuple of classes, that is known when the program is built")
+    return list(classes.entity.options) if isinstance(classes.entity, Union) else [classes.entity]
+
+
+def is_a(kind: Type, wanted: object) -> bool:
+    if isinstance(wanted, Special):
+        return _is_abstractly(kind, wanted.name)
+    if not isinstance(wanted, Class | Type):
+        raise Refusal(f"isinstance() does not compile for {Static(wanted)}; test for a class that it is built on")
+    wanted_class = class_of(wanted)
+    if wanted_class is None:
+        return wanted in (kind, underlying(kind)) or (kind, wanted) == (BOOL, INT)
+    if wanted_class.special_base == "Protocol":
+        return all(find_method(kind, name) for name in wanted_class.methods)
+    if isinstance(kind, Tuple) and wanted_class is built_in("tuple"):
+        return True
+    return any(cls and wanted_class in cls.lineage for cls in (class_of(kind), class_of(underlying(kind))))
+
+
+def _is_a_for_users(kind: Type, wanted: object) -> bool:
+    """In the library `set` is built on `frozenset`, as it is not in Python."""
+    return is_a(kind, wanted) and not (class_of(wanted) is built_in("frozenset") and is_library(kind, "Set"))
+
+
+def _is_abstractly(kind: Type, name: str) -> bool:
+    def has(*methods: str) -> bool:
+        return any(find_method(kind, method) for method in methods)
+
+    if name in OLD_SPELLINGS:
+        return is_a(kind, built_in(OLD_SPELLINGS[name]))
+    if name in REGISTERED:
+        return (isinstance(kind, Tuple) and name == "Sequence") or any(
+            is_library(kind, cls) for cls in REGISTERED[name]
+        )
+    cls = class_of(kind)
+    answers = {
+        "object": True,
+        "complex": False,
+        "Callable": is_function(kind) or has("__call__"),
+        "Iterable": isinstance(kind, Tuple | Lazy)
+        or has("__iter__")
+        or bool(cls and cls.module.is_library and has("_step")),
+        "Iterator": isinstance(kind, Lazy) or has("__next__"),
+        "Generator": isinstance(kind, Generator),
+        "Sized": isinstance(kind, Tuple) or has("__len__"),
+        "Enum": bool(cls and cls.is_enum),
+        "type": isinstance(kind, Static) and isinstance(kind.entity, Class | Type),
+    }
+    if name not in answers:
+        raise Refusal(f"isinstance() does not compile for {name}; name the classes that you mean")
+    return answers[name]

@@ -1,0 +1,41 @@
+"""Marks the routines that may call themselves, and those that the C compiler must paste into their callers."""
+
+from functools import cache
+
+from foray.compiler.ir import Call, Label, MakeCallable, Routine, Unit
+
+MAX_ALWAYS_INLINED_STEPS = 70
+
+
+def mark_recursive(unit: Unit) -> None:
+    """They are what is left after peeling off the routines at either end of the call graph."""
+    callees = {routine: set(routine.callees()) for routine in unit.routines}
+    left = set(unit.routines)
+    while True:
+        called = {callee for routine in left for callee in callees[routine]}
+        inner = {routine for routine in left if routine in called and not left.isdisjoint(callees[routine])}
+        if inner == left:
+            break
+        left = inner
+    steps = (step for routine in unit.routines for step in routine.code)
+    for routine in left | {step.routine for step in steps if isinstance(step, MakeCallable)}:
+        routine.marks.add("recursive")
+
+
+def mark_inlined(unit: Unit) -> None:
+    """The library's small routines are the steps of loops and lookups, which must not cost a call."""
+
+    @cache
+    def inlined_size(routine: Routine) -> int:
+        """What a call of it adds to its caller."""
+        if not routine.is_library or routine.marks & {"recursive", "seldom_called", "compact"}:
+            return 1
+        steps = (step for step in routine.code if not isinstance(step, Label))
+        size = sum(inlined_size(step.routine) if isinstance(step, Call) and step.routine else 1 for step in steps)
+        if size > MAX_ALWAYS_INLINED_STEPS:
+            return 1
+        routine.marks.add("inline")
+        return size
+
+    for routine in unit.routines:
+        inlined_size(routine)
