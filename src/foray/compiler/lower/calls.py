@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, constructor_among
-from foray.compiler.front.entities import Function, Special
+from foray.compiler.front.entities import Function, Special, static_entity
 from foray.compiler.lower import applying, attributes, built_ins, closures, construction, displays, reflection
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
@@ -35,7 +35,12 @@ TAKE_UNIONS = ("given", "isinstance", "enumerate", "as_int", "setattr", "resume"
 
 
 def lower(body: Body, node: ast.Call) -> Value:
-    callee = body.evaluate(node.func)
+    function = node.func
+    if isinstance(function, ast.Subscript) and not body.module.is_own:
+        # As in an annotation, CPython ignores the types in `deque[int]()`.
+        cls = static_entity(function.value, body.scope)
+        function = function.value if isinstance(cls, Class) and not cls.is_enum else function
+    callee = body.evaluate(function)
     given = Arguments([])
     for index, argument in enumerate(node.args):
         if callee.type is Static(Special("cast")) and index == 0:

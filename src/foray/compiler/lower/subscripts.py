@@ -41,7 +41,7 @@ def lower(body: Body, node: ast.Subscript) -> Value:
     container = body.operand(node.value)
     if not isinstance(container.type, Static) or is_enum(container.type.entity):
         return load(body, locate(body, container, node.slice))
-    if not body.module.is_own and class_of(container.type.entity):
+    if (cls := class_of(container.type.entity)) and not cls.module.is_own:
         return container
     return static(settle(resolve(node, body.module).substitute(body.scope.bindings)))
 
