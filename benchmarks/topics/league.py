@@ -11,7 +11,7 @@ from benchmarks.timing import FORAY, Row, command_seconds, in_starts
 from benchmarks.topics.commands import PEAK_OF_CHILD
 
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
-GAMES_A_MAZE = 12
+MATCHES_A_MAZE = 12
 TRIES = 3
 BRISK = ("--max-ticks", 1000)
 CLASS = 200
@@ -36,20 +36,20 @@ def measure(folder: Path) -> Iterator[Row]:
     yield in_starts("the 16 canonical reference matches", 20, "validate", *REFERENCES, "--classic")
 
     few, many = best((10, 1, "--max-ticks", 1), (210, 1, "--max-ticks", 1))
-    each = (many - few) / (200 * GAMES_A_MAZE)
-    yield Row("a game of one tick, with its maze, store and site", each * 1e3, "ms", 2, "one job")
+    each = (many - few) / (200 * MATCHES_A_MAZE)
+    yield Row("a match of one tick, with its maze, store and site", each * 1e3, "ms", 2, "one job")
 
     one, two = best((40, 1), (40, 2))
-    games = 40 * GAMES_A_MAZE
-    detail = f"{games / one:.0f} and {games / two:.0f} games a second: {one / two:.2f} times the throughput"
+    matches = 40 * MATCHES_A_MAZE
+    detail = f"{matches / one:.0f} and {matches / two:.0f} matches a second: {one / two:.2f} times the throughput"
     yield Row("the time with two jobs", two / one, "of one job's", round(1 / 1.7, 3), detail)
 
     tenth, whole = best((10, 1, *BRISK), (100, 1, *BRISK))
-    yield Row("ten times the games", whole / tenth, "times as long", 11, "120 and 1,200 games")
+    yield Row("ten times the matches", whole / tenth, "times as long", 11, "120 and 1,200 matches")
 
     small, large = (_peak(tournament(mazes, 2, "--max-ticks", 10)) for mazes in (200, 2000))
-    detail = f"{small / 1e6:.0f} MB for 2,400 games, and {large / 1e6:.0f} MB for 24,000"
-    yield Row("peak memory for ten times the games", large / small, "times as much", 1.2, detail)
+    detail = f"{small / 1e6:.0f} MB for 2,400 matches, and {large / 1e6:.0f} MB for 24,000"
+    yield Row("peak memory for ten times the matches", large / small, "times as much", 1.2, detail)
 
     yield _class_of_plain_bots(folder)
 
@@ -65,9 +65,9 @@ def _class_of_plain_bots(folder: Path) -> Row:
     out = folder / "class"
     taken = command_seconds(FORAY, "tournament", *bots, "--sample", OPPONENTS, "--mazes", 1, *BRISK, "--out", out)
     with (out / "games.csv").open(encoding="utf-8-sig", newline="") as file:
-        games = list(csv.DictReader(file))
-    assert not any(game["by"] == "forfeit" for game in games)
-    ticks = sum(int(game["ticks"]) for game in games)
+        matches = list(csv.DictReader(file))
+    assert not any(match["by"] == "forfeit" for match in matches)
+    ticks = sum(int(match["ticks"]) for match in matches)
     size = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
-    detail = f"{len(games):,} games of {ticks // len(games):,} ticks on average; {size / 1e6:.0f} MB written"
+    detail = f"{len(matches):,} matches of {ticks // len(matches):,} ticks on average; {size / 1e6:.0f} MB written"
     return Row(f"{CLASS} plain .py bots, about {OPPONENTS} opponents each", taken, "s", None, detail)

@@ -5,11 +5,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import foray
 from foray.formats.record_reader import with_record
-from foray.league.store import FILE_NAME, open_store
+from foray.league.store_file import FILE_NAME
+from foray.league.stored_match import take_out
+from foray.league.validation_report import Report
 
 STORED = Path(__file__).with_name("stored")
 
@@ -50,10 +53,26 @@ def test_a_stored_replay_is_saved_again_whole(name, tmp_path):
     )
 
 
+def restore(script, folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        database.executescript(script.read_text())
+
+
 def test_tournament_version_1(tmp_path):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
-        database.executescript((STORED / "tournament-1.sql").read_text())
-    with open_store(tmp_path, create=False) as store:
-        replays = [store.replay(game) for game in store.games()]
-    assert sorted(replay.participants.red for replay in replays) == ["greedy-raider", "random"]
+    restore(STORED / "tournament-1.sql", tmp_path)
+    replays = [take_out(tmp_path, id).replay for id in ("g4faa9ae0e819abd", "gb0e574e3a732656")]
+    assert [replay.participants.red for replay in replays] == ["greedy-raider", "random"]
+    assert [(replay.verdict.winner, replay.verdict.by) for replay in replays] == [
+        ("blue", "efficiency"),
+        ("red", "efficiency"),
+    ]
     assert all(foray.verify(replay).ok for replay in replays)
+
+
+def test_validation_report_version_1():
+    text = (STORED / "report-1" / "report.json").read_bytes()
+    report = msgspec.json.decode(text, type=Report)
+    assert json.loads(msgspec.json.encode(report)) == json.loads(text) | {"sound": None, "as_blue": None}
+    replay = foray.load_replay(STORED / "report-1" / report.matches[0].replay)
+    assert replay.setup == report.reproduce.setup.setup()
+    assert foray.verify(replay).result == report.matches[0].result

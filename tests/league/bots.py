@@ -1,5 +1,6 @@
 """Small bots for the league's tests."""
 
+import csv
 from pathlib import Path
 
 from tests import wat
@@ -7,6 +8,16 @@ from tests import wat
 IDLE = "def tick(world):\n    return ['Stop'] * 3\n"
 SHORT = ("--max-ticks", "300")
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
+SMALL = ("--out", "league", "--mazes", 2, *SHORT)
+
+
+def sheet(name, folder="league"):
+    with Path(folder, name).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def write(path, text=IDLE):

@@ -21,7 +21,7 @@ def test_the_answer_does_not_depend_on_the_number_of_jobs(run_json):
     assert run_json(*command, "--jobs", 1) == run_json(*command, "--jobs", 3)
 
 
-def test_a_fixed_number_of_games_with_the_worst_losses_saved(run_json):
+def test_a_fixed_number_of_matches_with_the_worst_losses_saved(run_json):
     report = run_json("compare", "random", "greedy-raider", "--games", 7, "--out", "worst", *SHORT)
     assert (report["games"], report["sprt"]) == (8, None)
     assert report["new"]["red"] == report["new"]["blue"] == {"wins": 0, "losses": 4, "draws": 0}
@@ -33,14 +33,14 @@ def test_a_fixed_number_of_games_with_the_worst_losses_saved(run_json):
 
 def test_against_a_pool(run_json):
     pool = ("--against", "random", "--against", bots.idle("lean"))
-    report = run_json("compare", "greedy-raider", bots.trapping(), *pool, "--games", 16, *SHORT)
-    assert report["pairs"] == [0] * 8 + [4]
-    assert report["new"]["against"] == {name: {"wins": 4, "losses": 0, "draws": 0} for name in ("random", "lean")}
-    assert report["old"]["forfeits"] == 8
+    report = run_json("compare", "greedy-raider", bots.trapping(), *pool, "--games", 24, *SHORT)
+    assert report["pairs"] == [0] * 8 + [6]
+    assert report["new"]["against"] == {name: {"wins": 6, "losses": 0, "draws": 0} for name in ("random", "lean")}
+    assert report["old"]["forfeits"] == 12
     assert report["elo"]["low"] > 0
 
 
-def test_level_games_go_by_fuel_unless_they_are_to_be_drawn(run_json):
+def test_level_matches_go_by_fuel_unless_they_are_to_be_drawn(run_json):
     command = ("compare", bots.idle("lean"), bots.idle("hungry", waste=3), "--games", 2, *SHORT)
     assert run_json(*command)["new"]["efficiency_wins"] == 2
     assert run_json(*command, "--tiebreak", "draw")["new"]["total"] == {"wins": 0, "losses": 0, "draws": 2}
@@ -65,6 +65,6 @@ def test_a_bot_that_does_not_load_is_an_error(run):
 
 
 def test_a_maze_that_is_no_contest_is_replaced(run, run_json):
-    walled_in = ("--seed", "0x99549573197EBC11", "--max-ticks", 1)
+    walled_in = ("--map", bots.write("map.toml", 'id = "walled"\nseed = "0x99549573197EBC11"'), "--max-ticks", 1)
     assert "cannot be reached" in run("simulate", "--red", "random", "--blue", "random", *walled_in, status=1).stderr
     assert run_json("compare", "random", "random", "--games", 2, *walled_in)["games"] == 2

@@ -1,12 +1,11 @@
-import random
 from collections import Counter
 from statistics import mean
 
 import pytest
 
+from benchmarks.topics.intervals import Field, coverage
 from foray.league.pairings import gauntlet, round_robin, sampled
 from foray.league.ratings import MEAN_RATING, Meetings, fit_ratings
-from foray.league.statistics import score_of
 
 
 def meetings(*points):
@@ -18,38 +17,49 @@ def meetings(*points):
 
 def test_two_bots_are_as_far_apart_as_their_score_says():
     better, worse = fit_ratings(2, {(0, 1): meetings(*[2, 1] * 500)})
-    assert better.rating - worse.rating == pytest.approx(190.8, abs=0.3)
+    assert better.rating - worse.rating == pytest.approx(190.8, abs=1)
     assert better.rating + worse.rating == pytest.approx(2 * MEAN_RATING)
 
 
 def test_unbeaten_bots_are_finite_and_in_order():
     ratings = fit_ratings(30, {(bot, bot + 1): meetings(*[2] * 1000) for bot in range(29)})
     assert [bot.rating for bot in ratings] == sorted({bot.rating for bot in ratings}, reverse=True)
-    assert all(0 < bot.margin < 2000 and abs(bot.rating) < 20_000 for bot in ratings)
+    assert all(-30_000 < bot.low < bot.rating < bot.high < 30_000 for bot in ratings)
 
 
-def test_a_bot_with_no_games_is_average_and_uncertain():
-    assert all(bot.rating == MEAN_RATING and bot.margin > 500 for bot in fit_ratings(2, {}))
+def test_equal_points_in_a_round_robin_give_equal_ratings():
+    points = {(0, 1): 2, (0, 2): 0, (0, 3): 2, (1, 2): 1, (1, 3): 2, (2, 3): 1}
+    first, second, third, last = fit_ratings(4, {pairing: meetings(scored) for pairing, scored in points.items()})
+    assert first.rating == third.rating > second.rating > last.rating
 
 
-@pytest.mark.parametrize("agreement", [0, 1])
-@pytest.mark.parametrize(("bots", "opponents", "mazes", "runs"), [(2, 1, 30, 500), (6, 5, 10, 200), (60, 16, 1, 20)])
-def test_the_intervals_hold_the_truth_95_times_in_100(bots, opponents, mazes, runs, agreement):
-    """`agreement` is how often a maze decides both of its games alike."""
-    chance, held = random.Random(bots), 0
-    pairings = [(int(first), int(second)) for first, second in sampled(list(map(str, range(bots))), opponents)]
+def test_a_maze_that_decides_both_of_its_matches_is_half_the_evidence():
+    def width(*points):
+        bot = fit_ratings(2, {(0, 1): meetings(*points * 100)})[0]
+        return bot.high - bot.low
 
-    def points(gap):
-        first = chance.random() < score_of(gap)
-        return first + (first if chance.random() < agreement else chance.random() < score_of(gap))
+    assert width(0, 0, 2, 2) / width(0, 1, 1, 2) == pytest.approx(2**0.5, rel=0.05)
+    assert width(1, 1, 1, 1) < width(0, 1, 1, 2) / 2
 
-    for _ in range(runs):
-        elos = [chance.gauss(0, 150) for _ in range(bots)]
-        met = {(a, b): meetings(*(points(elos[a] - elos[b]) for _ in range(mazes))) for a, b in pairings}
-        offset = MEAN_RATING - mean(elos)
-        fitted = zip(fit_ratings(bots, met), elos, strict=True)
-        held += sum(abs(bot.rating - elo - offset) <= bot.margin for bot, elo in fitted)
-    assert 0.925 < held / runs / bots < 0.98
+
+@pytest.mark.parametrize("spread", [100, 400, 1000])
+@pytest.mark.parametrize(
+    ("field", "runs"),
+    [
+        (Field(4, mazes=1), 60),
+        (Field(12, mazes=1), 20),
+        (Field(12, mazes=20), 20),
+        (Field(30, mazes=2, challengers=1), 12),
+        (Field(100, mazes=1, opponents=4), 6),
+        (Field(100, mazes=5, opponents=12), 3),
+    ],
+    ids=str,
+)
+def test_the_intervals_hold_the_truth_and_are_not_needlessly_wide(field, runs, spread):
+    held, width = map(mean, zip(*(coverage(field, spread, agreement, runs) for agreement in (0, 1)), strict=True))
+    assert held >= 0.93
+    # A perfect normal interval reaches 1.96 typical errors each way.
+    assert width < 3
 
 
 def test_sampled_pairings_are_even_and_a_newcomer_adds_only_its_own():

@@ -1,10 +1,11 @@
 import json
+import math
 import random
 from pathlib import Path
 
 import pytest
 
-from foray.league.statistics import Decision, Elo, Sprt, score_of
+from foray.league.statistics import Decision, Elo, Sprt, score_interval, score_of
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors" / "statistics.json").read_text())
 RUNS = 300
@@ -23,7 +24,7 @@ def test_elo_and_its_interval_are_those_of_fastchess(case):
 
 
 def pair(chance, elo):
-    """Half-points from a maze that decides both games alike a third of the time."""
+    """Half-points from a maze that decides both matches alike a third of the time."""
     first = chance.random() < score_of(elo)
     second = first if chance.random() < 1 / 3 else chance.random() < score_of(elo)
     return 2 * (first + second)
@@ -52,6 +53,23 @@ def test_the_interval_holds_the_truth_95_times_in_100(elo, pairs):
         found = Elo.of([played.count(points) for points in range(5)])
         held += found.low <= elo <= (found.high or elo)
     assert 0.92 < held / RUNS < 0.99
+
+
+@pytest.mark.parametrize("pairs", [1, 2, 3, 5, 10])
+@pytest.mark.parametrize("agreement", [0, 0.5, 1])
+def test_the_interval_holds_with_few_pairs(pairs, agreement):
+    """It adds up the exact chance of every way in which the pairs could go."""
+    ways = [(lost, split, pairs - lost - split) for lost in range(pairs + 1) for split in range(pairs + 1 - lost)]
+    intervals = {way: score_interval([way[0], 0, way[1], 0, way[2]]) for way in ways}
+    for score in map(score_of, range(0, 1001, 10)):
+        split = (1 - agreement) * 2 * score * (1 - score)
+        chances = 1 - score - split / 2, split, score - split / 2
+        held = sum(
+            math.prod(chance**times / math.factorial(times) for chance, times in zip(chances, way, strict=True))
+            for way, (low, high) in intervals.items()
+            if low <= score <= high
+        )
+        assert held * math.factorial(pairs) >= 0.93
 
 
 @pytest.mark.parametrize(("points", "decision"), [(4, "better"), (0, "not_better"), (2, "not_better")])

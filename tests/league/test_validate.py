@@ -37,7 +37,7 @@ def test_the_report_and_its_replays(run_json):
     assert official["fuel"]["headroom"] == pytest.approx(1 - played.record.fuel.red.peak / 50e6, abs=1e-6)
 
 
-def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
+def test_every_bad_entry_gets_a_report_of_its_forfeit(run_json):
     Path("hollow").mkdir()
     Path("loop.py").symlink_to("loop.py")
     expected = {
@@ -58,18 +58,44 @@ def test_every_bad_submission_gets_a_report_of_its_forfeit(run_json):
     assert foray.verify(foray.load_replay("reports/missing/against-random.json")).ok
 
 
-def test_a_submission_that_does_not_compile_forfeits(run):
+def test_an_entry_that_does_not_compile_forfeits(run):
     said = run("validate", bots.write("untyped.py"), "--compile").stdout
     assert "outcome: forfeit" in said and "untyped.py:1" in said
 
 
-def test_a_submission_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
+def test_an_entry_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
     monkeypatch.setattr("foray.loading.compiling.MAX_BUILD_SECONDS", 0.001)
     report = run_json("validate", bots.write("slow.py"), "--compile")
     assert (report["reason"], report["detail"]) == (
         "load",
         "slow.py: compiling it takes more than 0.001 seconds of processor time",
     )
+
+
+def test_a_bot_that_fails_only_as_blue_is_not_sound(run, run_json):
+    source = "def tick(world):\n    return [{'red': 'E'}[world.team]] * 3\n"
+    command = ("validate", bots.write("one_sided.py", source), "--out", "report", "--max-ticks", 5)
+    report = run_json(*command)
+    assert all(match["outcome"] != "forfeit" for match in report["matches"])
+    assert (report["sound"], report["as_blue"]["outcome"]) == (False, "forfeit")
+    assert foray.load_replay(f"report/{report['as_blue']['replay']}").verdict.winner == "red"
+    assert "no, it forfeits as Blue against border-soldier\n         KeyError" in run(*command).stdout
+    bots.write("one_sided.py")
+    assert run_json(*command)["sound"] is True
+    assert not Path("report/as-blue.json").exists()
+
+
+def test_an_entry_that_makes_the_opponent_forfeit_does_not_stop_the_others(run):
+    source = "def tick(world):\n    assert not world.tick or world.enemies[0].x in (1, 30), 'MARKED'\n"
+    staff = bots.write("staff/staff.py", source + "    return ['Stop'] * 3\n")
+    entries = ("greedy-raider", bots.idle())
+    result = run("validate", *entries, "--against", staff, "--out", "reports", "--json", *SHORT, status=1)
+    assert [(report["outcome"], report["sound"]) for report in json.loads(result.stdout)] == [
+        ("unfinished", None),
+        ("win", True),
+    ]
+    assert "MARKED" in result.stderr
+    assert not any(b"MARKED" in data for data in bots.contents("reports").values())
 
 
 def test_a_draw(run_json):
@@ -89,7 +115,7 @@ def test_private_mazes_are_reproduced_by_the_reported_seed(run, run_json):
     assert private["low"] <= private["score"] < private["high"]
     assert [sum(results.values()) for results in private["against"].values()] == [6] * 4
     assert report["reproduce"]["sha256"] == hashlib.sha256(Path("idle.wasm").read_bytes()).hexdigest()
-    assert report == run_json(*command, "--seed", private["seed"])
+    assert report | {"private": private | {"seed": None}} == run_json(*command, "--seed", private["seed"])
     assert private["seed"] not in run(*command).stdout
 
 

@@ -8,15 +8,18 @@ import msgspec
 from foray.cli.league_options import league_options
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
+from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
-from foray.league.comparison import Comparison, Showing
+from foray.formats.replay import REPLAY_FILE
+from foray.league.comparison import Comparison, Performance
 from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
 from foray.league.statistics import Decision, Sprt
 from foray.loading.bot_spec import BotSpec
+from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
 
-MAX_GAMES = 20_000
+MAX_MATCHES = 20_000
 LOSSES_KEPT = 3
 ELO = click.FloatRange(-1000, 1000)
 ERROR_RATE = click.FloatRange(0, 0.5, min_open=True, max_open=True)
@@ -26,18 +29,16 @@ COUNT = click.IntRange(1, 10**9)
 @click.command("compare", context_settings={"show_default": True})
 @click.argument("new")
 @click.argument("old")
-@click.option(
-    "--games", type=COUNT, metavar="N", help="Play this many games, in whole pairs, and run no sequential test."
-)
-@click.option("--max-games", type=COUNT, default=MAX_GAMES, metavar="N", help="Leave the test undecided after these.")
-@click.option("--against", multiple=True, metavar="BOT", help="Measure both against this pool, any number of times.")
+@click.option("--games", type=COUNT, metavar="N", help="Play this many matches, in whole pairs, and run no test.")
+@click.option("--max-games", type=COUNT, default=MAX_MATCHES, metavar="N", help="Give up after this many matches.")
+@click.option("--against", multiple=True, metavar="BOT", help="Measure both against this bot. It can be repeated.")
 @click.option("--elo0", type=ELO, default=Sprt().elo0, metavar="ELO", help="The gain that counts as not better.")
 @click.option("--elo1", type=ELO, default=Sprt().elo1, metavar="ELO", help="The gain that counts as better.")
 @click.option("--alpha", type=ERROR_RATE, default=Sprt().alpha, metavar="P", help="How often elo0 may pass.")
 @click.option("--beta", type=ERROR_RATE, default=Sprt().beta, metavar="P", help="How often elo1 may fail.")
 @click.option("--out", type=Path, metavar="DIR", help="Save NEW's worst losses here, as loss-1.json and so on.")
 @click.option("--losses", type=click.IntRange(0, 1000), default=LOSSES_KEPT, metavar="N", help="How many to save.")
-@league_options("Picks the mazes.  [default: the map's]")
+@league_options("Picks the mazes.  [default: the map's public series]")
 def command(
     new: str,
     old: str,
@@ -53,9 +54,9 @@ def command(
     as_json: bool,
     **hypotheses: float,
 ) -> None:
-    """Play pairs of games, with sides swapped on each maze, until it is clear whether NEW is better than OLD.
+    """Play pairs of matches, with sides swapped on each maze, until it is clear whether NEW is better than OLD.
 
-    Write BOT:NAME=VALUE to give a module constant another value. Ctrl-C reports the games so far.
+    Write BOT:NAME=VALUE to give a module constant another value. Ctrl-C reports the matches so far.
 
     \b
     Examples:
@@ -65,23 +66,27 @@ def command(
     sprt = Sprt(**hypotheses)
     if not sprt.elo0 < sprt.elo1:
         raise click.BadParameter("it must be greater than --elo0", param_hint="--elo1")
-    first, second, *opponents = trusted_entries([BotSpec.parse(bot) for bot in (new, old, *against)], compile)
-    comparison = Comparison(first, second, opponents, tiebreak, losses if out else 0)
+    loss_files = [] if out is None else [out / f"loss-{place}.json" for place in range(1, losses + 1)]
+    specs = [BotSpec.parse(bot) for bot in (new, old, *against)]
+    claim_outputs(*((path, REPLAY_FILE) for path in loss_files), inputs=[spec.place for spec in specs])
+    first, second, *opponents = trusted_entries(specs, compile)
+    comparison = Comparison(first, second, opponents, tiebreak, len(loss_files))
     test = None if games else sprt
     try:
         with progress_bar("Playing", games) as progress:
             comparison.run(runner, mazes, games or max_games, test, progress or (lambda done: None))
     finally:
         if comparison.games:
-            _report(comparison, test, out, as_json)
+            _report(comparison, test, loss_files, as_json)
+    if comparison.unfinished:
+        raise ForayError(f"some matches did not finish, and were left out: {comparison.cause_of_unfinished}")
 
 
-def _report(comparison: Comparison, sprt: Sprt | None, out: Path | None, as_json: bool) -> None:
+def _report(comparison: Comparison, sprt: Sprt | None, loss_files: list[Path], as_json: bool) -> None:
     saved = []
     try:
-        for place, replay in enumerate(comparison.worst_losses(), 1):
-            assert out is not None
-            replay.save(path := out / f"loss-{place}.json")
+        for path, replay in zip(loss_files, comparison.worst_losses(), strict=False):
+            replay.save(path)
             saved.append(str(path))
     finally:
         if as_json:
@@ -110,11 +115,11 @@ def _as_json(comparison: Comparison, sprt: Sprt | None) -> dict[str, object]:
 
 def _describe(comparison: Comparison, sprt: Sprt | None) -> None:
     new, old, elo = comparison.new, comparison.old, comparison.elo()
-    say("games", f"{comparison.games:,} on {sum(comparison.counts):,} mazes")
+    say("matches", f"{comparison.games:,} on {sum(comparison.counts):,} mazes")
     if comparison.unfinished:
-        say("left out", f" {comparison.unfinished:,} games, on mazes where one did not finish")
-    _describe_showing("new", new)
-    _describe_showing("old", old)
+        say("left out", f" {comparison.unfinished:,} matches, on mazes where one did not finish")
+    _describe_performance("new", new)
+    _describe_performance("old", old)
     low, high = ("no bound" if end is None else f"{end:+.1f}" for end in (elo.low, elo.high))
     say("elo", f"{elo.estimate:+.1f} (95%: {low} to {high})")
     if sprt is not None:
@@ -128,13 +133,13 @@ def _describe(comparison: Comparison, sprt: Sprt | None) -> None:
         say("verdict", verdicts[sprt.decide(llr)])
 
 
-def _describe_showing(label: str, showing: Showing) -> None:
-    lines = [f"{showing.name}: {showing.total} ({showing.total.score:.1%})"]
-    lines += [f"as red: {showing.red}", f"as blue: {showing.blue}"]
-    if len(showing.against) > 1:
-        lines += [f"against {name}: {results}" for name, results in showing.against.items()]
-    if showing.efficiency_wins:
-        lines.append(f"wins on efficiency: {showing.efficiency_wins:,}")
-    if showing.first_forfeit:
-        lines.append(f"forfeits: {showing.forfeits:,}, the first by {first_line(showing.first_forfeit)}")
+def _describe_performance(label: str, performance: Performance) -> None:
+    lines = [f"{performance.name}: {performance.total} ({performance.total.score:.1%})"]
+    lines += [f"as red: {performance.red}", f"as blue: {performance.blue}"]
+    if len(performance.against) > 1:
+        lines += [f"against {name}: {results}" for name, results in performance.against.items()]
+    if performance.efficiency_wins:
+        lines.append(f"wins on efficiency: {performance.efficiency_wins:,}")
+    if performance.first_forfeit:
+        lines.append(f"forfeits: {performance.forfeits:,}, the first by {first_line(performance.first_forfeit)}")
     say_lines(label, "\n".join(lines))

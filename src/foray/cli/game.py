@@ -1,80 +1,103 @@
 """foray game"""
 
 import os
-import shlex
+from contextlib import suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from warnings import warn
 
 import click
 import msgspec
 
 from foray.cli.options import match_arguments
-from foray.cli.summary import first_line, say, say_result, say_setup, side
-from foray.errors import ForayError
+from foray.cli.summary import first_line, say, say_outcome, say_setup
+from foray.errors import ForayError, MachineError
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.map_writer import save_map
-from foray.formats.maps import DEFAULT_MAP, load_map, rng_seed_text
+from foray.formats.maps import DEFAULT_MAP, Map, load_map, rng_seed_text, shipped_maps
+from foray.formats.replay import REPLAY_FILE
 from foray.game.basics import Team
 from foray.league.entries import submitted_entries
-from foray.league.store import Store, StoredEntry, StoredMatch, open_store
+from foray.league.store_format import StoredEntry
+from foray.league.stored_match import StoredMatch, take_out
 from foray.loading.bot_spec import BotSpec
+from foray.outputs import claim_outputs
+from foray.shell import command_line
+from foray.versions import RESULTS_VERSION
 
 
 @click.command("game")
 @click.argument("folder", metavar="DIR", type=Path)
-@click.argument("id", metavar="GAME")
+@click.argument("id", metavar="ID")
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here, compressed if it ends in .gz.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome and the command as JSON.")
 def command(folder: Path, id: str, out: Path | None, as_json: bool) -> None:
-    """Take a game out of a tournament, with the command that plays it again.
+    """Take a match out of a tournament, with the command that plays it again.
 
-    GAME is an id from the tournament's games.csv or its site.
+    ID is a match's id, from the tournament's games.csv or its site.
 
     \b
     Example:
       foray game league g1f0c53a9be77d24 --out replay.json
     """
-    with open_store(folder, create=False) as store:
-        game = store.game(id)
-        if game is None:
-            raise ForayError(f"{folder} has no game {id}; its games.csv lists them")
-        replay, again = store.replay(game), _simulate_command(game, store, folder)
+    claim_outputs((out, REPLAY_FILE))
+    match = take_out(folder, id)
+    replay, outcome, again = match.replay, match.outcome, _simulate_command(match, folder, id)
     if out is not None:
         replay.save(out)
     if as_json:
-        described = {"game": game.id, "participants": game.participants, **msgspec.to_builtins(game.outcome)}
-        click.echo(msgspec.json.encode(described | {"command": again.encode(errors="replace").decode()}))
+        described = {"game": id, "participants": replay.participants, **msgspec.to_builtins(outcome)}
+        described |= {"verdict": replay.verdict, "command": again.encode(errors="replace").decode()}
+        click.echo(msgspec.json.encode(described))
         return
     say_setup(replay)
-    verdict = game.outcome.verdict
-    say_result(game.outcome.result, f"{side(verdict.winner, game.participants)}, {verdict.by}")
-    for forfeit in game.outcome.forfeits:
+    say_outcome(replay)
+    for forfeit in outcome.forfeits:
         say("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {first_line(forfeit.detail)}")
     say("again", again)
     if out is not None:
         say("replay", str(out))
 
 
-def _simulate_command(game: StoredMatch, store: Store, folder: Path) -> str:
-    setup, words = game.setup, ["foray", "simulate"]
+def _simulate_command(match: StoredMatch, folder: Path, id: str) -> str:
+    setup, judgement, words = match.replay.setup, match.replay.judgement, ["foray", "simulate"]
+    is_current = judgement is not None and judgement.results_version == RESULTS_VERSION
+    if not is_current:
+        warn("another version of Foray played this match, so playing it again may give another result", stacklevel=1)
     for team in Team:
-        name = game.participants.of(team)
-        entry = store.entry(name)
+        entry = match.listing.entry(team)
         bot = os.fsdecode(entry.bot)
-        if not _is_unchanged(bot, entry):
-            warn(f"{bot} is no longer what it was when this game was played", stacklevel=1)
-        words += [f"--{team}", bot, f"--{team}-id", name]
+        if is_current and _has_changed(bot, entry):
+            warn(f"{bot} is no longer what it was when this match was played", stacklevel=1)
+        words += [f"--{team}", bot, f"--{team}-id", match.replay.participants.of(team)]
     words += ["--compile"] if entry.is_compiled else []
-    if setup.map != load_map(DEFAULT_MAP):
-        # The file that the tournament was given may have changed since.
-        path = folder.absolute() / "maps" / f"{game.id}.toml"
-        save_map(setup.map, path)
-        words += ["--map", str(path)]
-    words += ["--seed", rng_seed_text(setup.rng_seed), *match_arguments(setup.rules, setup.simulation, game.limits)]
-    return shlex.join(words)
+    if (map_name := _name_of(setup.map, folder, id)) != DEFAULT_MAP:
+        words += ["--map", map_name]
+    words += ["--seed", rng_seed_text(setup.rng_seed), *match_arguments(setup.rules, setup.simulation, match.limits)]
+    words += [] if match.listing.tiebreak is Tiebreak.FUEL else ["--tiebreak", match.listing.tiebreak.value]
+    return command_line(words)
 
 
-def _is_unchanged(bot: str, entry: StoredEntry) -> bool:
+def _name_of(map: Map, folder: Path, id: str) -> str:
+    """How to name a map in a command. The file that the tournament was given may have changed, so this writes one."""
+    if map.id in shipped_maps() and load_map(map.id) == map:
+        return map.id
+    path = folder.absolute() / "maps" / f"{id}.toml"
+    with suppress(ForayError):
+        if not os.path.lexists(path):
+            save_map(map, path)
+        if load_map(path) == map:
+            return str(path)
+    # The folder is read-only, or the file of that name is somebody else's.
+    save_map(map, path := Path(mkdtemp(prefix="foray-"), path.name))
+    return str(path)
+
+
+def _has_changed(bot: str, entry: StoredEntry) -> bool:
+    if not bot:
+        return False  # Its cell in the roster was empty.
     try:
-        return submitted_entries([BotSpec.parse(bot)], [], entry.is_compiled)[0].key == entry.sha256
+        (now,) = submitted_entries([BotSpec.parse(bot)], [], entry.is_compiled)
     except ForayError:
-        return False
+        return True
+    return not isinstance(now.code, MachineError) and now.key != entry.sha256

@@ -5,23 +5,27 @@ import time
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 from warnings import warn
 
 import click
 import msgspec
 
 from foray.cli.entries import read_entries, roster_option
+from foray.cli.error_files import ERROR_FILE, error_files, write_error_files
 from foray.cli.league_options import MAZE_COUNT, league_options
 from foray.cli.options import match_arguments
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say
 from foray.cli.terminal import printable
+from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
 from foray.league import pairings
 from foray.league.entries import Entry
-from foray.league.mazes import Mazes
+from foray.league.folder import TournamentFolder
+from foray.league.mazes import SMALLEST_SAFE_SECRET, Mazes
+from foray.league.site import INDEX_FILE
+from foray.league.standings import Standing
 from foray.league.store import Store, open_store
 from foray.league.tournament import Tournament
 from foray.loading.bot_spec import BotSpec
@@ -29,25 +33,22 @@ from foray.pool.outcome import Unfinished
 from foray.pool.runner import Runner
 from foray.sandbox.side import LoadError
 
-if TYPE_CHECKING:
-    from foray.league.standings import Standing
-
 MAZES = 10
-MAX_GAMES = 100_000_000
+MAX_MATCHES = 100_000_000
 ESTIMATE_AFTER_SECONDS = 5
-ESTIMATE_AFTER_GAMES = 10
+ESTIMATE_AFTER_MATCHES = 10
 
 
 @click.command("tournament")
 @click.argument("bots", metavar="BOT...", nargs=-1)
 @roster_option
+@click.option("--out", type=Path, required=True, metavar="DIR", help="The folder for the results. Publish DIR/site.")
 @click.option(
-    "--out", type=Path, required=True, metavar="DIR", help="The folder for the results, the site and the CSV."
+    "--mazes", "per_recipe", type=MAZE_COUNT, default=MAZES, show_default=True, metavar="N", help="Mazes of each map."
 )
-@click.option("--mazes", "per_recipe", type=MAZE_COUNT, default=MAZES, show_default=True, metavar="N", help="How many.")
-@click.option("--gauntlet", multiple=True, metavar="BOT", help="Play only this entry's games, any number of times.")
+@click.option("--gauntlet", multiple=True, metavar="BOT", help="Play only this entry's matches. It can be repeated.")
 @click.option("--sample", type=click.IntRange(2), metavar="K", help="Give each entry about K opponents, and not all.")
-@league_options("Picks the mazes.  [default: the map's]")
+@league_options("The secret that picks the mazes.  [default: one that DIR keeps]")
 def command(
     bots: tuple[str, ...],
     roster: Path | None,
@@ -61,10 +62,10 @@ def command(
     compile: bool,
     as_json: bool,
 ) -> None:
-    """Rate bots: each pairing plays both sides of each maze.
+    """Rate bots. Each pairing plays both sides of each maze.
 
     A BOT is a shipped bot's name, a .wasm or .py file, or a folder or zip that holds bot.py. Running again plays only
-    the games that DIR lacks, so it resumes, and a new or changed bot plays only its own.
+    the matches that DIR lacks, so the same command resumes, and a new or changed bot plays only its own matches.
 
     \b
     Examples:
@@ -73,48 +74,52 @@ def command(
     """
     if gauntlet and sample:
         raise click.UsageError("--gauntlet and --sample are two ways to pair; choose one")
-    entrants = read_entries(bots, roster, compile, runner.jobs)
-    names = [entrant.name for entrant in entrants]
-    if len(entrants) < 2:
+    entries = read_entries(bots, roster, compile, runner.jobs)
+    names = [entry.name for entry in entries]
+    if len(entries) < 2:
         raise click.UsageError("a tournament needs at least two entries")
     if gauntlet:
-        pairs = pairings.gauntlet(names, {_challenger(given, entrants) for given in gauntlet})
+        pairs = pairings.gauntlet(names, {_challenger(given, entries) for given in gauntlet})
     else:
         pairs = pairings.sampled(names, sample) if sample else pairings.round_robin(names)
-    tournament = Tournament(entrants, pairs, mazes, per_recipe, runner)
-    if not 0 < tournament.games <= MAX_GAMES:
-        raise click.UsageError(f"that makes {tournament.games:,} games, and a tournament has from 1 to {MAX_GAMES:,}")
-    for entrant in entrants:
-        if isinstance(error := entrant.code, LoadError):
-            warn(f"{entrant.name} forfeits its games: {first_line(str(error))}", stacklevel=1)
-    with open_store(out, create=True) as store:
-        tournament.plan(store, compile)
+    tournament, folder = Tournament(entries, pairs, mazes, per_recipe, runner), TournamentFolder(out)
+    if not 0 < tournament.matches <= MAX_MATCHES:
+        allowed = f"a tournament has from 1 to {MAX_MATCHES:,}"
+        raise click.UsageError(f"that makes {tournament.matches:,} matches, and {allowed}")
+    inputs = [path for path in (roster, *(entry.spec.place for entry in entries)) if isinstance(path, Path)]
+    folder.claim(names, inputs, *((path, ERROR_FILE) for path in error_files(folder.private, names).values()))
+    for entry in entries:
+        if isinstance(entry.code, LoadError):
+            warn(f"{entry.name} forfeits its matches: {first_line(str(entry.code))}", stacklevel=1)
+    options = match_arguments(mazes.rules, mazes.simulation, runner.limits)
+    options += [] if tiebreak is Tiebreak.FUEL else ["--tiebreak", tiebreak.value]
+    with open_store(out, runner.limits, tiebreak) as store:
+        tournament.plan(store)
         _play(tournament, store)
-        from foray.league.sheets import write_sheets
-        from foray.league.site import write_site
-        from foray.league.standings import standings_of
-
-        standings = standings_of(names, store.games(), tiebreak)
-        write_sheets(out, standings, store.games(), tiebreak)
-        options = match_arguments(mazes.rules, mazes.simulation, runner.limits)
-        if tiebreak is not Tiebreak.FUEL:
-            options += ["--tiebreak", tiebreak.value]
-        write_site(out, standings, store, tiebreak, options)
+        standings = tournament.finish(store, compile)
+        folder.write(standings, store, options)
+        write_error_files(folder.private, standings, store)
         unfinished = store.unplayed()
-    games = tournament.games - unfinished
+    played = tournament.matches - unfinished
     if as_json:
-        rows = [standing.row() for standing in standings]
-        click.echo(msgspec.json.encode({"matches": games, "unfinished": unfinished, "standings": rows}))
+        rows = [standing.row() | {"unfinished": standing.unfinished} for standing in standings]
+        click.echo(msgspec.json.encode({"matches": played, "unfinished": unfinished, "standings": rows}))
     else:
-        _describe(standings)
-        say("games", f"{games:,}" + (f"; running again tries the {unfinished:,} unfinished" if unfinished else ""))
-        say("site", str(out / "index.html"))
+        _print_table(standings)
+        say("matches", f"{played:,}" + (f", and {unfinished:,} missing" if unfinished else ""))
+        _describe_secret(mazes.secret, tournament.mazes.secret or 0)
+        if any(standing.forfeits for standing in standings):
+            say("errors", f"{folder.private}, in a file for each entry that forfeited")
+        say("site", str(folder.site / INDEX_FILE))
+    if unfinished:
+        missing = f"{unfinished:,} of the {tournament.matches:,} matches did not finish"
+        raise ForayError(f"{missing}, so the standings are incomplete. The same command tries them again")
 
 
-def _challenger(given: str, entrants: list[Entry]) -> str:
-    """An entry's name, from that or from how it was entered."""
-    bot = BotSpec.parse(given)
-    names = [entry.name for entry in entrants if entry.name == given] or [e.name for e in entrants if e.spec == bot]
+def _challenger(given: str, entries: list[Entry]) -> str:
+    """The name of the entry that `given` stands for: its own name, or the way in which it was entered."""
+    spec = BotSpec.parse(given)
+    names = [entry.name for entry in entries if entry.name == given] or [e.name for e in entries if e.spec == spec]
     if not names:
         raise click.BadParameter(f"{given!r} is not one of the entries", param_hint="--gauntlet")
     return names[0]
@@ -122,39 +127,44 @@ def _challenger(given: str, entrants: list[Entry]) -> str:
 
 def _play(tournament: Tournament, store: Store) -> None:
     due = store.unplayed()
-    click.echo(f"Playing {due:,} of {tournament.games:,} games.", err=True)
+    click.echo(f"Playing {due:,} of {tournament.matches:,} matches.", err=True)
     if not due:
         return
     # On a terminal, the bar has an estimate.
-    began, has_estimate = None, sys.stderr.isatty()
+    began, has_estimate, causes = None, sys.stderr.isatty(), set()
     try:
-        with progress_bar("Playing", due) as progress, closing(tournament.play(store)) as games:
-            for done, (fixture, game) in enumerate(games, 1):
+        with progress_bar("Playing", due) as progress, closing(tournament.play(store)) as matches:
+            for done, (fixture, match) in enumerate(matches, 1):
                 began = began or time.monotonic()
-                if isinstance(game, Unfinished):
-                    where = (
-                        f"{fixture.red.name} v {fixture.blue.name} with seed {rng_seed_text(fixture.setup.rng_seed)}"
-                    )
-                    warn(f"{where} is left out: {game.cause}", stacklevel=1)
+                if isinstance(match, Unfinished) and match.cause not in causes:
+                    causes.add(match.cause)
+                    warn(f"{fixture.red.name} v {fixture.blue.name} did not finish: {match.cause}", stacklevel=1)
                 if progress is not None:
                     progress(done)
                 elapsed = time.monotonic() - began
-                if not has_estimate and done >= ESTIMATE_AFTER_GAMES and elapsed >= ESTIMATE_AFTER_SECONDS:
+                if not has_estimate and done >= ESTIMATE_AFTER_MATCHES and elapsed >= ESTIMATE_AFTER_SECONDS:
                     left, has_estimate = timedelta(seconds=round(elapsed / (done - 1) * (due - done))), True
                     click.echo(f"{done:,} are done; the rest will take about {left}.", err=True)
     except KeyboardInterrupt:
-        click.echo("The finished games are kept, and the same command resumes.", err=True)
+        click.echo("The finished matches are kept, and the same command resumes.", err=True)
         raise
 
 
-def _describe(standings: list["Standing"]) -> None:
-    columns = ("rating", "95%", "won", "lost", "drawn", "won on fuel", "won by forfeit", "forfeits")
+def _describe_secret(given: int | None, used: int) -> None:
+    if given is None:
+        say("seed", f"{rng_seed_text(used)}, which picked the mazes. Keep it secret")
+    elif given < SMALLEST_SAFE_SECRET:
+        say("seed", "so short a seed can be guessed from the site. For a contest, give 19 random digits, or no --seed")
+
+
+def _print_table(standings: list[Standing]) -> None:
+    columns = ("rating", "95% interval", "won", "lost", "drawn", "won on fuel", "won by forfeit", "forfeits")
     rows: list[tuple[str, ...]] = [("", *columns, "name")]
-    for rank, bot in enumerate(standings, 1):
+    for bot in standings:
         counts = (bot.wins, bot.losses, bot.draws, bot.efficiency_wins, bot.forfeit_wins, bot.forfeits)
-        rating = f"{bot.rating:.0f}", f"+/-{bot.high - bot.rating:.0f}"
-        rows.append((str(rank), *rating, *(f"{count:,}" for count in counts), printable(bot.name)))
-    # The name comes last, as it can have any width.
+        rating = (str(bot.rank), f"{bot.rating:.0f}", f"{bot.low:.0f} to {bot.high:.0f}") if bot.rank else ("-",) * 3
+        rows.append((*rating, *(f"{count:,}" for count in counts), printable(bot.name)))
+    # The name comes last, because it can have any width.
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for *cells, name in rows:
         click.echo("  ".join([*map(str.rjust, cells, widths), name]))

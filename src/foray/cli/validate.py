@@ -1,10 +1,6 @@
 """foray validate"""
 
-import os
-import re
-from collections.abc import Iterable
-from dataclasses import replace
-from itertools import count
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -17,24 +13,28 @@ from foray.cli.summary import first_line, say, say_lines
 from foray.errors import ForayError
 from foray.files import writing
 from foray.formats.compiled.judgement import Tiebreak
-from foray.formats.replay import Replay
+from foray.formats.replay import REPLAY_FILE, Replay
+from foray.game.basics import Team
 from foray.game.layout import Layout
 from foray.league.entries import trusted_entries
+from foray.league.file_names import file_names
 from foray.league.mazes import Mazes
-from foray.league.validation import OPPONENTS, Fate, MatchReport, PrivateReport, Report, Validation
+from foray.league.validation import OPPONENTS, Validation
+from foray.league.validation_report import REPORT_FILE, Fate, MatchReport, PrivateReport, Report
 from foray.loading.bot_spec import BotSpec
+from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
 
-MAX_FILE_NAME = 48
+REPORT_NAME = "report.json"
 
 
 @click.command("validate")
 @click.argument("bots", metavar="BOT...", nargs=-1)
 @roster_option
-@click.option("--out", type=Path, metavar="DIR", help="Write report.json and replays here; for many, in a folder each.")
+@click.option("--out", type=Path, metavar="DIR", help="Write report.json and replays here, in a folder each if many.")
 @click.option("--mazes", "private", type=MAZE_COUNT, metavar="N", help="Also play both sides of N private mazes.")
-@click.option("--against", multiple=True, metavar="BOT", help="Other opponents than the references, official first.")
-@league_options("Picks the private mazes.  [default: a random one, which is reported]")
+@click.option("--against", multiple=True, metavar="BOT", help="An opponent. It can be repeated; the first is official.")
+@league_options("The secret that picks the private mazes.  [default: a random one, which is printed]")
 def command(
     bots: tuple[str, ...],
     roster: Path | None,
@@ -47,35 +47,41 @@ def command(
     compile: bool,
     as_json: bool,
 ) -> None:
-    """Score submissions. Each plays Red in the canonical match against border-soldier, which is the official
-    outcome, and then against greedy-raider, fuel-probe and random.
+    """Score entries. Each plays Red in the canonical match against border-soldier, which gives the official
+    outcome. It then plays greedy-raider, fuel-probe and random, and one match as Blue.
 
-    A submission that is missing or does not load forfeits, and the exit status is still 0.
+    An entry that is missing or does not load forfeits, and the exit status is still 0.
 
     \b
     Examples:
       foray validate bot.py
-      foray validate submissions/*.zip --out reports --mazes 50 --seed 8675309
+      foray validate submissions/*.zip --out reports --mazes 50
     """
-    if mazes.seed is not None and not private:
+    if mazes.secret is not None and not private:
         raise click.UsageError("--seed picks the private mazes, so it needs --mazes")
     if private and any(isinstance(map.plan, Layout) for map in mazes.maps):
-        raise click.UsageError("--mazes needs a recipe, as a drawn map has only one maze")
-    submissions = read_entries(bots, roster, compile, runner.jobs)
-    if not submissions:
+        raise click.UsageError("--mazes needs a recipe, because a drawn map has only one maze")
+    entries = read_entries(bots, roster, compile, runner.jobs)
+    if not entries:
         raise click.UsageError("name a BOT, or give a --roster that does")
     opponents = trusted_entries([BotSpec.parse(bot) for bot in against or OPPONENTS], compile)
-    if mazes.seed is None:
-        mazes = replace(mazes, seed=int.from_bytes(os.urandom(8)))
-    validation = Validation(opponents, mazes, private or 0, runner, tiebreak)
-    is_batch = len(submissions) > 1 or roster is not None
-    folders = _file_names(entry.name for entry in submissions) if is_batch else [""]
-    reports = []
-    with progress_bar("Playing", validation.games_each * len(submissions)) as progress:
-        scored = validation.run(submissions, progress or (lambda done: None))
+    shipped = {bot.name for bot in opponents if isinstance(bot.spec.place, str)}
+    is_batch = len(entries) > 1 or roster is not None
+    folders = file_names(entry.name for entry in entries) if is_batch else [""]
+    replay_names = [f"{name}.json" for name in (*file_names(f"against-{bot.name}" for bot in opponents), "as-blue")]
+    if out is not None:
+        kinds = {REPORT_NAME: REPORT_FILE} | dict.fromkeys(replay_names, REPLAY_FILE)
+        outputs = ((out / folder / name, kind) for folder in folders for name, kind in kinds.items())
+        claim_outputs(*outputs, inputs=[roster, *(bot.spec.place for bot in (*entries, *opponents))])
+
+    validation, reports = Validation(opponents, mazes, private or 0, runner, tiebreak), []
+    with progress_bar("Playing", validation.matches_each * len(entries)) as progress:
+        scored = validation.run(entries, progress or (lambda done: None))
         for folder, (report, replays) in zip(folders, scored, strict=True):
             if out is not None:
-                _save(report, replays, out / folder)
+                _save_replays(report, replays, [out / folder / name for name in replay_names])
+                with writing(out / folder / REPORT_NAME) as file:
+                    file.write(msgspec.json.format(msgspec.json.encode(report.for_its_author(shipped))) + b"\n")
             reports.append(report)
     if as_json:
         click.echo(msgspec.json.encode(reports if is_batch else reports[0]))
@@ -84,31 +90,23 @@ def command(
             click.echo(nl=index > 0)
             _describe(report)
             if out is not None:
-                say("report", str(out / folder / "report.json"))
+                say("report", str(out / folder / REPORT_NAME))
+        if validation.drawn_secret is not None:
+            click.echo(nl=is_batch)
+            say("seed", f"{validation.drawn_secret}, which picked the private mazes. Keep it secret")
     if not all(report.is_complete for report in reports):
-        raise ForayError("some games did not finish, so not every score is complete")
+        raise ForayError("some matches did not finish, so not every score is complete")
 
 
-def _file_names(names: Iterable[str]) -> list[str]:
-    """A distinct file name for each, even where capitals make no difference."""
-    taken: dict[str, str] = {}
-    for name in names:
-        plain = chosen = re.sub(r"[^\w-]+", "-", name)[:MAX_FILE_NAME].strip("-") or "bot"
-        numbers = count(2)
-        while chosen.casefold() in taken:
-            chosen = f"{plain}-{next(numbers)}"
-        taken[chosen.casefold()] = chosen
-    return list(taken.values())
-
-
-def _save(report: Report, replays: list[Replay | None], folder: Path) -> None:
-    names = _file_names(f"against-{match.opponent}" for match in report.matches)
-    for match, replay, name in zip(report.matches, replays, names, strict=True):
-        if replay is not None:
-            match.replay = f"{name}.json"
-            replay.save(folder / match.replay)
-    with writing(folder / "report.json") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+def _save_replays(report: Report, replays: Sequence[Replay | None], paths: Sequence[Path]) -> None:
+    """Save the replays and name them in the report. The match as Blue is only a check, and is saved if it fails."""
+    for match, replay, path in zip(report.public_matches, replays, paths, strict=True):
+        if replay is not None and (match is not report.as_blue or match.outcome is Fate.FORFEIT):
+            match.replay = path.name
+            replay.save(path)
+        elif path.is_file():
+            # An earlier run left it, and it would contradict this report.
+            path.unlink()
 
 
 def _describe(report: Report) -> None:
@@ -117,29 +115,43 @@ def _describe(report: Report) -> None:
     say_lines("outcome", f"{official}\n{report.detail}")
     width = max(len(match.opponent) for match in report.matches)
     say_lines("matches", "\n".join(f"{match.opponent:<{width}}  {_summary(match)}" for match in report.matches))
-    if fuels := [match.fuel for match in report.matches if match.fuel is not None and match.fuel.peak]:
+    if (blue := report.as_blue) is not None:
+        say("as blue", f"{blue.opponent:<{width}}  {_summary(blue, Team.BLUE)}")
+    if fuels := [match.fuel for match in report.public_matches if match.fuel is not None and match.fuel.peak]:
         fuel = max(fuels, key=lambda fuel: fuel.peak)
         say("fuel", f"peak {fuel.peak:,} of {fuel.ceiling:,}, which leaves {fuel.headroom:.1%}")
     if report.private is not None:
         _describe_private(report.private)
+    say_lines("sound", _soundness(report))
 
 
-def _summary(match: MatchReport) -> str:
+def _soundness(report: Report) -> str:
+    if report.sound is not False:
+        return "yes" if report.sound else "not known, because some matches did not finish"
+    failed = next((match for match in report.public_matches if match.outcome is Fate.FORFEIT), None)
+    if failed is None:
+        return "no, it forfeits on a private maze"
+    if failed is report.matches[0]:
+        return "no, it forfeits the official match"
+    return f"no, it forfeits {'as Blue ' if failed is report.as_blue else ''}against {failed.opponent}\n{failed.detail}"
+
+
+def _summary(match: MatchReport, team: Team = Team.RED) -> str:
     if match.result is None:
         return f"{match.outcome}: {match.detail}"
     if match.outcome is Fate.FORFEIT:
         return f"forfeit at tick {match.result.ticks:,}, {match.reason}: {first_line(match.detail)}"
-    score = match.result.score
-    return f"{match.outcome:<4}  {score.red} to {score.blue}, {match.reason} after {match.result.ticks:,} ticks"
+    score = f"{match.result.score.of(team)} to {match.result.score.of(team.other)}"
+    return f"{match.outcome:<4}  {score}, {match.reason} after {match.result.ticks:,} ticks"
 
 
 def _describe_private(private: PrivateReport) -> None:
-    lines = [f"{private.mazes:,} mazes from the seed {private.seed}"]
+    lines = [f"{private.mazes:,} {'maze' if private.mazes == 1 else 'mazes'}"]
     if private.score is not None:
         lines.append(f"{private.score:.1%} of the points (95%: {private.low:.1%} to {private.high:.1%})")
     lines += [f"against {name}: {results}" for name, results in private.against.items()]
     if private.forfeits:
         lines.append(f"forfeits: {private.forfeits:,}")
     if private.unfinished:
-        lines.append(f"left out: {private.unfinished:,} mazes on which a game did not finish")
+        lines.append(f"left out: {private.unfinished:,} mazes on which a match did not finish")
     say_lines("private", "\n".join(lines))

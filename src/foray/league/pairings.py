@@ -22,7 +22,7 @@ def sampled(names: Sequence[str], opponents: int) -> list[Pairing]:
     """Everyone meets about that many others: their two neighbours at each of several round tables.
 
     A table joins all of the field up, which ratings need. Seats go by a hash of the name, so a newcomer
-    sits down between two others and causes no games but its own.
+    sits down between two others and causes no matches but its own.
     """
     if opponents >= len(names) - 1:
         return round_robin(names)
@@ -34,6 +34,6 @@ def sampled(names: Sequence[str], opponents: int) -> list[Pairing]:
 
 
 def _tidy(pairings: Iterable[Pairing]) -> list[Pairing]:
-    """Each once, whatever the order of the entries, and mixed so that the first games foretell the whole run's time."""
+    """Each pairing once, whatever the order of the entries. They are shuffled, so that the first ones are typical."""
     distinct = {(min(pairing), max(pairing)) for pairing in pairings}
     return sorted(distinct, key=lambda pairing: (crc32(repr(pairing).encode()), pairing))

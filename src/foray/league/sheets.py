@@ -1,43 +1,52 @@
-"""A tournament's standings and games as CSV files."""
+"""A tournament's standings and matches as CSV files."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from foray.files import writing
-from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
+from foray.league.public import PublicMatch
 from foray.league.standings import COLUMNS, Standing
-from foray.league.store import StoredMatch
+from foray.outputs import FileKind, starts_like
 
-GAME_COLUMNS = (
+STANDINGS_FILE, MATCHES_FILE = "standings.csv", "games.csv"
+MATCH_COLUMNS = (
     *("game", "red", "blue", "map", "seed", "winner", "by"),
     *("red_score", "blue_score", "ticks", "red_fuel", "blue_fuel"),
 )
+# A sheet to which somebody has added a column is theirs, and no longer ours to replace.
+SHEETS = {
+    name: FileKind(f"a sheet of {what}", starts_like(",".join(columns).encode() + rb"\r?\n"))
+    for name, what, columns in ((STANDINGS_FILE, "standings", COLUMNS), (MATCHES_FILE, "matches", MATCH_COLUMNS))
+}
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def write_sheets(folder: Path, standings: Sequence[Standing], games: Iterable[StoredMatch], tiebreak: Tiebreak) -> None:
-    ranked = ([rank, *standing.row().values()] for rank, standing in enumerate(standings, 1))
-    _write(folder / "standings.csv", ("rank", *COLUMNS), ranked)
-    _write(folder / "games.csv", GAME_COLUMNS, (game_row(game, tiebreak) for game in games))
+def write_sheets(folder: Path, standings: Sequence[Standing], matches: Iterable[PublicMatch]) -> None:
+    _write(folder / STANDINGS_FILE, COLUMNS, (standing.row().values() for standing in standings))
+    _write(folder / MATCHES_FILE, MATCH_COLUMNS, map(_match_row, matches))
 
 
-def game_row(game: StoredMatch, tiebreak: Tiebreak) -> list[object]:
-    outcome, verdict = game.outcome, game.outcome.judged(tiebreak)
-    score, fuel = outcome.result.score, outcome.total_fuel
-    where = [
-        game.id,
-        game.participants.red,
-        game.participants.blue,
-        game.setup.map.id,
-        rng_seed_text(game.setup.rng_seed),
+def lists_match(folder: Path, id: str) -> bool:
+    """Whether the folder's sheet of matches has a row for this id."""
+    with suppress(OSError), (folder / MATCHES_FILE).open(encoding="utf-8", errors="replace") as file:
+        return any(line.startswith(f"{id},") for line in file)
+    return False
+
+
+def _match_row(match: PublicMatch) -> list[object]:
+    names, setup, result, fuel = match.participants, match.setup, match.result, match.total_fuel
+    return [
+        *(match.id, names.red, names.blue, setup.map.id, rng_seed_text(setup.rng_seed)),
+        *(match.verdict.winner, match.verdict.by, result.score.red, result.score.blue, result.ticks),
+        *(fuel.red, fuel.blue),
     ]
-    return [*where, verdict.winner, verdict.by, score.red, score.blue, outcome.result.ticks, fuel.red, fuel.blue]
 
 
-def _write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def _write(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     # The mark at the start is how Excel knows UTF-8.
     with writing(path) as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
         writer = csv.writer(text)

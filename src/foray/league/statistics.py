@@ -1,7 +1,7 @@
 """Elo, its interval and the sequential test, as pure functions of counts.
 
-`counts[i]` is how many trials scored `i / (len(counts) - 1)`. For pairs of games there are five counts: of 0, 0.5, 1,
-1.5 and 2 points. Trials are independent, which the two games of a pair are not.
+`counts[i]` is how many trials scored `i / (len(counts) - 1)`. For pairs of matches there are five counts: of 0, 0.5, 1,
+1.5 and 2 points. Trials are independent, which the two matches of a pair are not.
 """
 
 import math
@@ -13,6 +13,10 @@ from enum import StrEnum
 Z_95 = 1.959964
 # What a count of zero is taken as, so that every score is possible. fastchess uses the same.
 NEARLY_NEVER = 1e-3
+CAUTION = 0.5
+"""Each end of an interval is worked out as if this much of a further trial had gone wholly its way."""
+WELL_SEEN = 15
+"""The caution is halved once both the best and the worst score have been seen this often."""
 ROOT_STEPS = 2**44
 
 
@@ -28,8 +32,11 @@ def mean_score(counts: Sequence[float]) -> float:
     return sum(index * count for index, count in enumerate(counts)) / (len(counts) - 1) / sum(counts)
 
 
-def log_likelihood(counts: Sequence[int], score: float) -> float:
-    """That of the likeliest distribution whose mean is `score`, up to a constant (Van den Bergh's generalised SPRT)."""
+def log_likelihood(counts: Sequence[float], score: float) -> float:
+    """How likely the counts are if the true mean is `score`, as a logarithm and up to a constant.
+
+    It takes the likeliest distribution that has this mean, as Van den Bergh's generalised SPRT does.
+    """
     terms = [(count or NEARLY_NEVER, index / (len(counts) - 1) - score) for index, count in enumerate(counts)]
 
     def is_past(multiplier: float) -> bool:
@@ -40,20 +47,20 @@ def log_likelihood(counts: Sequence[int], score: float) -> float:
 
 
 def score_interval(counts: Sequence[int]) -> tuple[float, float]:
-    """The 95% likelihood interval of the mean score. Unlike a normal one, it has a width when all trials agree."""
-    score = mean_score(counts)
+    """The 95% likelihood interval of the mean score. It holds for a few trials too, and when all of them agree."""
+    return _lowest_score(counts), 1 - _lowest_score(counts[::-1])
 
-    def is_inside(mean: float) -> bool:
-        return log_likelihood(counts, mean) > -(Z_95**2) / 2
 
-    low = _turning_point(is_inside, 0, score) if score > 0 else 0.0
-    high = _turning_point(lambda mean: not is_inside(mean), score, 1) if score < 1 else 1.0
-    return low, high
+def _lowest_score(counts: Sequence[int]) -> float:
+    if not any(counts[1:]):
+        return 0.0
+    cautious = [counts[0] + CAUTION / (1 + (min(counts[0], counts[-1]) / WELL_SEEN) ** 2), *counts[1:]]
+    return _turning_point(lambda mean: log_likelihood(cautious, mean) > -(Z_95**2) / 2, 0, mean_score(cautious))
 
 
 @dataclass(frozen=True, slots=True)
 class Elo:
-    """An Elo difference and its 95% interval. An end is None if the games set no bound on that side."""
+    """An Elo difference and its 95% interval. An end is None if the matches set no bound on that side."""
 
     estimate: float
     low: float | None
@@ -76,7 +83,15 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Sprt:
-    """A test between two Elo differences. It errs at the rate `alpha` if `elo0` is true, and `beta` if `elo1` is."""
+    """A sequential test, which decides between two Elo differences as soon as the matches allow.
+
+    It errs at the rate `alpha` if `elo0` is true, and at the rate `beta` if `elo1` is. Here 60 pairs of matches were
+    split, the new bot won both matches in 40 pairs, and it lost both in 5:
+
+    >>> test = Sprt(elo0=0, elo1=20)
+    >>> print(test.decide(test.llr([5, 0, 60, 0, 40])))
+    better
+    """
 
     elo0: float = 0
     elo1: float = 20

@@ -1,200 +1,165 @@
-"""A tournament's SQLite file: every game ever played into it, and the entries and fixtures of the latest run."""
+"""A tournament's store: every match ever played into its folder, and the ids that they were given."""
 
-import hashlib
 import sqlite3
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, get_type_hints
 
 import msgspec
 
-from foray.errors import ForayError
+from foray.formats.compiled.judgement import PublicForfeit, Tiebreak
 from foray.formats.compiled.limits import Limits
-from foray.formats.maps import Map
+from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
-from foray.game.generator import MazeParameters
-from foray.game.layout import Layout
+from foray.game.basics import Team
 from foray.game.replay import Participants
+from foray.league import store_file
+from foray.league.public import MissingMatch, PublicMatch
+from foray.league.store_format import Listing, MatchRow, StoredEntry, as_json, hashed, put
+from foray.league.store_repair import Row
+from foray.league.stored_setup import StoredSetup
 from foray.pool.jobs import Fixture
 from foray.pool.outcome import Outcome, PlayedMatch
-from foray.versions import versions
+from foray.versions import RESULTS_VERSION
 
-FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Fray")
 ID_DIGITS = 15
 """They follow a letter, so that no spreadsheet takes an id for a number."""
 SETUPS_KEPT = 256
-
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (key TEXT PRIMARY KEY, red TEXT, blue TEXT, terms TEXT, outcome TEXT, moves BLOB);
-CREATE TABLE terms (key TEXT PRIMARY KEY, setup TEXT, limits TEXT, engine TEXT);
-CREATE TABLE entries (name TEXT PRIMARY KEY, entry TEXT);
-CREATE TABLE fixtures (number INTEGER PRIMARY KEY, id TEXT, red TEXT, blue TEXT, game TEXT);
+FIXTURES = """
+DROP TABLE IF EXISTS temp.fixtures;
+CREATE TEMP TABLE fixtures (number INTEGER PRIMARY KEY, red TEXT, blue TEXT, game TEXT, terms TEXT, id TEXT);
 CREATE INDEX fixtures_by_id ON fixtures (id);
 CREATE INDEX fixtures_by_red ON fixtures (red);
 CREATE INDEX fixtures_by_blue ON fixtures (blue);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
 """
-PLAYED = "SELECT number, id, f.red, f.blue, terms, outcome, game FROM fixtures f JOIN games ON key = game"
+PLAYED = "FROM fixtures f JOIN games ON key = game"
+UNPLAYED = "FROM fixtures f WHERE game NOT IN (SELECT key FROM games)"
+OF_ONE_ENTRY = "(f.red = ?1 OR f.blue = ?1)"
 
 
 @dataclass(frozen=True, slots=True)
-class StoredEntry:
-    """How an entrant was named on the command line, with an absolute path, and what that held."""
+class Terms:
+    """Everything but the bots that a match depends on. The version is None for a match from Foray 0.1.0."""
 
-    bot: bytes
-    sha256: str
-    is_compiled: bool
-
-
-@dataclass(frozen=True, slots=True)
-class StoredMatch:
-    """A fixture of the latest run that has been played. Its `id` is the same in every run that has it."""
-
-    number: int
-    id: str
-    participants: Participants
     setup: Setup
     limits: Limits
-    outcome: Outcome
-    key: str
+    results_version: int | None
+
+    @staticmethod
+    def read(row: Row) -> "Terms":
+        setup, limits = msgspec.json.decode(row[1], type=StoredSetup), msgspec.json.decode(row[2], type=Limits)
+        # Foray 0.1.0 had a long hash of its sources here.
+        return Terms(setup.setup(), limits, int(row[3]) if len(row[3]) < 10 else None)
+
+    def replay(self, match: PlayedMatch, participants: Participants, tiebreak: Tiebreak) -> Replay:
+        return match.replay(self.setup, participants, self.limits, tiebreak, self.results_version)
 
 
 class Store:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        self._terms = lru_cache(SETUPS_KEPT)(self._read_terms)
-        self._latest: tuple[Setup | None, Limits | None, str] = None, None, ""
+    """The store while a run adds to it. Call `plan`, `add` what is missing, and call `finish` before reading."""
 
-    def plan(self, entries: dict[str, StoredEntry], fixtures: Iterable[Fixture], limits: Limits) -> None:
-        """Make these the latest run."""
+    def __init__(self, database: sqlite3.Connection, limits: Limits, tiebreak: Tiebreak) -> None:
+        self._database = database
+        self._limits = limits
+        self.tiebreak = tiebreak
+        self._terms = lru_cache(SETUPS_KEPT)(self._read_terms)
+        self._latest: tuple[Setup | None, str] = None, ""
+
+    def setting(self, key: str) -> str | None:
+        row = self._database.execute("SELECT value FROM settings WHERE key = ?", [key]).fetchone()
+        return None if row is None else str(row[0])
+
+    def remember(self, key: str, value: str) -> None:
+        put(self._database, "settings", (key, value))
+
+    def plan(self, fixtures: Iterable[Fixture]) -> None:
+        """Say which matches this run consists of."""
+        self._database.executescript(FIXTURES)
         with self._database as database:
             database.execute("BEGIN")
-            database.execute("DELETE FROM entries")
-            database.execute("DELETE FROM fixtures")
-            database.executemany("INSERT INTO entries VALUES (?, ?)", [(n, _json(e)) for n, e in entries.items()])
             for fixture in fixtures:
-                key, red, blue = self._key(fixture, limits), fixture.red.name, fixture.blue.name
-                row = fixture.number, "g" + _hash(key, red, blue)[:ID_DIGITS], red, blue, key
-                database.execute("INSERT INTO fixtures VALUES (?, ?, ?, ?, ?)", row)
+                row = fixture.number, fixture.red.name, fixture.blue.name, *self._keys(fixture)
+                database.execute("INSERT INTO fixtures VALUES (?, ?, ?, ?, ?, NULL)", row)
 
     def unplayed(self) -> int:
-        """How many fixtures have no game yet."""
-        query = "SELECT count(*) FROM fixtures WHERE game NOT IN (SELECT key FROM games)"
-        return int(self._database.execute(query).fetchone()[0])
+        """How many of the run's matches have no result yet."""
+        return int(self._database.execute(f"SELECT count(*) {UNPLAYED}").fetchone()[0])
 
-    def has(self, fixture: Fixture, limits: Limits) -> bool:
-        return bool(
-            self._database.execute("SELECT 1 FROM games WHERE key = ?", [self._key(fixture, limits)]).fetchone()
-        )
+    def has(self, fixture: Fixture) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM games WHERE key = ?", self._keys(fixture)[:1]).fetchone())
 
-    def add(self, fixture: Fixture, limits: Limits, game: PlayedMatch) -> None:
-        """Once this returns, the game outlives the process."""
-        red, blue, terms = fixture.red.key, fixture.blue.key, self._terms_key(fixture.setup, limits)
-        row = self._key(fixture, limits), red, blue, terms, _json(game.outcome), game.packed_moves
-        self._database.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", row)
+    def add(self, fixture: Fixture, match: PlayedMatch) -> None:
+        """Once this returns, the match outlives the process."""
+        row = MatchRow.of(fixture.red.key, fixture.blue.key, self._keys(fixture)[1], match.outcome, match.packed_moves)
+        put(self._database, "games", row)
 
-    def entry(self, name: str) -> StoredEntry:
-        (text,) = self._database.execute("SELECT entry FROM entries WHERE name = ?", [name]).fetchone()
-        return msgspec.json.decode(text, type=StoredEntry)
+    def finish(self, entries: Mapping[str, StoredEntry]) -> None:
+        """Give each of the run's played matches its id, by which `take_out` finds it from now on."""
+        self._database.create_function("match_id", 3, lambda *facts: "g" + hashed(*facts)[:ID_DIGITS])
+        with self._database as database:
+            database.execute("BEGIN")
+            id_of_fixture = "SELECT match_id(fingerprint, fixtures.red, fixtures.blue) FROM games WHERE key = game"
+            database.execute(f"UPDATE fixtures SET id = ({id_of_fixture})")
+            for id, key, red, blue in database.execute("SELECT id, game, red, blue FROM fixtures WHERE id NOT NULL"):
+                listing = Listing(red, blue, entries[red], entries[blue], self.tiebreak)
+                put(database, "listings", (id, key, as_json(listing)))
 
-    def games(self, of: str | None = None) -> Iterator[StoredMatch]:
-        """All of them in order, or those of the entry of that name."""
-        return self._select("") if of is None else self._select("WHERE f.red = ?1 OR f.blue = ?1", of)
+    def matches(self, of: str | None = None) -> Iterator[PublicMatch]:
+        """The run's played matches in order, or those of the entry of that name."""
+        for number, id, participants, terms, outcome in self._played(of):
+            forfeits = [PublicForfeit(forfeit.team, forfeit.reason) for forfeit in outcome.forfeits]
+            facts = outcome.result, outcome.judged(self.tiebreak), forfeits, outcome.peak_fuel, outcome.total_fuel
+            yield PublicMatch(number, id, participants, self._terms(terms).setup, *facts)
+
+    def missing(self, of: str | None = None) -> Iterator[MissingMatch]:
+        """The run's unfinished matches in order, or those of the entry of that name."""
+        for red, blue, terms in self._select(f"SELECT red, blue, terms {UNPLAYED}", of):
+            yield MissingMatch(Participants(red, blue), self._terms(terms).setup.map.id)
 
     def lists(self, id: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM fixtures WHERE id = ?", [id]).fetchone())
 
-    def game(self, id: str) -> StoredMatch | None:
-        return next(self._select("WHERE id = ?", id), None)
+    def replay(self, match: PublicMatch) -> Replay:
+        query = f"SELECT f.terms, outcome, moves {PLAYED} WHERE number = ?"
+        terms, outcome, moves = self._database.execute(query, [match.number]).fetchone()
+        played = PlayedMatch(msgspec.json.decode(outcome, type=Outcome), moves)
+        return self._terms(terms).replay(played, match.participants, self.tiebreak)
 
-    def replay(self, game: StoredMatch) -> Replay:
-        (moves,) = self._database.execute("SELECT moves FROM games WHERE key = ?", [game.key]).fetchone()
-        return PlayedMatch(game.outcome, moves).replay(game.setup, game.participants)
+    def forfeits(self, of: str) -> Iterator[tuple[str, str, Forfeit]]:
+        """The id, the opponent and the forfeit for each match that this entry forfeited. They are private to it."""
+        for _, id, participants, _, outcome in self._played(of):
+            team = Team.RED if participants.red == of else Team.BLUE
+            if forfeit := outcome.forfeit_of(team):
+                yield id, participants.of(team.other), forfeit
 
-    def _select(self, where: str, *values: str) -> Iterator[StoredMatch]:
-        for number, id, red, blue, terms, text, key in self._database.execute(f"{PLAYED} {where} ORDER BY 1", values):
-            outcome = msgspec.json.decode(text, type=Outcome)
-            yield StoredMatch(number, id, Participants(red, blue), *self._terms(terms), outcome, key)
+    def _played(self, of: str | None) -> Iterator[tuple[int, str, Participants, str, Outcome]]:
+        query = f"SELECT number, id, f.red, f.blue, f.terms, outcome {PLAYED}"
+        for number, id, red, blue, terms, outcome in self._select(query, of):
+            yield number, id, Participants(red, blue), terms, msgspec.json.decode(outcome, type=Outcome)
 
-    def _key(self, fixture: Fixture, limits: Limits) -> str:
-        return _hash(fixture.red.key, fixture.blue.key, self._terms_key(fixture.setup, limits))
+    def _select(self, query: str, of: str | None) -> sqlite3.Cursor:
+        if of is None:
+            return self._database.execute(f"{query} ORDER BY number")
+        return self._database.execute(f"{query} AND {OF_ONE_ENTRY} ORDER BY number", [of])
 
-    def _terms_key(self, setup: Setup, limits: Limits) -> str:
-        """Names all that a game depends on but the bots, and stores that. Games come a maze at a time."""
-        if self._latest[0] is not setup or self._latest[1] is not limits:
-            terms = _json(setup), _json(limits), versions()["engine"]
-            self._latest = setup, limits, _hash(*terms)
-            self._database.execute("INSERT OR IGNORE INTO terms VALUES (?, ?, ?, ?)", (self._latest[2], *terms))
-        return self._latest[2]
+    def _keys(self, fixture: Fixture) -> tuple[str, str]:
+        """The keys of a match and of its terms. New terms are stored, and they come a maze at a time."""
+        if self._latest[0] is not fixture.setup:
+            terms = as_json(StoredSetup.of(fixture.setup)), as_json(self._limits), str(RESULTS_VERSION)
+            self._latest = fixture.setup, hashed(*terms)
+            if not self._database.execute("SELECT 1 FROM terms WHERE key = ?", self._latest[1:]).fetchone():
+                put(self._database, "terms", (self._latest[1], *terms))
+        return hashed(fixture.red.key, fixture.blue.key, self._latest[1]), self._latest[1]
 
-    def _read_terms(self, key: str) -> tuple[Setup, Limits]:
-        setup, limits = self._database.execute("SELECT setup, limits FROM terms WHERE key = ?", [key]).fetchone()
-        return _read_setup(msgspec.json.decode(setup)), msgspec.json.decode(limits, type=Limits)
+    def _read_terms(self, key: str) -> Terms:
+        return Terms.read(self._database.execute("SELECT * FROM terms WHERE key = ?", [key]).fetchone())
 
 
 @contextmanager
-def open_store(folder: Path, *, create: bool) -> Iterator[Store]:
-    """The store of a tournament's folder, which no other process can use meanwhile."""
-    path = folder / FILE_NAME
-    if create:
-        folder.mkdir(parents=True, exist_ok=True)
-    elif not path.is_file():
-        raise ForayError(f"{folder}: not a tournament's folder: it has no {FILE_NAME}")
-    try:
-        with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as database:
-            _prepare(database, path)
-            yield Store(database)
-    except sqlite3.Error as error:
-        is_busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-        raise ForayError(f"{path}: {'another command is using it' if is_busy else error}") from None
-    except (msgspec.DecodeError, zlib.error) as error:
-        raise ForayError(f"{path}: it is damaged: {error}") from None
-
-
-def _prepare(database: sqlite3.Connection, path: Path) -> None:
-    database.execute("PRAGMA locking_mode = EXCLUSIVE")
-    query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
-    application, version, tables = database.execute(query).fetchone()
-    if tables and application != APPLICATION_ID:
-        raise ForayError(f"{path}: not a file of Foray's results")
-    if tables and version != FORMAT_VERSION:
-        raise ForayError(f"{path}: it has format version {version}, and this Foray reads version {FORMAT_VERSION}")
-    # A commit then needs no wait for the disk, and still survives the death of the process.
-    database.execute("PRAGMA journal_mode = WAL")
-    database.execute("PRAGMA synchronous = NORMAL")
-    if not tables:
-        database.executescript(SCHEMA)
-
-
-def _read_setup(fields: dict[str, Any]) -> Setup:
-    # msgspec cannot choose between the two kinds of plan.
-    map = fields.pop("map")
-    if "seed" in fields:
-        fields["rng_seed"] = fields.pop("seed")
-    plan = msgspec.convert(map["plan"], Layout) if "walls" in map["plan"] else MazeParameters(**map["plan"])
-    kinds = _setup_types()
-    others = {name: msgspec.convert(value, kinds[name]) for name, value in fields.items()}
-    return Setup(map=Map(**map | {"plan": plan}), **others)
-
-
-@cache
-def _setup_types() -> dict[str, Any]:
-    return get_type_hints(Setup)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _hash(*parts: str) -> str:
-    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:32]
+def open_store(folder: Path, limits: Limits, tiebreak: Tiebreak) -> Iterator[Store]:
+    """Open a folder's store for a run. No other process can use it meanwhile."""
+    with store_file.updating(folder) as database:
+        yield Store(database, limits, tiebreak)

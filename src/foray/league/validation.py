@@ -1,174 +1,138 @@
-"""A submission's official score, and its score on private mazes."""
+"""Giving each entry its official score, and its score on private mazes."""
 
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 from itertools import count, islice
+from warnings import warn
 
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Ground, Tiebreak, Verdict
 from foray.formats.maps import rng_seed_text
-from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.game.basics import Team
-from foray.game.outcome import Result
 from foray.league.entries import Entry
-from foray.league.matches import Results, half_points
 from foray.league.mazes import Mazes
+from foray.league.points import Results, half_points
 from foray.league.statistics import mean_score, score_interval
+from foray.league.stored_setup import StoredMap, StoredSetup
+from foray.league.validation_report import (
+    REPORT_VERSION,
+    Conditions,
+    Fate,
+    FuelReport,
+    MatchReport,
+    PrivateReport,
+    Report,
+)
 from foray.pool.jobs import Fixture, both_sides
 from foray.pool.outcome import PlayedMatch, Unfinished
 from foray.pool.runner import Played, Runner
-from foray.versions import versions
+from foray.versions import RESULTS_VERSION, versions
 
-REPORT_VERSION = 1
 OPPONENTS = ("border-soldier", "greedy-raider", "fuel-probe", "random")
 """The match against the first is the official one."""
 
 
-class Fate(StrEnum):
-    WIN = "win"
-    LOSS = "loss"
-    DRAW = "draw"
-    FORFEIT = "forfeit"
-    UNFINISHED = "unfinished"
-
-
-@dataclass(frozen=True, slots=True)
-class FuelReport:
-    peak: int
-    total: int
-    ceiling: int
-    headroom: float
-    """The share of the ceiling that the heaviest tick left."""
-
-
-@dataclass(slots=True)
-class MatchReport:
-    """A public match, in which the submission is Red. `reason` is the verdict's ground, or that of its forfeit."""
-
-    opponent: str
-    outcome: Fate
-    reason: Ground | Reason | None
-    detail: str = ""
-    result: Result | None = None
-    fuel: FuelReport | None = None
-    replay: str | None = None
-
-
-@dataclass(slots=True)
-class PrivateReport:
-    """The share of the points over all opponents, with its 95% interval. Only mazes that were finished count."""
-
-    seed: str
-    mazes: int = 0
-    score: float | None = None
-    low: float | None = None
-    high: float | None = None
-    forfeits: int = 0
-    unfinished: int = 0
-    against: dict[str, Results] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class Report:
-    """`outcome`, `reason` and `detail` are those of the first match."""
-
-    version: int
-    name: str
-    outcome: Fate
-    reason: Ground | Reason | None
-    detail: str
-    matches: list[MatchReport]
-    private: PrivateReport | None
-    reproduce: dict[str, object]
-
-    @property
-    def is_complete(self) -> bool:
-        unfinished = any(match.outcome is Fate.UNFINISHED for match in self.matches)
-        return not unfinished and not (self.private and self.private.unfinished)
-
-
 class Validation:
-    """The public matches are on the first map's own maze. `mazes.seed` picks the private ones."""
+    """An entry plays Red against each opponent and Blue against the first, on the first map's own maze.
+
+    It then plays both sides of `private` mazes of each map against each opponent. `mazes.secret` picks those.
+    """
 
     def __init__(
         self, opponents: Sequence[Entry], mazes: Mazes, private: int, runner: Runner, tiebreak: Tiebreak
     ) -> None:
+        secret = secrets.randbits(64) if mazes.secret is None else mazes.secret
+        self.drawn_secret = rng_seed_text(secret) if private and mazes.secret is None else None
         self._opponents = opponents
-        self._mazes = mazes
+        self._mazes = replace(mazes, secret=secret, purpose="validate")
         self._per_recipe = private
-        self._venue = runner
+        self._runner = runner
         self._tiebreak = tiebreak
-        self._public = next(replace(mazes, seed=None).setups())
+        self._public = next(replace(mazes, secret=None).setups())
         self._private_mazes = mazes.count(private) if private else 0
-        self.games_each = len(opponents) * (1 + 2 * self._private_mazes)
+        self.matches_each = len(opponents) * (1 + 2 * self._private_mazes) + 1
 
     def run(
-        self, submissions: Sequence[Entry], progress: Callable[[int], None]
+        self, entries: Sequence[Entry], progress: Callable[[int], None]
     ) -> Iterator[tuple[Report, list[Replay | None]]]:
-        """Each submission's report as soon as it is ready, with the replays of its public matches."""
-        with closing(self._venue.play_in_order(self._fixtures(submissions))) as played:
-            games = (self._checked(*game, progress) for game in played)
-            for submission in submissions:
-                public = list(islice(games, len(self._opponents)))
-                matches = [self._match_report(*game) for game in public]
-                private = self._private_report(submission, games) if self._private_mazes else None
-                official = matches[0].outcome, matches[0].reason, matches[0].detail
-                report = Report(REPORT_VERSION, submission.name, *official, matches, private, self._terms(submission))
-                yield report, [_replay(*game) for game in public]
+        """Each entry's report as soon as it is ready, with a replay for each of its `public_matches`."""
+        with closing(self._runner.play_in_order(self._fixtures(entries))) as everything:
+            played = (self._checked(match, len(entries) > 1, progress) for match in everything)
+            for entry in entries:
+                public = list(islice(played, len(self._opponents) + 1))
+                *as_red, as_blue = matches = [self._match_report(entry, *match) for match in public]
+                private = self._private_report(entry, played) if self._private_mazes else None
+                official, conditions = (as_red[0].outcome, as_red[0].reason, as_red[0].detail), self._conditions(entry)
+                report = Report(REPORT_VERSION, entry.name, *official, as_red, private, conditions, as_blue=as_blue)
+                if any(match.outcome is Fate.FORFEIT for match in matches) or (private and private.forfeits):
+                    report = replace(report, sound=False)
+                elif report.is_complete:
+                    report = replace(report, sound=True)
+                yield report, [self._replay(*match) for match in public]
 
-    def _fixtures(self, submissions: Sequence[Entry]) -> Iterator[Fixture]:
-        for index, submission in enumerate(submissions):
-            start = index * self.games_each
-            for number, opponent in enumerate(self._opponents, start):
-                yield Fixture(number, submission, opponent, self._public)
-            numbers = count(start + len(self._opponents), 2)
-            # Maze 0 is the seed's own, which could be the public one.
-            for setup in self._mazes.setups(self._per_recipe, first=1):
+    def _fixtures(self, entries: Sequence[Entry]) -> Iterator[Fixture]:
+        for index, entry in enumerate(entries):
+            start = index * self.matches_each
+            sides = [*((entry, opponent) for opponent in self._opponents), (self._opponents[0], entry)]
+            for number, (red, blue) in enumerate(sides, start):
+                yield Fixture(number, red, blue, self._public)
+            numbers = count(start + len(sides), 2)
+            for setup in self._mazes.setups(self._per_recipe):
                 for opponent in self._opponents:
-                    yield from both_sides(next(numbers), submission, opponent, setup)
+                    yield from both_sides(next(numbers), entry, opponent, setup)
 
-    def _checked(self, fixture: Fixture, game: PlayedMatch | Unfinished, progress: Callable[[int], None]) -> Played:
+    def _checked(self, played: Played, has_other_entries: bool, progress: Callable[[int], None]) -> Played:
         """A win over a broken opponent would be no score."""
+        fixture, match = played
         progress(fixture.number + 1)
-        forfeits = game.outcome.forfeits if isinstance(game, PlayedMatch) else []
-        for forfeit in forfeits:
-            side = fixture.of(forfeit.team)
-            is_opponent = any(side is opponent for opponent in self._opponents)
-            if is_opponent and (forfeit.reason is Reason.LOAD or len(forfeits) == 1):
-                raise ForayError(f"the opponent {side.name} is broken, so there is no score: {_explained(forfeit)}")
-        return fixture, game
+        if isinstance(match, Unfinished):
+            warn(f"a match did not finish: {match.cause}", stacklevel=1)
+            # The cause may name a path on this machine, which is not for a report.
+            return fixture, Unfinished("the machine could not finish this match")
+        for forfeit in match.outcome.forfeits:
+            bot, is_unloadable = fixture.of(forfeit.team), forfeit.reason is Reason.LOAD
+            is_opponent = any(bot is opponent for opponent in self._opponents)
+            if is_opponent and (is_unloadable or len(match.outcome.forfeits) == 1):
+                problem = f"the opponent {bot.name} is broken, so there is no score"
+                explained = f"{problem}: it forfeits at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}"
+                if is_unloadable or not has_other_entries:
+                    raise ForayError(explained)
+                # This entry may have brought the forfeit about, and must not stop the others from being scored.
+                warn(f"against {fixture.of(forfeit.team.other).name}, {explained}", stacklevel=1)
+                return fixture, Unfinished(problem)
+        return played
 
-    def _match_report(self, fixture: Fixture, game: PlayedMatch | Unfinished) -> MatchReport:
-        if isinstance(game, Unfinished):
-            return MatchReport(fixture.blue.name, Fate.UNFINISHED, None, game.cause)
-        outcome, ceiling = game.outcome, self._venue.limits.fuel_per_tick
-        peak, verdict = outcome.peak_fuel.red, outcome.judged(self._tiebreak)
-        fuel = FuelReport(peak, outcome.total_fuel.red, ceiling, round(1 - peak / ceiling, 6))
-        if forfeit := outcome.forfeit_of(Team.RED):
-            return MatchReport(fixture.blue.name, Fate.FORFEIT, forfeit.reason, forfeit.detail, outcome.result, fuel)
-        fate = (Fate.LOSS, Fate.DRAW, Fate.WIN)[half_points(verdict, Team.RED)]
-        return MatchReport(fixture.blue.name, fate, verdict.by, "", outcome.result, fuel)
+    def _match_report(self, entry: Entry, fixture: Fixture, match: PlayedMatch | Unfinished) -> MatchReport:
+        team = Team.RED if fixture.red is entry else Team.BLUE
+        opponent = fixture.of(team.other).name
+        if isinstance(match, Unfinished):
+            return MatchReport(opponent, Fate.UNFINISHED, None, match.cause)
+        outcome, ceiling = match.outcome, self._runner.limits.fuel_per_tick
+        peak, verdict = outcome.peak_fuel.of(team), outcome.judged(self._tiebreak)
+        fuel = FuelReport(peak, outcome.total_fuel.of(team), ceiling, round(1 - peak / ceiling, 6))
+        if forfeit := outcome.forfeit_of(team):
+            return MatchReport(opponent, Fate.FORFEIT, forfeit.reason, forfeit.detail, outcome.result, fuel)
+        fate = (Fate.LOSS, Fate.DRAW, Fate.WIN)[half_points(verdict, team)]
+        return MatchReport(opponent, fate, verdict.by, "", outcome.result, fuel)
 
-    def _private_report(self, submission: Entry, games: Iterator[Played]) -> PrivateReport:
-        assert self._mazes.seed is not None
-        report, games_a_maze = PrivateReport(rng_seed_text(self._mazes.seed)), 2 * len(self._opponents)
-        counts = [0] * (2 * games_a_maze + 1)
+    def _private_report(self, entry: Entry, played: Iterator[Played]) -> PrivateReport:
+        report, matches_a_maze = PrivateReport(self.drawn_secret), 2 * len(self._opponents)
+        counts = [0] * (2 * matches_a_maze + 1)
         for _ in range(self._private_mazes):
-            finished = [
-                (fixture, game) for fixture, game in islice(games, games_a_maze) if isinstance(game, PlayedMatch)
-            ]
-            if len(finished) < games_a_maze:
+            on_maze = islice(played, matches_a_maze)
+            finished = [(fixture, match) for fixture, match in on_maze if isinstance(match, PlayedMatch)]
+            if len(finished) < matches_a_maze:
                 report.unfinished += 1
                 continue
             points = 0
-            for fixture, game in finished:
-                team = Team.RED if fixture.red is submission else Team.BLUE
-                verdict = game.outcome.judged(self._tiebreak)
-                if game.outcome.forfeit_of(team):
+            for fixture, match in finished:
+                team = Team.RED if fixture.red is entry else Team.BLUE
+                verdict = match.outcome.judged(self._tiebreak)
+                if match.outcome.forfeit_of(team):
                     report.forfeits += 1
                     verdict = Verdict(team.other, Ground.FORFEIT)
                 report.against.setdefault(fixture.of(team.other).name, Results()).add(verdict, team)
@@ -179,22 +143,19 @@ class Validation:
             report.score, report.low, report.high = (round(x, 4) for x in (mean_score(counts), *score_interval(counts)))
         return report
 
-    def _terms(self, submission: Entry) -> dict[str, object]:
-        """All that the report depends on."""
-        return {
-            "sha256": submission.key,
-            "opponents": {opponent.name: opponent.key for opponent in self._opponents},
-            "setup": self._public,
-            "maps": self._mazes.maps,
-            "limits": self._venue.limits,
-            "tiebreak": self._tiebreak,
-            "versions": versions(),
-        }
+    def _conditions(self, entry: Entry) -> Conditions:
+        return Conditions(
+            sha256=entry.key,
+            python_build=None,
+            opponents={opponent.name: opponent.key for opponent in self._opponents},
+            setup=StoredSetup.of(self._public),
+            maps=list(map(StoredMap.of, self._mazes.maps)),
+            limits=self._runner.limits,
+            tiebreak=self._tiebreak,
+            versions=versions(),
+        )
 
-
-def _replay(fixture: Fixture, game: PlayedMatch | Unfinished) -> Replay | None:
-    return game.replay(fixture.setup, fixture.participants) if isinstance(game, PlayedMatch) else None
-
-
-def _explained(forfeit: Forfeit) -> str:
-    return f"it forfeits at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}"
+    def _replay(self, fixture: Fixture, match: PlayedMatch | Unfinished) -> Replay | None:
+        if isinstance(match, Unfinished):
+            return None
+        return match.replay(fixture.setup, fixture.participants, self._runner.limits, self._tiebreak, RESULTS_VERSION)

@@ -3,7 +3,8 @@
 import zlib
 from dataclasses import dataclass, field
 
-from foray.formats.compiled.judgement import Ground, Tiebreak, Verdict
+from foray.formats.compiled.judgement import Tiebreak, Verdict, judge
+from foray.formats.compiled.limits import Limits
 from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
@@ -24,8 +25,7 @@ class Outcome:
     total_fuel: Tally
 
     def judged(self, tiebreak: Tiebreak) -> Verdict:
-        level = tiebreak is Tiebreak.DRAW and self.verdict.by is Ground.EFFICIENCY
-        return Verdict(None, Ground.DRAW) if level else self.verdict
+        return judge(self.result.winner, self.result.ended, self.total_fuel, tiebreak)
 
     def forfeit_of(self, team: Team) -> Forfeit | None:
         return next((forfeit for forfeit in self.forfeits if forfeit.team is team), None)
@@ -45,8 +45,21 @@ class PlayedMatch:
         outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
         return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1))
 
-    def replay(self, setup: Setup, participants: Participants) -> Replay:
-        return Replay.of(setup, participants, zlib.decompress(self.packed_moves), self.outcome.result)
+    def replay(
+        self, setup: Setup, participants: Participants, limits: Limits, tiebreak: Tiebreak, results_version: int | None
+    ) -> Replay:
+        """The replay, with the verdict that this tiebreak gives."""
+        return Replay.of(
+            setup,
+            participants,
+            zlib.decompress(self.packed_moves),
+            self.outcome.result,
+            forfeits=self.outcome.forfeits,
+            fuel=self.outcome.total_fuel,
+            tiebreak=tiebreak,
+            limits=limits,
+            results_version=results_version,
+        )
 
 
 @dataclass(frozen=True, slots=True)

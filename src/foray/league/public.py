@@ -1,0 +1,54 @@
+"""What anybody may know about a tournament. The site and the sheets are made from these types alone.
+
+None of them has a place for source, the detail of a forfeit, a print, a path, a hash of code or the secret seed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from foray.formats.compiled.judgement import PublicForfeit, Verdict
+from foray.formats.replay import Replay
+from foray.formats.setup import Setup
+from foray.game.basics import Tally, Team
+from foray.game.outcome import Result
+from foray.game.replay import Participants
+
+
+@dataclass(frozen=True, slots=True)
+class PublicMatch:
+    """A played match. `number` is its place in the run, and `verdict` follows the run's tiebreak."""
+
+    number: int
+    id: str
+    participants: Participants
+    setup: Setup
+    result: Result
+    verdict: Verdict
+    forfeits: list[PublicForfeit]
+    peak_fuel: Tally
+    total_fuel: Tally
+
+    def forfeit_of(self, team: Team) -> PublicForfeit | None:
+        return next((forfeit for forfeit in self.forfeits if forfeit.team is team), None)
+
+
+@dataclass(frozen=True, slots=True)
+class MissingMatch:
+    """A match that has no result yet. Its maze stays secret until it has."""
+
+    participants: Participants
+    map: str
+
+
+class PublicResults(Protocol):
+    """The public side of a run. With `of`, a method gives only the matches of the entry of that name."""
+
+    def matches(self, of: str | None = None) -> Iterator[PublicMatch]: ...
+
+    def missing(self, of: str | None = None) -> Iterator[MissingMatch]: ...
+
+    def lists(self, id: str) -> bool:
+        """Whether the run has a played match with this id."""
+
+    def replay(self, match: PublicMatch) -> Replay: ...

@@ -1,0 +1,111 @@
+"""The report that `foray validate` writes about one entry. Its keys are a stored format."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from foray.formats.compiled.judgement import Tiebreak
+from foray.formats.compiled.limits import Limits
+from foray.game.outcome import Result
+from foray.league.points import Results
+from foray.league.stored_setup import StoredMap, StoredSetup
+from foray.outputs import FileKind, starts_like
+
+REPORT_VERSION = 1
+REPORT_FILE = FileKind("a validation report", starts_like(rb'\s*\{\s*"version":\s*1,\s*"name":.*"matches":\s*\['))
+
+
+class Fate(StrEnum):
+    """How a match went for the entry."""
+
+    WIN = "win"
+    LOSS = "loss"
+    DRAW = "draw"
+    FORFEIT = "forfeit"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True, slots=True)
+class FuelReport:
+    peak: int
+    total: int
+    ceiling: int
+    headroom: float
+    """The share of the ceiling that the heaviest tick left."""
+
+
+@dataclass(slots=True)
+class MatchReport:
+    """A match on the public maze. `reason` is the ground of the verdict, or the kind of the entry's forfeit."""
+
+    opponent: str
+    outcome: Fate
+    reason: str | None
+    detail: str = ""
+    result: Result | None = None
+    fuel: FuelReport | None = None
+    replay: str | None = None
+
+
+@dataclass(slots=True)
+class PrivateReport:
+    """The entry's share of the points on the private mazes, with its 95% interval. Only finished mazes count.
+
+    It holds no error text, because a bot could describe a private maze in that.
+    """
+
+    seed: str | None = None
+    """The secret seed, if it was drawn at random and so is known nowhere else."""
+    mazes: int = 0
+    score: float | None = None
+    low: float | None = None
+    high: float | None = None
+    forfeits: int = 0
+    unfinished: int = 0
+    against: dict[str, Results] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """Everything that a report depends on, apart from the secret seed."""
+
+    sha256: str
+    python_build: str | None
+    """Only a report from Foray 0.1.0 names a build. Results no longer depend on one."""
+    opponents: dict[str, str | None]
+    setup: StoredSetup
+    maps: list[StoredMap]
+    limits: Limits
+    tiebreak: Tiebreak
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`outcome`, `reason` and `detail` are those of the first match, which is the official one."""
+
+    version: int
+    name: str
+    outcome: Fate
+    reason: str | None
+    detail: str
+    sound: bool | None = field(default=None, kw_only=True)
+    """Whether the entry got through every match without a forfeit. It is None if that is not known."""
+    matches: list[MatchReport]
+    as_blue: MatchReport | None = field(default=None, kw_only=True)
+    private: PrivateReport | None
+    reproduce: Conditions
+
+    @property
+    def public_matches(self) -> list[MatchReport]:
+        return [*self.matches, *filter(None, [self.as_blue])]
+
+    @property
+    def is_complete(self) -> bool:
+        is_missing_one = any(match.outcome is Fate.UNFINISHED for match in self.public_matches)
+        return not is_missing_one and not (self.private and self.private.unfinished)
+
+    def for_its_author(self, public_opponents: set[str]) -> "Report":
+        """The report without the secret seed, and without a hash that could confirm a guess at an opponent's code."""
+        hashes = {name: key if name in public_opponents else None for name, key in self.reproduce.opponents.items()}
+        private = self.private and replace(self.private, seed=None)
+        return replace(self, private=private, reproduce=replace(self.reproduce, opponents=hashes))
