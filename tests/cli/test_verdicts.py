@@ -1,5 +1,6 @@
 """A result says one thing everywhere, and a false one is found out."""
 
+import csv
 import json
 from contextlib import nullcontext
 from pathlib import Path
@@ -208,3 +209,16 @@ def test_the_bots_give_a_verdict_to_a_replay_that_holds_none():
     assert winner_line(run("verify match.json")).startswith("winner:  not known")
     assert winner_line(run("verify match.json --red hungry.wasm --blue lean.wasm")).endswith("blue (b) on efficiency")
     assert foray.load_replay("match.json").verdict is None
+
+
+@pytest.mark.parametrize("tiebreak", ["fuel", "draw"])
+def test_the_bots_prove_every_match_of_a_tournament(tiebreak):
+    Path("broken.wasm").write_bytes(b"not a module")
+    run(f"tournament hungry.wasm lean.wasm broken.wasm --max-ticks 2 --tiebreak {tiebreak} --out league")
+    rows = csv.DictReader(Path("league/games.csv").read_text("utf-8-sig").splitlines())
+    pairings = {(row["red"], row["blue"]): row for row in rows}
+    assert len(pairings) == 6
+    for (red, blue), row in pairings.items():
+        run(f"game league {row['game']} --out match.json")
+        proved = json.loads(run(f"verify match.json --red {red}.wasm --blue {blue}.wasm --json"))
+        assert proved["verdict"] == {"winner": row["winner"] or None, "by": row["by"]}

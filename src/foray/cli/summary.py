@@ -44,7 +44,7 @@ def say_setup(replay: Replay) -> None:
 
 def say_outcome(replay: Replay) -> None:
     """Print the verdict and the result that a replay records."""
-    say_result(replay.result, winner_text(replay.verdict, replay.participants))
+    _say_result(replay.result, winner_text(replay.verdict, replay.participants))
 
 
 def winner_text(verdict: Verdict | None, participants: Participants) -> str:
@@ -65,11 +65,11 @@ def say_judgement(judgement: Judgement | None, tick: int) -> None:
 def say_verified(replay: Replay, verification: "Verification") -> None:
     """Print the outcome of a replay as far as its moves bear it out."""
     if verification.result is not None:
-        say_result(verification.result, winner_text(verification.verdict, replay.participants))
+        _say_result(verification.result, winner_text(verification.verdict, replay.participants))
         say_judgement(replay.judgement if verification.ok else None, verification.result.ticks)
 
 
-def say_result(result: Result | RecordedResult, winner: str) -> None:
+def _say_result(result: Result | RecordedResult, winner: str) -> None:
     say("winner", winner)
     say("score", tally(result.score))
     if result.kills is not None:

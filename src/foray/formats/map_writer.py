@@ -10,10 +10,6 @@ from foray.formats.maps import Map, id_for, rng_seed_text
 from foray.game.basics import Tile
 from foray.game.layout import Layout
 from foray.game.picture import draw_layout
-from foray.outputs import FileKind, starts_like
-
-MAP_FILE = FileKind("a map", starts_like(rb'(id = "[^\n]*"\n)?width = \d+\nheight = \d+\n'))
-"""What `save_map` writes."""
 
 
 def save_layout(layout: Layout, path: Path) -> None:
