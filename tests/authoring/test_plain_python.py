@@ -62,6 +62,11 @@ def test_the_standard_library_works_as_bots_use_it(write):
     assert printed(play(bot, ticks=1)) == "WARNING:root:<Mode.RAID: 1>\n"
 
 
+def test_huge_numbers_can_be_divided(write):
+    bot = write(f"def setup(world):\n    print(7**20_000 // 11**8_000 % 1000)\ndef tick(world):{STOP}")
+    assert printed(play(bot, ticks=1)) == f"{7**20_000 // 11**8_000 % 1000}\n"
+
+
 def test_neighbours_packages_and_late_imports_are_found(write):
     write("from .deep import NAME", "kit/__init__.py")
     write("from . import other\nNAME = other.NAME", "kit/deep.py")

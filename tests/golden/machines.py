@@ -9,10 +9,20 @@ from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 
+from foray.compiler import compile_c
+
 ROOT = Path(__file__).parents[2]
 DOWNLOADS = ROOT / "build" / "platforms"
 PIP = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
 WINDOWS_PYTHON = "3.12"
+# Rust programs seed their hash tables from a library that Debian's Wine does not have yet. This stands in for it.
+BCRYPT_PRIMITIVES = """
+int DllMainCRTStartup(void) { return 1; }
+__declspec(dllexport) int ProcessPrng(unsigned char *bytes, unsigned long long size) {
+    while (size--) *bytes++ = __builtin_readcyclecounter() * 2654435761u >> 24;
+    return 1;
+}
+"""
 
 
 @dataclass(frozen=True)
@@ -22,12 +32,18 @@ class Machine:
     python: list
     environment: dict
 
-    def run(self, *arguments, cwd=ROOT):
-        """Return what the command prints. Under Wine, Python starts only if its streams are all pipes."""
+    def start(self, *arguments, cwd=ROOT):
         environment = os.environ | {name: str(value) for name, value in self.environment.items()}
-        done = subprocess.run([*self.python, *arguments], cwd=cwd, env=environment, input=b"", capture_output=True)
-        assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
-        return done.stdout.decode()
+        # Under Wine, Python starts only if its streams are all pipes.
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen([*self.python, *arguments], cwd=cwd, env=environment, **pipes)
+
+    def run(self, *arguments, cwd=ROOT):
+        """Return what the command prints."""
+        with self.start(*arguments, cwd=cwd) as process:
+            output, errors = process.communicate()
+        assert process.returncode == 0, (output + errors).decode(errors="replace")
+        return output.decode()
 
     def golden_files(self, modules, out):
         """Play the golden matches, and return the bytes of each record and replay."""
@@ -62,6 +78,9 @@ def windows(folder):
     # Python asks wbemprox about the processor, and does without it. The one in Wine 8 crashes.
     wine = {"WINEPREFIX": DOWNLOADS / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,wbemprox="}
     Machine(["wine"], wine).run("winecfg", "-v", "win10")
+    library = DOWNLOADS / "wine/drive_c/windows/system32/bcryptprimitives.dll"
+    if not library.exists():
+        library.write_bytes(compile_c(BCRYPT_PRIMITIVES, "x86_64-windows"))
     return Machine(["wine", python], wine | cache | {"PYTHONPATH": packages})
 
 
@@ -88,7 +107,7 @@ def _install_foray(target, platforms, python_version, *others):
     wheels = [need for need in needs if not need.startswith("ziglang")]
     options = ["--only-binary=:all:", f"--python-version={python_version}", *(f"--platform={tag}" for tag in platforms)]
     into = [*PIP, "--no-compile", "--target", target]
-    subprocess.run([*into, *options, "--constraint", ROOT / "constraints.txt", *wheels, *others], check=True)
+    subprocess.run([*into, *options, "--constraint", ROOT / "constraints.txt", *wheels, "pytest", *others], check=True)
     subprocess.run([*into, "--no-deps", "--no-build-isolation", ROOT], check=True)
     zig = distribution("ziglang")
     for name in {file.parts[0] for file in zig.files if file.parts[0].startswith("ziglang")}:

@@ -21,7 +21,7 @@ SLICE_FUEL = 20_000_000
 
 
 class Stopped(Exception):
-    """A call trapped, or returned something that is not text. The message is wasmtime's."""
+    """A call trapped, ran out of fuel, or returned something that is not text."""
 
 
 class OutOfTime(Exception):
@@ -76,6 +76,9 @@ class Instance:
             raise Stopped(root_cause(str(failure)))
         # wasmtime's binding cannot convert an empty string.
         reply = str(String().convert_from_c(result)) if result.of.string.size else ""
+        # Fuel is checked only now and then, so a call can end a little after it has run out.
+        if self.fuel_used == fuel:
+            raise Stopped("all fuel consumed")
         if self._time.is_overdrawn():
             raise OutOfTime
         return reply

@@ -37,6 +37,9 @@ def interpreter() -> Component:
     path = cached(f"{NAME}-{WASMTIME_VERSION}.code", _machine_code)
     with suppress(wasmtime.WasmtimeError):
         return Component.deserialize_file(engine(), str(path))
+    with suppress(wasmtime.WasmtimeError):
+        # Some file systems, and Wine, do not let a file be mapped as code.
+        return Component.deserialize(engine(), path.read_bytes())
     try:
         # The cache may be shared with a machine that has another processor.
         return Component.deserialize(engine(), _machine_code().data)

@@ -29,7 +29,7 @@ LIBRARY = """
 LATE_IMPORTS = """
     _colorize _strptime _suggestions annotationlib copyreg encodings.ascii encodings.latin_1 encodings.unicode_escape
     encodings.raw_unicode_escape encodings.utf_16 encodings.utf_16_le encodings.utf_8_sig gettext locale shutil
-    contextvars string.templatelib threading tokenize
+    _pylong contextvars string.templatelib threading tokenize
 """
 HARMLESS = ("fspath", "getpid", "strerror", "_path_normpath", "_path_splitroot_ex")
 
