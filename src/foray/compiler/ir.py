@@ -45,7 +45,7 @@ class Operation:
     + - * / % << >> & | ^ neg ~    On ints they wrap, and divide and shift as a machine does.
     == != < <= > >= not or and     On two numbers of one type, or bools. `==` also takes enums and references.
     order                          A float with the sign of `int - float`, which is exact.
-    cast                           A number or an enum's index as the result's type.
+    cast                           A number or an enum's index as the result's type, or a bound method as its receiver.
     zero                           All bits zero, which for a union that allows it is None.
     pack                           A tuple, or an object that is stored in place, of the operands.
     item, pick                     The part that `detail` numbers or names, or that the second operand numbers.

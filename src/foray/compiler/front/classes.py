@@ -10,11 +10,16 @@ from functools import cached_property
 from foray.compiler.errors import Refusal
 from foray.compiler.front.entities import LIBRARY, Function, Global, Owner, Parameter, Special, static_entity
 from foray.compiler.front.initialised import Proof, self_attributes
+from foray.compiler.front.names import free_names
 
 ENUM_BASES = ("Enum", "IntEnum", "StrEnum")
 KINDS = (*ENUM_BASES, "NamedTuple", "Protocol", "TypedDict")
-# Bases that add nothing to a class's behaviour, unless it leans on their methods, which are then refused.
-PLAIN_BASES = ("Generic", "object", "ABC", "Iterable", "Iterator", "Sized", "Hashable", "Container", "Collection")
+PLAIN_BASES = ("Generic", "object", "ABC", "Iterable", "Sized", "Hashable", "Container", "Collection", "Callable")
+"""They add nothing to a class's behaviour."""
+MIXED_IN_BASES = ("Iterator", "Sequence", "Mapping", "MutableMapping")
+HELD_BASES = ("list", "dict", "set", "deque", "defaultdict", "OrderedDict", "Counter")
+MIXIN = "<mixin>"
+"""Before the name of a class of library/mixins.py, it makes a built-in name that no program can spell."""
 DATACLASS_OPTIONS = {
     **dict.fromkeys(("init", "repr", "eq"), True),
     **dict.fromkeys(("order", "frozen", "unsafe_hash", "kw_only", "slots"), False),
@@ -81,7 +86,7 @@ class Class(Owner):
     @cached_property
     def lineage(self) -> list[Class]:
         """This class, then those whose fields and methods it takes, in Python's order."""
-        parents = [base for base in self.bases if isinstance(base, Class) and self._may_inherit(base)]
+        parents = [parent for base in self.bases if (parent := self._parent(base))]
         lines, merged = [*(parent.lineage for parent in parents), parents], [self]
         while lines := [line for line in lines if line]:
             heads = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
@@ -89,11 +94,40 @@ class Class(Owner):
             lines = [[cls for cls in line if cls is not merged[-1]] for line in lines]
         return merged
 
+    def _parent(self, base: object) -> Class | None:
+        if isinstance(base, Special) and base.name in MIXED_IN_BASES:
+            base = self.module.lookup(MIXIN + base.name)
+        elif self._holds(base):
+            base = self.module.lookup(MIXIN + "Holder")
+        elif isinstance(base, Class) and not self._may_inherit(base):
+            return None
+        return base if isinstance(base, Class) else None
+
+    def _holds(self, base: object) -> bool:
+        is_container = isinstance(base, Class) and base.module.is_library and base.python_name in HELD_BASES
+        return is_container and not self.module.is_own
+
+    @cached_property
+    def held(self) -> object:
+        """For a user's class that is built on a container: the container's class. Each object holds one."""
+        return next((base for cls in self.lineage for base in cls.bases if cls._holds(base)), None)
+
     def _may_inherit(self, base: Class) -> bool:
         if base.module is self.module and base.node.lineno >= self.node.lineno and base.outer is self.outer:
             return False
         is_open = not base.module.is_library or base.is_exception
         return self.module.is_own or (is_open and base.on_heap and not base.variables and not base.is_named_tuple)
+
+    @cached_property
+    def captures(self) -> bool:
+        """Whether it, or a class that it is built on, uses a variable of a function that it is defined in."""
+        used, outer = (
+            free_names([self.node], inside_function=False) if isinstance(self.outer, Function) else set(),
+            self.outer,
+        )
+        while isinstance(outer, Function) and used.isdisjoint(outer.locals):
+            outer = outer.outer
+        return isinstance(outer, Function) or any(cls.captures for cls in self.lineage[1:])
 
     @cached_property
     def is_exception(self) -> bool:
@@ -179,7 +213,7 @@ class Class(Owner):
             case ast.FunctionDef():
                 self._read_method(Function(statement, self.module, self.outer, self), contents)
             case ast.ClassDef(name=name):
-                contents.classes[name] = Class(statement, self.module, self.outer)
+                contents.classes[name] = Class(statement, self.module, self.outer, self)
             case ast.AnnAssign(target=ast.Name(id=name)) if "ClassVar" not in ast.unparse(statement.annotation) and (
                 self.is_record or statement.value is None
             ):
@@ -188,6 +222,12 @@ class Class(Owner):
                 self._read_attribute(name, statement, statement.value, contents)
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Name(id=other)) if other in contents.methods:
                 contents.methods[name] = contents.methods[other]
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name(id="property")) as call):
+                self._read_property(name, call, contents)
+            case ast.Assign(targets=[*others, last]) if others and isinstance(last, ast.Name):
+                self._read(ast.copy_location(ast.Assign([last], statement.value), statement), contents)
+                same = ast.copy_location(ast.Name(last.id, ast.Load()), last)
+                self._read(ast.copy_location(ast.Assign(others, same), statement), contents)
             case ast.Assign(targets=[ast.Name(id=name)]):
                 self._read_attribute(name, statement, statement.value, contents)
             case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(targets) == len(
@@ -214,6 +254,18 @@ class Class(Owner):
         else:
             contents.methods.pop(name, None)
             contents.attributes[name] = Global(name, self.module, method.node, None, None, self, function=method)
+
+    def _read_property(self, name: str, call: ast.Call, contents: Contents) -> None:
+        given = dict(zip(("fget", "fset"), call.args, strict=False)) | {word.arg: word.value for word in call.keywords}
+        for key, mark, suffix in (("fget", "property", ""), ("fset", "setter", "=")):
+            node = given.get(key)
+            method = contents.methods.get(node.id) if isinstance(node, ast.Name) else None
+            if method or isinstance(node, ast.Lambda):
+                accessor = Function(method.node if method else node, self.module, self.outer, self)  # type: ignore[arg-type]
+                accessor.decorators[mark] = call
+                contents.methods[name + suffix] = accessor
+            elif node and ast.unparse(node) != "None":
+                raise Refusal("property() takes methods of this class that are defined above it; write @property")
 
     def _read_attribute(self, name: str, statement: ast.stmt, value: ast.expr | None, contents: Contents) -> None:
         if name in contents.attributes or name in contents.methods:
@@ -264,7 +316,10 @@ class Class(Owner):
         """The fields that can be read without a check."""
         if self.module.is_library or not self.on_heap:
             return set(self.fields)
-        name, given = "__init__", {"_given", "_is_rough"} if self.is_exception else set()
+        name, given = (
+            "__init__",
+            {key for key, found in self.fields.items() if found.owner and found.owner.module.is_library},
+        )
         if isinstance(self.constructor, Class):
             name = "__post_init__"
             given |= {key for key, found in self.constructor.fields.items() if found.options["init"] or found.default}
@@ -307,14 +362,12 @@ class Class(Owner):
         yield from self.own.refusals
         for base, node in self.bases.items():
             is_known = isinstance(base, Special) and base.name in (*KINDS, *PLAIN_BASES)
-            if not (is_known or base in self.lineage or (self._mixed_in and node is self.node.bases[0])):
+            if not (is_known or self._parent(base) or (self._mixed_in and node is self.node.bases[0])):
                 message = f"a class built on `{ast.unparse(node)}` does not compile; keep one in a field instead"
                 yield Refusal(message, self.module.at(node))
-        marked = [node for name, node in self.decorators.items() if name in CLASS_MARKERS or self.module.is_library]
-        for node in self.node.decorator_list:
-            if node not in marked:
-                message = "of class decorators only @dataclass and @total_ordering compile; remove this one"
-                yield Refusal(message, self.module.at(node))
+        for name, node in self.decorators.items():
+            if name not in CLASS_MARKERS and not self.module.is_library:
+                yield Refusal("this decorator does not compile; remove it", self.module.at(node))
         if unknown := self.options.keys() - DATACLASS_OPTIONS.keys():
             message = f"`@dataclass({min(unknown)}=...)` does not compile; it takes {', '.join(DATACLASS_OPTIONS)}"
             yield Refusal(message, self.module.at(self.decorators["dataclass"]))

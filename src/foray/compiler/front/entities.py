@@ -66,7 +66,8 @@ class Absent:
 class Owner(ABC):
     """A class, as its methods and attributes see it."""
 
-    def __init__(self, node: ast.ClassDef, module: Home, outer: Namespace) -> None:
+    def __init__(self, node: ast.ClassDef, module: Home, outer: Namespace, owner: Owner | None = None) -> None:
+        self.owner = owner
         self.node = node
         self.module = module
         self.outer = outer
@@ -76,8 +77,18 @@ class Owner(ABC):
     def decorators(self) -> dict[str, ast.expr]:
         return markers(self.node, self.outer)
 
+    @property
+    def full_name(self) -> str:
+        """Its `__qualname__`."""
+        return _full_name(self.name, self.owner, self.outer)
+
     @abstractmethod
     def lookup(self, name: str) -> object: ...
+
+
+def _full_name(name: str, owner: Owner | None, outer: Namespace) -> str:
+    around = f"{owner.full_name}." if owner else f"{outer.full_name}.<locals>." if isinstance(outer, Function) else ""
+    return around + name
 
 
 @dataclass(eq=False)
@@ -138,6 +149,11 @@ class Function:
     @property
     def qualified_name(self) -> str:
         return f"{self.owner.name}.{self.name}" if self.owner else self.name
+
+    @property
+    def full_name(self) -> str:
+        """Its `__qualname__`."""
+        return _full_name(self.name, self.owner, self.outer)
 
     @property
     def location(self) -> Location:

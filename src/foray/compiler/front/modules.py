@@ -12,9 +12,9 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from foray.compiler.errors import Refusal, Source
-from foray.compiler.front.classes import Class
+from foray.compiler.front.classes import MIXIN, Class
 from foray.compiler.front.entities import LIBRARY, Absent, Function, Global, Home, Namespace, Special
-from foray.compiler.front.names import bindings, own_nodes
+from foray.compiler.front.names import bindings, own_nodes, read_before_bound
 from foray.compiler.front.rewriting import NAMED, rewritten
 
 PACKAGES_FOLDER = Path(__file__).parents[3]
@@ -141,6 +141,19 @@ class Module(Home):
                     variable.value = value
         return found
 
+    @cached_property
+    def used_early(self) -> dict[str, ast.stmt]:
+        """The names that may be read before the statement that first binds them, where that needs a check."""
+        if self.is_own:
+            return {}
+        early = read_before_bound(self.statements).items()
+        # A variable that is not a constant is always checked, but not for a built-in that it hides.
+        return {
+            name: place
+            for name, place in early
+            if getattr(self.definitions.get(name), "value", 1) or hasattr(builtins, name)
+        }
+
     def _is_plain(self, node: ast.AST) -> bool:
         """Whether this is a function that no decorator replaces."""
         marks = (ast.unparse(mark).rpartition(".")[2] for mark in getattr(node, "decorator_list", ()))
@@ -160,16 +173,18 @@ class Module(Home):
         return found
 
     @cached_property
-    def _changed_attributes(self) -> set[str]:
+    def assigned_attributes(self) -> set[str]:
         nodes = list(ast.walk(self.tree))
         attributes = {
             node.attr for node in nodes if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         }
         calls = (node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "setattr")
-        return attributes | {getattr(argument, "value", "") for call in calls for argument in call.args[1:2]}
+        return attributes | {str(getattr(argument, "value", "")) for call in calls for argument in call.args[1:2]} - {
+            ""
+        }
 
     def assigns_attribute(self, name: str) -> bool:
-        return name in self._changed_attributes
+        return name in self.assigned_attributes
 
     def _imports(self, statement: ast.AST) -> Iterator[tuple[str, Import]]:
         if isinstance(statement, ast.Import):
@@ -321,6 +336,8 @@ def library(path: str) -> object:
 
 @cache
 def built_in(name: str) -> object:
+    if name.startswith(MIXIN):
+        return library(f"mixins.{name.removeprefix(MIXIN)}")
     if name in BUILT_IN_SPECIALS or name == NAMED:
         return Special(name.strip("<>"))
     exception = getattr(builtins, name, None)

@@ -88,6 +88,54 @@ def free_names(roots: Iterable[ast.AST], inside_function: bool = True) -> set[st
     return found
 
 
+def read_before_bound(statements: list[ast.stmt]) -> dict[str, ast.stmt]:
+    """The names that a module's top level may read, itself or through its functions, before the statement given."""
+    definitions: dict[str, list[ast.stmt]] = {}
+    reached: set[str] = set()
+    early: dict[str, ast.stmt] = {}
+    for statement in statements:
+        is_definition = isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        is_quiet = is_definition and all(ast.unparse(mark).startswith("dataclass") for mark in statement.decorator_list)  # type: ignore[attr-defined]
+        pending = list(_run_by_definition(statement)) if is_quiet else [statement]
+        while pending:
+            for name in _read_by(pending.pop()) - reached:
+                reached.add(name)
+                pending += definitions.get(name, [])
+        for name in _bound_by(statement):
+            if name in reached and name not in definitions and (is_definition or not hasattr(statement, "body")):
+                early[name] = statement
+            definitions.setdefault(name, []).extend([statement] * is_definition)
+    return early
+
+
+def _bound_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return [(alias.asname or alias.name).partition(".")[0] for alias in statement.names]
+    return [statement.name] if isinstance(statement, ast.ClassDef) else list(bound_names([statement]))
+
+
+def _run_by_definition(statement: ast.AST) -> Iterator[ast.AST]:
+    if isinstance(statement, ast.FunctionDef):
+        yield from filter(None, [*statement.args.defaults, *statement.args.kw_defaults])
+    elif isinstance(statement, ast.ClassDef):
+        yield from statement.bases
+        yield from (part for inner in statement.body for part in _run_by_definition(inner))
+    elif value := getattr(statement, "value", None):
+        yield value
+
+
+def _read_by(root: ast.AST) -> set[str]:
+    """The names that code reads when it runs, which leaves out its annotations."""
+    found, pending = set(), [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            found.add(node.id)
+        skipped = (getattr(node, "annotation", None), getattr(node, "returns", None))
+        pending += [child for child in ast.iter_child_nodes(node) if child not in skipped]
+    return found
+
+
 def contained_functions(node: InnerFunction) -> set[ast.AST]:
     """The inner functions that cannot outlive a call of this one: they are only called, or given as `key=`."""
     everything = list(ast.walk(node))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from foray.compiler.library.intrinsics import by_value
+from foray.compiler.library.intrinsics import OMITTED, by_value, given, halt
 
 T = TypeVar("T")
 Result = TypeVar("Result")
@@ -37,3 +37,22 @@ class Bound(Generic[T, Receiver]):
 
 class Object:
     pass
+
+
+def unchanged(value: Any, /) -> Any:
+    return value
+
+
+def looked_up(owner: Any, name: str, default: Any = OMITTED) -> Any:
+    """An attribute that only the class's `__getattr__` can give."""
+    if not given(default):
+        return owner.__getattr__(name)
+    try:
+        return owner.__getattr__(name)
+    except AttributeError:
+        return default
+
+
+def expect_unknown(name: str, assigned: Any) -> None:
+    if name.endswith("__") or name in assigned:
+        halt(NotImplementedError, "getattr() finds by a computed name only what the object's class declares")

@@ -190,6 +190,16 @@ def zeroed(kind: type[T]) -> T:
 @intrinsic
 def type_name(value: Any) -> str: ...
 @intrinsic
+def record_name(record: Any) -> str:
+    """What starts its `repr`."""
+
+@intrinsic
+def is_dataclass(value: Any) -> bool: ...
+@intrinsic
+def held_class(holder: Any) -> Any:
+    """The container that a user's class is built on."""
+
+@intrinsic
 def class_title(value: Any) -> str | None:
     """The `repr` of a class, and None for anything else."""
 

@@ -9,13 +9,16 @@ from foray.compiler.library.intrinsics import (
     field_labels,
     field_values,
     intrinsic,
+    is_dataclass,
     is_empty_tuple,
+    is_enum,
     is_fixed_tuple,
     is_short_tuple,
     member_index,
     member_names,
     member_value,
     named_members,
+    record_name,
     refuse,
     same_class,
     shows_as_value,
@@ -74,7 +77,7 @@ class TupleMethods:
 
 class Printed:
     def __repr__(self: Any) -> str:
-        return f"{type_name(self)}({_shown(field_values(self, 'repr'), field_labels(self, 'repr'))})"
+        return f"{record_name(self)}({_shown(field_values(self, 'repr'), field_labels(self, 'repr'))})"
 
 
 class NamedTupleMethods(Printed):
@@ -151,3 +154,31 @@ def member_named(enum: Any, name: str) -> Any:
         if known == name:
             return member
     raise KeyError(name)
+
+
+def members_by_name(enum: Any) -> Any:
+    return dict(zip(member_names(enum), named_members(enum), strict=True))
+
+
+def asdict(record: Any) -> Any:
+    values = field_values(record, "any")
+    return {name: _plain(value, True) for name, value in zip(field_labels(record, "any"), values, strict=True)}
+
+
+def astuple(record: Any) -> Any:
+    return tuple(_plain(value, None) for value in field_values(record, "any"))
+
+
+def _plain(value: Any, as_dict: Any) -> Any:
+    """A copy with each dataclass in it as a dict, or as a tuple if `as_dict` is None."""
+    if is_dataclass(value):
+        return astuple(value) if as_dict is None else asdict(value)
+    if type(value) is list:
+        return [_plain(item, as_dict) for item in value]
+    if type(value) is tuple:
+        return tuple(_plain(item, as_dict) for item in value)
+    if type(value) is dict:
+        return {key: _plain(item, as_dict) for key, item in value.items()}
+    if not (value is None or isinstance(value, (int, float, str, bytes)) or is_enum(value)):
+        refuse("asdict() and astuple() do not compile for a field that is {}; build the result yourself", value)
+    return value

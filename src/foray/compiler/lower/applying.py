@@ -6,17 +6,29 @@ from dataclasses import replace
 from foray.compiler import ir
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
-from foray.compiler.lower import functions, generators, linking
+from foray.compiler.lower import closures, fields, functions, generators, linking
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import fit
 from foray.compiler.lower.generics import Specialisation, takes_one_type
-from foray.compiler.lower.merging import split_all
+from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.program import Draft
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Arguments, Value, constant, none, nothing, widener
-from foray.compiler.types import NEVER, NONE, Closure, Instance, Type, is_library, is_reference, required, stored_as
+from foray.compiler.types import (
+    NEVER,
+    NONE,
+    Closure,
+    Instance,
+    Type,
+    class_of,
+    is_library,
+    is_reference,
+    options_of,
+    required,
+    stored_as,
+)
 from foray.compiler.types.annotations import declared_patterns, inherited_bindings
 
 
@@ -44,16 +56,29 @@ def apply(
 def by_cases(
     body: Body, callee: Function | Class, patterns: list[Type], values: list[Value], act: Callable[..., Value]
 ) -> Value:
-    return split_all(body, values, act, [callee.module.is_library and takes_one_type(pattern) for pattern in patterns])
+    def as_containers(*cases: Value) -> Value:
+        return act(*(_held(body, case, pattern) for case, pattern in zip(cases, patterns, strict=True)))
+
+    chosen = [callee.module.is_library and takes_one_type(pattern) for pattern in patterns]
+    return split_all(body, values, as_containers, chosen)
+
+
+def _held(body: Body, value: Value, pattern: Type) -> Value:
+    """Where Foray's own code asks for a container, an object of a user's class built on one gives the container."""
+    held = value.type.cls.held if isinstance(value.type, Instance) else None
+    is_asked_for = isinstance(held, Class) and any(class_of(option) in held.lineage for option in options_of(pattern))
+    return fields.load(body, value, "_held") if is_asked_for else value
 
 
 def _apply_users(body: Body, function: Function, values: list[Value], closure: Value | None) -> Value:
+    if isinstance(cls := function.owner, Class) and cls.captures and closure is None:
+        around = closures.surroundings(body, cls, *values[:1])
+        return split(
+            body, around, lambda case: _apply_users(body, function, values, closures.as_method(case, function))
+        )
     linking.let_escape(body, *values)
     slots = [Slot(kept(value).type) for value in values]
     draft = body.program.draft(function, {}, slots, Slot(), _type_of(closure), body.draft)
-    if body.program.is_listing_refusals or draft.parameters is not slots:
-        for slot, value in zip(draft.parameters, values, strict=True):
-            slot.accept(value.type)
     answer = _enter(body, draft, values, closure)
     return replace(answer, widen=None if function.is_generator else widener(draft.result))
 
@@ -63,6 +88,8 @@ def _type_of(closure: Value | None) -> Closure | None:
 
 
 def _enter(body: Body, draft: Draft, values: list[Value], closure: Value | None, is_generic: bool = False) -> Value:
+    for slot, value in zip(draft.parameters, values, strict=True):
+        slot.accept(value.type)
     linking.depend_on(body, draft, is_generic)
     # The callee may have found that a container which it is given must hold more.
     values = [

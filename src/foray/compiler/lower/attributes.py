@@ -1,24 +1,25 @@
-"""`owner.name`: fields, properties, methods and class attributes."""
+"""`owner.name`: an object's own fields, and then what its class has."""
 
 import builtins
 import difflib
 import re
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import Function, Global, Special
-from foray.compiler.front.modules import Module, built_in
-from foray.compiler.lower import fields, variables
+from foray.compiler.front.entities import Function
+from foray.compiler.front.modules import Module
+from foray.compiler.lower import class_attributes, fields
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.class_attributes import first_set, subject_of
 from foray.compiler.lower.conversions import plain
-from foray.compiler.lower.merging import Merge, split
-from foray.compiler.lower.values import Arguments, Value, constant, inside, known, negation, none, static, wrapped_as
+from foray.compiler.lower.merging import split
+from foray.compiler.lower.values import Value, computed, constant, inside, known, none
+from foray.compiler.lower.variables import Storage
 from foray.compiler.types import (
+    BOOL,
     NONE,
     NUMBERS,
     Closure,
     Instance,
-    Method,
     Static,
     Super,
     Tuple,
@@ -33,19 +34,8 @@ from foray.compiler.types.methods import find_method, lineage_of, methods_of
 BUILT_IN_TYPES = (int, float, str, bytes, list, tuple, dict, set)
 
 
-def subject_of(kind: Type) -> object:
-    """Whose attributes a value has: those of its type, or of the class or module that it is."""
-    return kind.entity if isinstance(kind, Static) else kind
-
-
-def class_value(body: Body, value: Value) -> Value:
-    """`type(value)`."""
-    kind = value.type
-    if cls := class_of(kind) or (isinstance(kind, Tuple) and built_in("tuple")):
-        return variables.entity_value(body, cls)
-    if kind not in (*NUMBERS, NONE):
-        raise Refusal(f"type() does not compile for {kind}; do without it")
-    return static(kind)
+class _Plain:
+    """It has what every object of a class has."""
 
 
 def _is_field(body: Body, kind: Type, name: str) -> bool:
@@ -57,141 +47,110 @@ def _is_field(body: Body, kind: Type, name: str) -> bool:
     return body.module.is_library or not (found.owner and found.owner.module.is_library)
 
 
-def load(body: Body, owner: Value, name: str) -> Value:
-    return split(body, owner, lambda case: find(body, case, name) or _missing(body, case, name))
+def _own_place(body: Body, owner: Value, name: str) -> list[Storage]:
+    method = find_method(owner.type, name)
+    if isinstance(owner.type, Instance) and (_is_field(body, owner.type, name) or _is_cached(method)):
+        return [] if method and "property" in method.decorators else [fields.storage(body, owner, name)]
+    return []
 
 
-def find(body: Body, owner: Value, name: str, otherwise: Value | None = None) -> Value | None:
-    """The attribute of a value of one type, or None if it never has it. With `otherwise`, an unset field gives that."""
+def _is_cached(method: Function | None) -> bool:
+    return method is not None and "cached_property" in method.decorators
+
+
+def load(body: Body, owner: Value, name: str, default: Value | None = None) -> Value:
+    """With a default, as `getattr` takes one."""
+    return split(body, owner, lambda case: _load(body, case, name, default))
+
+
+def _load(body: Body, owner: Value, name: str, default: Value | None) -> Value:
     kind = owner.type
-    method = find_method(subject_of(kind), name)
-    is_cached = method is not None and "cached_property" in method.decorators and not isinstance(kind, Static)
-    if not is_cached and (not _is_field(body, kind, name) or (method and "property" in method.decorators)):
-        return _of_class(body, owner, name)
-    if isinstance(kind, Tuple) or not (field := fields.storage(body, owner, name)).has_flag:
+    own = _own_place(body, owner, name)
+    if (isinstance(kind, Tuple) and _is_field(body, kind, name)) or (own and not own[0].has_flag):
         return fields.load(body, owner, name)
-    if not (method or otherwise or _class_attribute(subject_of(kind), name) or find_method(kind, "__getattr__")):
-        return fields.load(body, owner, name)
-    # Until it is set on the object, the class's attribute shows through.
-    result, unset = Merge(body), body.label()
-    body.jump(unset, negation(field.is_set(body)))
-    result.add(field.load(body))
-    body.place(unset)
-    if is_cached:
-        field.store(body, body.method(owner, name))
-    found = field.load(body) if is_cached else _of_class(body, owner, name) or otherwise
-    result.add(found or body.method(owner, "__getattr__", constant(name)))
-    return result.finish()
+    added = class_attributes.added(body, owner, name)
+
+    def of_class() -> Value:
+        if own and _is_cached(find_method(kind, name)):
+            own[0].store(body, body.method(owner, name))
+            return own[0].load(body)
+        if found := class_attributes.find(body, owner, name):
+            return found
+        if held := _stand_in(body, owner):
+            return load(body, held, name, default)
+        if find_method(kind, "__getattr__"):
+            return body.library("callables.looked_up", owner, constant(name), *filter(None, [default]))
+        is_surely_missing = bool(own or added) or has_in_cpython(kind, name) is False
+        if default and is_surely_missing:
+            return default
+        raise _missing(
+            body, kind, name, is_surely_missing and (bool(own or added) or kind is NONE or _is_a_name(body, name))
+        )
+
+    def not_own() -> Value:
+        return first_set(body, added, lambda value: class_attributes.bound(body, value, owner), of_class)
+
+    return first_set(body, own, lambda value: value, not_own) if own or added else of_class()
+
+
+def _stand_in(body: Body, owner: Value) -> Value | None:
+    """The value whose attributes show through: an IntEnum's int, or the list inside a class built on `list`."""
+    if any(cls.name == "Holder" and cls.module.is_library for cls in lineage_of(owner.type)):
+        return fields.load(body, inside(owner) if isinstance(owner.type, Super) else owner, "_held")
+    return plain(body, owner) if underlying(owner.type) is not owner.type else None
 
 
 def is_present(body: Body, owner: Value, name: str) -> Value:
     """`hasattr`."""
-    subject = subject_of(owner.type)
-    if _is_visible(body, find_method(subject, name), name) or _class_attribute(subject, name):
+    kind = owner.type
+    if class_attributes.visible_method(body, kind, name) or class_attributes.declared(subject_of(kind), name):
         return known(True)
-    if _is_field(body, owner.type, name) and not find_method(subject, "__getattr__"):
-        return known(True) if isinstance(owner.type, Tuple) else fields.storage(body, owner, name).is_set(body)
-    answer = has_in_cpython(owner.type, name)
-    if answer is None:
-        raise Refusal(f"hasattr() does not compile for `{name}` of {owner.type}; use isinstance()")
-    return known(answer)
+    if isinstance(kind, Tuple) and _is_field(body, kind, name):
+        return known(True)
+    places = _own_place(body, owner, name) + class_attributes.added(body, owner, name)
+    held = _stand_in(body, owner)
+    answer = has_in_cpython(held.type if held else kind, name)
+    if find_method(kind, "__getattr__") or (answer is None and not places):
+        raise Refusal(f"hasattr() does not compile for `{name}` of {kind}; use isinstance()")
+    tests = [place.is_set(body) for place in places]
+    return known(bool(answer)) if answer or not tests else computed(BOOL, "or", known(False), *tests)
+
+
+def names_of(kind: Type) -> list[str]:
+    """The attributes that a class of the user's declares."""
+    classes = [cls for cls in lineage_of(subject_of(kind)) if not cls.module.is_library]
+    names = (name for cls in classes for part in (cls.own.fields, cls.own.attributes, cls.own.methods) for name in part)
+    return sorted({name for name in names if name.isidentifier()})
 
 
 def has_in_cpython(kind: Type, name: str) -> bool | None:
     """For an attribute that the compiled type lacks. None if that cannot be told."""
-    cls = class_of(kind)
-    if cls and not cls.module.is_library:
-        is_plain = not (cls.is_enum or cls.is_named_tuple or cls.is_exception or find_method(kind, "__getattr__"))
-        return False if is_plain and not hasattr(object, name) and name not in ("__dict__", "__module__") else None
+    subject = kind.function if isinstance(kind, Closure) else subject_of(kind)
+    defined = class_of(subject) or subject
+    if isinstance(defined, Function) and not defined.module.is_library:
+        return None if name.endswith("__") else False
+    if (cls := class_of(defined)) and not cls.module.is_library:
+        is_plain = not (cls.is_enum or cls.is_named_tuple or any(other.module.is_library for other in cls.lineage))
+        is_supplied = name == "mro" or (name.endswith("__") and (isinstance(kind, Static) or name in dir(_Plain)))
+        return False if is_plain and not is_supplied and not find_method(kind, "__getattr__") else None
     model = type(None) if kind is NONE else getattr(builtins, python_name(kind), None)
     return hasattr(model, name) if isinstance(model, type) and not isinstance(kind, Static) else None
 
 
-def _is_visible(body: Body, method: Function | None, name: str) -> bool:
-    if method is None or not method.module.is_library or body.module.is_library:
-        return method is not None
-    return not name.startswith("_") or name.endswith("__") or name in ("_replace", "_asdict", "_fields", "_make")
-
-
-def _class_attribute(subject: object, name: str) -> object:
-    if isinstance(subject, Module):
-        return subject.member(name)
-    for cls in lineage_of(subject):
-        field = cls.own.fields.get(name)
-        if field and field.default and not field.default_is_factory and not cls.is_named_tuple:
-            return field.default
-        if name in cls.own.attributes or name in cls.own.classes or name in cls.own.methods:
-            return cls.member(name)
-    return None
-
-
-def _of_class(body: Body, owner: Value, name: str) -> Value | None:
-    kind = owner.type
-    subject = subject_of(kind)
-    method = find_method(subject, name)
-    if method and _is_visible(body, method, name):
-        if "property" in method.decorators and not isinstance(kind, Static):
-            return body.method(owner, name)
-        return wrapped_as(Method(kind, name), owner)
-    if (entity := _class_attribute(subject, name)) is not None:
-        value = variables.entity_value(body, entity)
-        marks = entity.function.decorators if isinstance(entity, Global) and entity.function else {}
-        if "classmethod" in marks:
-            receiver = owner if isinstance(kind, Static) else class_value(body, owner)
-            return body.library("callables.Bound", value, receiver)
-        if isinstance(kind, Static) or "staticmethod" in marks:
-            return value
-        receiver = inside(owner) if isinstance(kind, Super) else owner
-        if "property" in marks:
-            return body.call(value, Arguments([receiver]))
-        return split(
-            body, value, lambda case: body.library("callables.Bound", case, receiver) if _binds(case.type) else case
-        )
-    return _supplied(body, owner, name)
-
-
-def _binds(kind: Type) -> bool:
-    """Whether a class attribute of this type takes the object as its first argument."""
-    if isinstance(kind, Static):
-        return isinstance(kind.entity, Function) and not kind.entity.module.is_library
-    return isinstance(kind, Closure) or find_method(kind, "__get__") is not None
-
-
-def _supplied(body: Body, owner: Value, name: str) -> Value | None:
-    """What Python gives every object, class or function."""
-    kind = owner.type
-    subject = kind.function if isinstance(kind, Closure) else subject_of(kind)
-    if name == "__class__":
-        return class_value(body, owner)
-    if name == "__name__" and isinstance(kind, Static | Closure | Method):
-        if isinstance(subject, Class | Function) and not subject.module.is_library:
-            return constant(subject.python_name if isinstance(subject, Class) else subject.name)
-        if isinstance(subject, Class | Type):
-            cls = class_of(subject)
-            return constant(kind.name if isinstance(kind, Method) else cls.python_name if cls else python_name(subject))  # type: ignore[arg-type]
-    if name == "__init__" and (isinstance(kind, Super) or class_of(subject) or subject == Special("object")):
-        return wrapped_as(Method(kind, name), owner)
-    if underlying(kind) is not kind:
-        return find(body, plain(body, owner), name)
-    return None
-
-
-def _missing(body: Body, owner: Value, name: str) -> Value:
-    kind = owner.type
-    if find_method(kind, "__getattr__"):
-        return body.method(owner, "__getattr__", constant(name))
+def _missing(body: Body, kind: Type, name: str, is_error: bool) -> Exception:
     subject = subject_of(kind)
     cls = class_of(subject)
-    if has_in_cpython(kind, name) is False and not body.module.is_library and (kind is NONE or _is_a_name(body, name)):
-        raise body.mistake("AttributeError", f"'{python_name(kind)}' object has no attribute '{name}'")
-    names = [*methods_of(subject), *(subject.offered_names if isinstance(subject, Module) else ())]
-    if cls and not cls.module.is_library:
-        names += [*cls.fields, *cls.own.attributes]
-    public = [found for found in names if not found.startswith("_") and found.isidentifier()]
+    if is_error and not body.module.is_library:
+        title = (
+            f"type object '{cls.python_name}'" if cls and isinstance(kind, Static) else f"'{python_name(kind)}' object"
+        )
+        return body.mistake("AttributeError", f"{title} has no attribute '{name}'")
+    names = {*methods_of(subject), *names_of(kind), *(subject.offered_names if isinstance(subject, Module) else ())}
+    public = sorted(found for found in names if not found.startswith("_") and found.isidentifier())
     close = difflib.get_close_matches(name, public, n=1)
-    advice = f"did you mean `{close[0]}`?" if close else f"it has {', '.join(sorted(public)) or 'none'}"
-    title = subject.public_name if isinstance(subject, Module) else cls.python_name if cls else subject
-    raise Refusal(f"{title} has no attribute `{name}` that compiles; {advice}")
+    advice = f"did you mean `{close[0]}`?" if close else f"it has {', '.join(public) or 'none'}"
+    title = subject.public_name if isinstance(subject, Module) else cls.python_name if cls else str(kind)
+    return Refusal(f"{title} has no attribute `{name}` that compiles; {advice}")
 
 
 def _is_a_name(body: Body, name: str) -> bool:
@@ -208,12 +167,8 @@ def store(body: Body, owner: Value, name: str, value: Value) -> None:
 def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
     kind = owner.type
     cls, method = class_of(subject_of(kind)), find_method(kind, name)
-    if isinstance(kind, Static):
-        holder = kind.entity if isinstance(kind.entity, Module) else cls
-        entity = holder.member(name) if holder else None
-        if entity is None or (cls and name not in cls.own.attributes):
-            raise Refusal(f"{kind} has no attribute `{name}` of its own to assign; give it one where it is defined")
-        variables.store_global(body, entity, value)
+    if isinstance(kind, Static | Closure):
+        class_attributes.store(body, owner, name, value)
     elif method and "property" in method.decorators:
         if not find_method(kind, f"{name}="):
             raise body.mistake("AttributeError", f"property '{name}' of '{python_name(kind)}' object has no setter")
@@ -221,9 +176,10 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
     elif cls and cls.is_frozen and cls.module.is_own:
         raise Refusal(f"{kind} is frozen; make a new one with the changed `{name}`")
     elif cls and cls.is_frozen:
+        is_exact = cls.options["frozen"]
         raise body.mistake(
-            "AttributeError" if not cls.options["frozen"] else "FrozenInstanceError",
-            f"{'~' * (not cls.options['frozen'])}cannot assign to field '{name}'",
+            "FrozenInstanceError" if is_exact else "AttributeError",
+            f"{'~' * (not is_exact)}cannot assign to field '{name}'",
         )
     elif _is_field(body, kind, name):
         fields.store(body, owner, name, value)

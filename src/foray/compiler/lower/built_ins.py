@@ -20,8 +20,9 @@ from foray.compiler.lower import (
     unions,
 )
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.conversions import integer, plain
-from foray.compiler.lower.merging import split
+from foray.compiler.lower.merging import Merge, split
 from foray.compiler.lower.tuples import kept, make_tuple
 from foray.compiler.lower.values import Arguments, Value, constant, known, none, static, wrapped_as
 from foray.compiler.types import (
@@ -146,7 +147,7 @@ def isinstance_(body: Body, value: Value, classes: Value) -> Value:
 
 
 def issubclass_(body: Body, cls: Value, classes: Value) -> Value:
-    entity = attributes.subject_of(cls.type)
+    entity = subject_of(cls.type)
     if not isinstance(cls.type, Static) or not isinstance(entity, Class | Type):
         raise body.mistake("TypeError", "issubclass() arg 1 must be a class")
     return known(
@@ -169,12 +170,23 @@ def hasattr_(body: Body, owner: Value, name: Value) -> Value:
 
 
 def getattr_(body: Body, owner: Value, name: Value, default: Value) -> Value:
-    if default.type is OMITTED:
-        return attributes.load(body, owner, _attribute_name(name))
-    found = attributes.find(body, owner, _attribute_name(name), default)
-    if found is None and attributes.has_in_cpython(owner.type, name.constant) is not False:
-        return attributes.load(body, owner, name.constant)
-    return found or default
+    otherwise, cls = None if default.type is OMITTED else default, class_of(subject_of(owner.type))
+    if isinstance(name.constant, str) or cls is None or cls.module.is_library:
+        return attributes.load(body, owner, _attribute_name(name), otherwise)
+    result = Merge(body)
+    for candidate in attributes.names_of(owner.type):
+        other = body.label()
+        if not candidate.endswith("__"):
+            body.jump(other, operators.is_false(body, body.method(name, "__eq__", constant(candidate))))
+            result.add(body.attempt(attributes.load, body, owner, candidate, otherwise))
+            body.place(other)
+    # Any other name is missing, unless Python supplies it or code outside the class sets it.
+    outside = sorted({found for module in body.program.users_modules for found in module.assigned_attributes})
+    body.library("callables.expect_unknown", name, displays.fill(body, "list", [*map(constant, outside)]))
+    if otherwise:
+        result.add(otherwise)
+    body.fail("AttributeError", "~the object has no attribute of that name")
+    return result.finish()
 
 
 def setattr_(body: Body, owner: Value, name: Value, value: Value) -> Value:
@@ -188,15 +200,19 @@ def call_special(body: Body, name: str, given: Arguments) -> Value:
         case ("replace", _):
             return replace(body, given)
         case ("type", [value]):
-            return split(body, value, lambda case: attributes.class_value(body, case))
+            return split(body, value, lambda case: class_value(body, case))
         case ("object", []):
             return body.library("callables.Object")
+        case ("asdict" | "astuple", [value]):
+            return body.library(f"records.{name}", value)
+        case ("NewType", [_, _]):
+            return static(library("callables.unchanged"))
         case ("cast", [_, value]):
             return value
         case ("super", []):
             return _super(body, None, None)
         case ("super", [cls, receiver]):
-            return _super(body, class_of(attributes.subject_of(cls.type)), receiver)
+            return _super(body, class_of(subject_of(cls.type)), receiver)
     raise Refusal(f"this call of `{name}` does not compile; do without it")
 
 

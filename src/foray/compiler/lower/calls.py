@@ -11,6 +11,7 @@ from foray.compiler.front.entities import Function, Special, static_entity
 from foray.compiler.lower import applying, attributes, built_ins, closures, construction, displays, reflection
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.tuples import kept, tuple_items
 from foray.compiler.lower.values import Arguments, Unreachable, Value, inside, none, nothing
@@ -113,9 +114,9 @@ def call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Val
 
 
 def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Value:
-    subject = attributes.subject_of(receiver.type)
+    subject = subject_of(receiver.type)
     target = inside(receiver) if isinstance(receiver.type, Super) else receiver
-    on_class, cls = isinstance(target.type, Static), class_of(attributes.subject_of(target.type))
+    on_class, cls = isinstance(target.type, Static), class_of(subject_of(target.type))
     if name == "__init__" and not (cls and cls.variables):
         if on_class and given.positional:
             target, given = given.positional[0], replace(given, positional=given.positional[1:])
@@ -130,9 +131,7 @@ def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Va
     if "staticmethod" in function.decorators:
         return _call_function(body, function, given)
     if "classmethod" in function.decorators:
-        return _call_function(
-            body, function, given.after(target if on_class else attributes.class_value(body, target)), cls
-        )
+        return _call_function(body, function, given.after(target if on_class else class_value(body, target)), cls)
     if not on_class:
         return _call_function(
             body, function, given.after(target), cls if cls and function.owner in cls.lineage else None

@@ -10,6 +10,7 @@ from foray.compiler.types import (
     BOOL,
     INT,
     Generator,
+    Instance,
     Lazy,
     Static,
     Tuple,
@@ -25,18 +26,21 @@ from foray.compiler.types.methods import find_method
 
 # The library's classes that an abstract class of collections.abc stands for.
 REGISTERED = {
-    "Sequence": ("Items", "Range", "Deque"),
+    "Sequence": ("Items", "Range", "Deque", "Sequence"),
     "MutableSequence": ("Growing", "Deque"),
-    "Mapping": ("Dict",),
-    "MutableMapping": ("Dict",),
+    "Mapping": ("Dict", "Mapping"),
+    "MutableMapping": ("Dict", "MutableMapping"),
 }
 
 
 def matching(body: Body, kind: Type, classes: Value) -> list[Type]:
     """The options of a type that are instances of a class, or of one of a tuple of them."""
     wanted = entities(classes.type)
-    test = is_a if body.module.is_library else _is_a_for_users
-    return [option for option in body.options(kind) if any(test(option, entity) for entity in wanted)]
+    return [
+        option
+        for option in body.options(kind)
+        if any(is_a(option, entity, body.module.is_library) for entity in wanted)
+    ]
 
 
 def entities(classes: Type) -> list[object]:
@@ -47,7 +51,7 @@ def entities(classes: Type) -> list[object]:
     return list(classes.entity.options) if isinstance(classes.entity, Union) else [classes.entity]
 
 
-def is_a(kind: Type, wanted: object) -> bool:
+def is_a(kind: Type, wanted: object, in_library: bool = False) -> bool:
     if isinstance(wanted, Special):
         return _is_abstractly(kind, wanted.name)
     if not isinstance(wanted, Class | Type):
@@ -57,14 +61,14 @@ def is_a(kind: Type, wanted: object) -> bool:
         return wanted in (kind, underlying(kind)) or (kind, wanted) == (BOOL, INT)
     if wanted_class.special_base == "Protocol":
         return all(find_method(kind, name) for name in wanted_class.methods)
+    if wanted_class is built_in("frozenset") and is_library(kind, "Set"):
+        # Only in the library is one built on the other.
+        return in_library
     if isinstance(kind, Tuple) and wanted_class is built_in("tuple"):
         return True
+    if isinstance(kind, Instance) and isinstance(held := kind.cls.held, Class) and wanted_class in held.lineage:
+        return not in_library
     return any(cls and wanted_class in cls.lineage for cls in (class_of(kind), class_of(underlying(kind))))
-
-
-def _is_a_for_users(kind: Type, wanted: object) -> bool:
-    """In the library `set` is built on `frozenset`, as it is not in Python."""
-    return is_a(kind, wanted) and not (class_of(wanted) is built_in("frozenset") and is_library(kind, "Set"))
 
 
 def _is_abstractly(kind: Type, name: str) -> bool:
@@ -74,6 +78,7 @@ def _is_abstractly(kind: Type, name: str) -> bool:
     if name in OLD_SPELLINGS:
         return is_a(kind, built_in(OLD_SPELLINGS[name]))
     if name in REGISTERED:
+        kind = Instance(held) if isinstance(held := getattr(class_of(kind), "held", None), Class) else kind
         return (isinstance(kind, Tuple) and name == "Sequence") or any(
             is_library(kind, cls) for cls in REGISTERED[name]
         )

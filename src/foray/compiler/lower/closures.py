@@ -4,18 +4,21 @@ import ast
 from collections.abc import Callable
 
 from foray.compiler.errors import Refusal
+from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function, Parameter
 from foray.compiler.front.names import free_names, own_nodes
-from foray.compiler.lower import linking, variables
+from foray.compiler.lower import fields, linking, variables
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert
+from foray.compiler.lower.scope import Scope
 from foray.compiler.lower.tuples import make_tuple, tuple_items
 from foray.compiler.lower.values import Arguments, Unreachable, Value, inside, wrapped_as
-from foray.compiler.types import Closure, Frame, Signature, Tuple
+from foray.compiler.types import Closure, Frame, Instance, Signature, Tuple
 
 MARKS = ("property", "staticmethod", "classmethod", "cached_property", "setter", "abstractmethod", "export")
 HARMLESS_MARKS = ("final", "override", "no_type_check", "overload")
 SOURCE = "<source>"
+SURROUNDINGS = "<surroundings>"
 
 
 def create(body: Body, node: ast.FunctionDef | ast.Lambda) -> Value:
@@ -24,10 +27,41 @@ def create(body: Body, node: ast.FunctionDef | ast.Lambda) -> Value:
     assert isinstance(function, Function)
     if not (scope.function and node in scope.function.contained):
         scope.let_escape()
-    frames = [Value(Frame(outer.number), body.frames[outer]) for outer in scope.with_frames() if outer in body.frames]
     defaults = [parameter.default.value for parameter in function.parameters if parameter.default]
-    payload = make_tuple(body, frames + body.operands(*filter(None, defaults)))
+    payload = make_tuple(body, _frames(body, scope) + body.operands(*filter(None, defaults)))
     return wrapped_as(Closure(function, scope.number, payload.type), payload)
+
+
+def _frames(body: Body, scope: Scope) -> list[Value]:
+    return [Value(Frame(outer.number), body.frames[outer]) for outer in scope.with_frames() if outer in body.frames]
+
+
+def surroundings(body: Body, cls: Class, member: Value | None = None) -> Value:
+    """For a class whose methods use variables of a function: the frames of the run that defined it.
+
+    An object keeps them. Any other code that needs them is inside that function.
+    """
+    if member and isinstance(member.type, Instance) and cls in member.type.cls.lineage:
+        return fields.storage(body, member, SURROUNDINGS).load(body)
+    scope: Scope | None = body.scope
+    while scope and scope.names is not cls.outer:
+        scope = scope.parent
+    while scope and scope.parent and scope.parent.names is cls.outer:
+        scope = scope.parent
+    if (
+        scope is None
+        or scope.function is None
+        or any(other.captures and other.outer is not cls.outer for other in cls.lineage)
+    ):
+        raise Refusal(f"{cls.name} uses variables of the function that defines it, so call it only there")
+    scope.let_escape()
+    payload = make_tuple(body, _frames(body, scope))
+    return wrapped_as(Closure(scope.function, scope.number, payload.type), payload)
+
+
+def as_method(around: Value, method: Function) -> Value:
+    assert isinstance(around.type, Closure)
+    return Value(Closure(method, around.type.scope, around.type.payload), around.code)
 
 
 def defined(body: Body, function: Function, make: Callable[[], Value]) -> Value:

@@ -104,7 +104,7 @@ def _in_turn(left: Value, method: str, right: Value, reflected: str) -> list[tup
 
 def _is_the_librarys(kind: Type, name: str) -> bool:
     method = find_method(kind, name)
-    return method is not None and method.module.is_library
+    return method is not None and method.module.is_library and not method.module.name.endswith(".mixins")
 
 
 def _unequal(body: Body, left: Value, right: Value) -> Value:

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import replace
 
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.front.entities import static_entity
@@ -136,9 +135,8 @@ def and_or(body: Body, node: ast.BoolOp) -> Value:
         else:
             value = body.evaluate(part)
             _split(body, value, *labels, variables.local_of(body, part))
-            value = replace(unions.narrowed(body, value, _possible(body, value, not is_and)), is_fresh=False)
         body.place(stop)
-        result.add(value)
+        result.add(unions.narrowed(body, value, _possible(body, value, not is_and)))
         body.place(onward)
     result.add(body.evaluate(node.values[-1]))
     return result.finish()

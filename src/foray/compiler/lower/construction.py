@@ -7,7 +7,7 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, Field
 from foray.compiler.front.entities import Function
 from foray.compiler.front.modules import built_in
-from foray.compiler.lower import applying, arguments, displays, fields, iteration
+from foray.compiler.lower import applying, arguments, closures, displays, fields, iteration
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert
@@ -44,11 +44,20 @@ def construct(body: Body, subject: Class | Type, given: Arguments) -> Value:
         return _with_fields(body, cls.constructor, given, lambda values: _record(body, pattern, known, values))
     if cls.variables:
         return _generic(body, pattern, known, given)
-    result = fields.make(body, pattern, {})
+    result = _make(body, pattern, {})
+    if cls.held:
+        body.method(result, "_hold")
     if cls.is_exception:
         rest = [iteration.iterate(body, given.spread)] if given.spread else []
         fields.store(body, result, "_given", displays.tuple_of(body, [*given.positional, *rest]))
     return nothing() if initialise(body, result, cls.constructor, given).type is NEVER else result
+
+
+def _make(body: Body, kind: Type, values: dict[str, Value]) -> Value:
+    cls = class_of(kind)
+    if cls and cls.captures:
+        values = {closures.SURROUNDINGS: closures.surroundings(body, cls), **values}
+    return fields.make(body, kind, values)
 
 
 def initialise(body: Body, target: Value, constructor: Function | Class | None, given: Arguments) -> Value:
@@ -104,7 +113,7 @@ def _record(body: Body, pattern: Instance, known: dict[str, Type], values: dict[
     specialisation.infer()
     if cls.is_exception:
         values = {"_given": make_tuple(body, list(values.values())), **values}
-    return replace(_finished(body, fields.make(body, specialisation.result, values)), widen=specialisation.widener())
+    return replace(_finished(body, _make(body, specialisation.result, values)), widen=specialisation.widener())
 
 
 def _generic(body: Body, pattern: Instance, known: dict[str, Type], given: Arguments) -> Value:

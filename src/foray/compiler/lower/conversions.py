@@ -50,7 +50,7 @@ from foray.compiler.types import (
     stored_as,
     underlying,
 )
-from foray.compiler.types.joins import join_all, relative, same_shape, shallow
+from foray.compiler.types.joins import join_all, relative, same_shape, shallow, stored_in
 from foray.compiler.types.methods import find_method
 
 WIDER_NUMBERS = ((BOOL, INT), (INT, FLOAT), (BOOL, FLOAT))
@@ -77,8 +77,10 @@ def convert(body: Body, value: Value, target: Type) -> Value:
         return _from_union(body, value, target)
     if is_union(target):
         option = _option_for(body, source, target)
-        code = ir.Operation(target, "wrap", (convert(body, value, option).code,), option)
-        return Value(target, code, widen=demander(value))
+        inner = convert(body, value, option)
+        if stored_in(target, option) is not option:
+            inner = body.call(static(stored_in(target, option)), Arguments([inner]))
+        return Value(target, ir.Operation(target, "wrap", (inner.code,), inner.type), widen=demander(value))
     if (source, target) in WIDER_NUMBERS:
         return computed(target, "cast", value)
     if underlying(source) is not source and not is_enum(target):
@@ -131,8 +133,10 @@ def _option_for(body: Body, source: Type, target: Type) -> Type:
 
 
 def _from_union(body: Body, value: Value, target: Type) -> Value:
-    if is_union(target) and set(body.options(value.type)) <= set(body.options(target)):
-        return Value(target, unions.retagged(value, target), widen=value.widen)
+    options = body.options(value.type)
+    is_boxed = any(unions.has_boxes(union, options) for union in (value.type, target))
+    if is_union(target) and set(options) <= set(body.options(target)) and not is_boxed:
+        return body.copy(Value(target, unions.retagged(value, target), widen=value.widen))
     return _by_cases(body, value, target, convert)
 
 

@@ -12,8 +12,8 @@ from foray.compiler.front.entities import Function, Global
 from foray.compiler.front.modules import SPECIAL_MODULES, Module, is_standard, plain_assignment
 from foray.compiler.lower import closures, linking, variables
 from foray.compiler.lower.body import Body
-from foray.compiler.lower.values import Value, known, static
-from foray.compiler.types import BOOL, NONE
+from foray.compiler.lower.values import Arguments, Value, known, static
+from foray.compiler.types import BOOL, NEVER, NONE
 from foray.compiler.types.annotations import alias_of
 
 
@@ -24,6 +24,8 @@ def lower_module(body: Body) -> None:
         with body.reporting(statement):
             if not _is_settled_at_build_time(module, statement):
                 body.block([statement])
+        for name in (name for name, place in module.used_early.items() if place is statement):
+            body.emit(ir.Store(None, (ir.TRUE,), variables.definition_flag(module, name)))
     if body.lines != [opening] and not module.is_own:
         with body.aside(opening):
             body.is_dead = False
@@ -79,9 +81,11 @@ def _import_name(body: Body, module: Module, name: str) -> None:
     if isinstance(entity, Module):
         _run_module(body, entity.public_name)
     for variable in module.definitions.values() if name == "*" else [entity]:
-        if isinstance(variable, Global) and variable.rebound:
-            advice = f"write `import {module.name}` and `{module.name}.{variable.name}`"
-            raise Refusal(f"`{variable.name}` changes, and a copy of it would not; {advice}")
+        if isinstance(variable, Global):
+            body.program.facts["imported by name", variable].establish()
+            if variable.rebound:
+                advice = f"write `import {module.name}` and `{module.name}.{variable.name}`"
+                raise Refusal(f"`{variable.name}` changes, and a copy of it would not; {advice}")
 
 
 def _run_module(body: Body, name: str) -> Module | None:
@@ -108,11 +112,16 @@ def _run_module(body: Body, name: str) -> Module | None:
 def lower_def(body: Body, node: ast.FunctionDef) -> None:
     function = body.module.declared(node, body.scope.function or body.module)
     assert isinstance(function, Function)
-    if body.scope.function is None and body.module.definitions[node.name] is function:
-        closures.check_marks(body, function)
+
+    def make() -> Value:
+        if body.scope.function or body.loops:
+            return closures.create(body, node)
         _set_up(body, [parameter.default for parameter in function.parameters])
-    else:
-        variables.store(body, node.name, closures.defined(body, function, lambda: closures.create(body, node)), node)
+        return static(function)
+
+    value = closures.defined(body, function, make)
+    if body.scope.function or body.module.definitions[node.name] is not function:
+        variables.store(body, node.name, value, node)
 
 
 def lower_class(body: Body, node: ast.ClassDef) -> None:
@@ -124,7 +133,15 @@ def lower_class(body: Body, node: ast.ClassDef) -> None:
             f"the class {cls.name} has attributes of its own, so it can be defined only once; move it to the top level"
         )
         body.halt("NotImplementedError", message, when=_has_run(body, f"{cls.module.name}:{node.lineno}"))
+    decorators = body.operands(*(mark for mark in node.decorator_list if mark not in cls.decorators.values()))
     _set_up(body, stored)
+    for decorator in decorators[::-1]:
+        value = variables.entity_value(body, cls)
+        if body.call(decorator, Arguments([value])).type not in (value.type, NEVER):
+            raise Refusal(
+                "a class's decorator must return the class; call this one yourself, under another name",
+                decorator.origin,
+            )
     if body.scope.function is None and body.module.definitions[node.name] is not cls:
         variables.store(body, node.name, variables.entity_value(body, cls), node)
 

@@ -54,7 +54,7 @@ def evaluate(body: Body, node: ast.expr) -> Value:
 
 
 def _lower(body: Body, node: ast.expr) -> Value:
-    if (known := fold(node, body.scope)) is not UNKNOWN:
+    if (known := fold(node, body.scope)) is not UNKNOWN and not _may_come_early(body, node):
         return constant(known)
     match node:
         case ast.Name():
@@ -97,6 +97,11 @@ def _lower(body: Body, node: ast.expr) -> Value:
         case ast.Constant() if node.value is ...:
             return static(Special("Ellipsis"))
     raise Refusal(REFUSED.get(type(node), "this expression does not compile"))
+
+
+def _may_come_early(body: Body, node: ast.expr) -> bool:
+    early = body.module.used_early
+    return bool(early) and any(isinstance(part, ast.Name) and part.id in early for part in ast.walk(node))
 
 
 def _yield(body: Body, item: Value) -> Value:

@@ -9,6 +9,7 @@ from foray.compiler.lower import generators, linking, raising, variables
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert, fit
 from foray.compiler.lower.merging import Merge
+from foray.compiler.lower.program import are_generators
 from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Value, none, widener
 from foray.compiler.types import NEVER, NONE, SITE, Frame, Generator, Type, options_of
@@ -88,7 +89,9 @@ def inline(body: Body, function: Function, bindings: dict[str, Type], values: li
     """An iterator that exists only as code can be used only in its maker, so a function that takes one goes there."""
     if body.inline_depth >= MAX_INLINE_DEPTH:
         values = [kept(value) for value in values]
-    key = (body.node, function, tuple(bindings.items()), tuple(value.type for value in values))
+    # All generators count as one type here, since a loop can make each the source of another without end.
+    kinds = (Generator if are_generators(value.type) else value.type for value in values)
+    key = (body.node, function, tuple(bindings.items()), tuple(kinds))
     saved = body.leave, body.loops, body.inlined_at, body.node, body.outer_guard_count
     if body.program.is_hidden(function.module):
         body.inlined_at = body.location

@@ -1,7 +1,9 @@
 """Works out, for one call of Foray's own code, what the callee's type variables stand for."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
 from foray.compiler.lower import iteration
@@ -147,7 +149,7 @@ class Specialisation:
         if isinstance(wanted, IterableOf) and wanted.item.is_concrete and in_library:
             # The callee converts each item, but only here can the containers among them be asked to widen.
             item = replace(iteration.peek(body, value), origin=value.origin)
-            with body.aside([]):
+            with body.aside([]), suppress(Refusal):
                 body.attempt(convert, body, item, wanted.item)
         return value, False
 

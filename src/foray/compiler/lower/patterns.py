@@ -7,6 +7,7 @@ from foray.compiler.front.constants import constant_of
 from foray.compiler.front.entities import Special
 from foray.compiler.lower import assignments, attributes, classification, comparisons, conditions, unions, variables
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.class_attributes import subject_of
 from foray.compiler.lower.merging import split
 from foray.compiler.lower.operators import is_false, length
 from foray.compiler.lower.scope import Label
@@ -116,7 +117,7 @@ def _mapping(body: Body, value: Value, pattern: ast.MatchMapping, no: Label) -> 
 def _object(body: Body, value: Value, pattern: ast.MatchClass, no: Label) -> Captures:
     wanted = body.operand(pattern.cls)
     value = _narrow(body, value, classification.matching(body, value.type, wanted), no)
-    cls = class_of(attributes.subject_of(wanted.type))
+    cls = class_of(subject_of(wanted.type))
     if pattern.patterns and (cls is None or (cls.module.is_library and not cls.is_exception)):
         return _each(body, [value], pattern.patterns[:1], no)
     names: object = ()

@@ -9,20 +9,21 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from foray.compiler import ir
-from foray.compiler.errors import Location, Refusal
+from foray.compiler.errors import BuildError, Location, Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function, Global, Home
 from foray.compiler.front.modules import Loader, Module
 from foray.compiler.lower.scope import Scope
 from foray.compiler.lower.slots import Fact, Slot, Watched
-from foray.compiler.types import BOOL, INT, NONE, Closure, Frame, Generator, Instance, Type, options_of
+from foray.compiler.types import BOOL, DYNAMIC, INT, NONE, Closure, Frame, Generator, Instance, Type, options_of
 from foray.compiler.types.annotations import field_pattern, resolve
-from foray.compiler.types.joins import settle
+from foray.compiler.types.joins import settle, stored_in
 
 MAX_PASSES = 1000
 # Past these, a user's function is compiled once more, for all the other types that it is given.
 MAX_VERSIONS = 32
 MAX_NESTED_VERSIONS = 4
+MAX_ROUTINES = 30_000
 RAISED = "the exception being raised"
 
 
@@ -113,7 +114,15 @@ class Program:
             self._versions[group] += 1
             if self._versions[group] > MAX_VERSIONS or _nesting(function, caller) > MAX_NESTED_VERSIONS:
                 key = group
+        elif key not in self.drafts and function.is_generator:
+            # As in `items = filter(test, items)` in a loop, where each generator is the source of another.
+            masked = tuple(Generator if are_generators(kind) else kind for kind in kinds)
+            self._versions[function, closure, masked] += 1
+            if self._versions[function, closure, masked] > MAX_VERSIONS:
+                key = (function, closure, masked)
         if key not in self.drafts:
+            if len(self.drafts) > MAX_ROUTINES:
+                raise BuildError([Refusal("the program's functions are needed for too many types", function.location)])
             scope = Scope.of_function(self.scopes, function, bindings, self.scopes[closure.scope] if closure else None)
             draft = self._add(key, function.qualified_name, scope, parameters, result)
             draft.closure, draft.first_caller = closure, caller
@@ -195,7 +204,7 @@ class Program:
         steps = (step for routine in routines for step in routine.code if isinstance(step, ir.Load | ir.Store))
         names = (step.name for step in steps if step.name and len(step.operands) == isinstance(step, ir.Store))
         variables = {name: self.globals[name].type if name in self.globals else BOOL for name in names}
-        dynamic = options_of(self.dynamic.type)
+        dynamic = tuple(stored_in(DYNAMIC, option) for option in options_of(self.dynamic.type))
         return ir.Unit(main.routine, exports, routines, cache(self._fields_of), variables, dynamic, list(self.files))
 
     def _fields_of(self, kind: Type) -> dict[str, Type]:
@@ -216,6 +225,10 @@ class Program:
 
 def identifier(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_") or "x"
+
+
+def are_generators(kind: Type) -> bool:
+    return any(isinstance(option, Generator) for option in options_of(kind))
 
 
 def _nesting(function: Function, caller: Draft | None) -> int:

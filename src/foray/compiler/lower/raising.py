@@ -11,16 +11,17 @@ from contextlib import contextmanager
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import static_entity
+from foray.compiler.front.entities import Special, static_entity
 from foray.compiler.front.modules import built_in_class
 from foray.compiler.lower import attributes, classification, conditions, unions, variables
 from foray.compiler.lower.body import ROUGH, Body, Guard
+from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.merging import split
 from foray.compiler.lower.operators import truth
 from foray.compiler.lower.program import RAISED
 from foray.compiler.lower.scope import Label
 from foray.compiler.lower.tuples import kept
-from foray.compiler.lower.values import Arguments, Value, negation, none, nothing
+from foray.compiler.lower.values import Arguments, Value, negation, none, nothing, static
 from foray.compiler.lower.variables import Storage
 from foray.compiler.types import NEVER, SITE, Instance, Static, class_of, python_name
 
@@ -55,11 +56,24 @@ def lower_assert(body: Body, node: ast.Assert) -> None:
     conditions.branch(body, node.test, holds, fails)
     body.place(fails)
     cls, message = built_in_class("AssertionError"), [node.msg] if node.msg else []
-    with body.reporting(node):
+    with body.reporting(node), on_the_way_to_raising(body):
         if not body.is_dead and not _raised_as_text(body, cls, message):
             throw(body, body.call(variables.entity_value(body, cls), Arguments(body.operands(*message))))
     body.emit(ir.Unreachable(None, ()))
     body.place(holds)
+
+
+@contextmanager
+def on_the_way_to_raising(body: Body) -> Iterator[None]:
+    """For code that ends in an exception, such as a message being put together. If it is refused, it halts instead."""
+    start, count, was_dead = len(body.lines), len(body.draft.refusals), body.is_dead
+    with body.reporting(body.node):
+        yield
+    if len(body.draft.refusals) > count and not body.module.is_own:
+        message = body.draft.refusals[count].message
+        del body.lines[start:], body.draft.refusals[count:]
+        body.is_dead = was_dead
+        body.halt("NotImplementedError", message)
 
 
 def _raised_as_text(body: Body, cls: Class, message: list[ast.expr]) -> bool:
@@ -107,7 +121,7 @@ def _storage(body: Body) -> Storage:
 
 def throw(body: Body, raised: Value) -> None:
     def throw_one(error: Value) -> Value:
-        cls = class_of(attributes.subject_of(error.type))
+        cls = class_of(subject_of(error.type))
         if cls is None or not cls.is_exception:
             raise body.mistake("TypeError", "exceptions must derive from BaseException")
         if isinstance(error.type, Static):
@@ -246,8 +260,8 @@ def lower_with(body: Body, node: ast.With, index: int = 0) -> None:
     body.jump(end)
     error, site = catch(body, handler)
     with body.reporting(item.context_expr):
-        cls = split(body, error, lambda case: attributes.class_value(body, case))
-        body.jump(end, truth(body, body.method(manager, "__exit__", cls, error, none())))
+        cls = split(body, error, lambda case: class_value(body, case))
+        body.jump(end, truth(body, body.method(manager, "__exit__", cls, error, static(Special("traceback")))))
     rethrow(body, (error, site))
     body.place(end)
 

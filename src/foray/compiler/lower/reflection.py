@@ -1,13 +1,15 @@
 """What the library can ask about a type, and do with any object. See `calls._expand`."""
 
+import ast
 import builtins
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import member_values, members
-from foray.compiler.lower import arguments, attributes, conversions, derived_json, fields, generators
+from foray.compiler.lower import arguments, conversions, derived_json, fields, generators
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.class_attributes import subject_of
 from foray.compiler.lower.tuples import make_tuple
 from foray.compiler.lower.values import Arguments, Value, computed, constant, known, none, nothing, placeholder, static
 from foray.compiler.types import (
@@ -35,7 +37,7 @@ MAX_SHORT_TUPLE = 8
 
 
 def _class_of(value: Value) -> Class:
-    cls = class_of(attributes.subject_of(value.type))
+    cls = class_of(subject_of(value.type))
     if cls is None:
         raise Refusal(f"{value.type} is not a class, or an object of one", value.origin)
     return cls
@@ -120,8 +122,21 @@ def type_name(body: Body, value: Value) -> Value:
     return constant(python_name(value.type))
 
 
+def record_name(body: Body, record: Value) -> Value:
+    cls = _class_of(record)
+    return constant(cls.python_name if cls.is_named_tuple else cls.full_name)
+
+
+def is_dataclass(body: Body, value: Value) -> Value:
+    return known(isinstance(value.type, Instance) and value.type.cls.record is not None)
+
+
+def held_class(body: Body, holder: Value) -> Value:
+    return static(_class_of(holder).held)
+
+
 def class_title(body: Body, value: Value) -> Value:
-    entity = attributes.subject_of(value.type)
+    entity = subject_of(value.type)
     if not isinstance(value.type, Static) or not isinstance(entity, Class | Type):
         return none()
     cls = class_of(entity)
@@ -129,13 +144,14 @@ def class_title(body: Body, value: Value) -> Value:
         return constant(f"<class '{cls.python_name if cls else python_name(entity)}'>")  # type: ignore[arg-type]
     if cls.is_enum:
         return constant(f"<enum '{cls.name}'>")
-    is_plain = cls.outer is cls.module and not cls.module.is_library and cls.module.lookup(cls.name) is cls
-    return constant(f"<class '{cls.module.name}.{cls.python_name}'>") if is_plain else none()
+    name = cls.python_name if "named" in cls.decorators else cls.full_name
+    return none() if cls.module.is_library else constant(f"<class '{cls.module.name}.{name}'>")
 
 
 def _field_names(value: Value, option: Value) -> list[str]:
     cls = _class_of(value)
-    return [name for name, field in (cls.record or cls).fields.items() if field.options[option.constant]]
+    declared = (field for field in (cls.record or cls).fields.values() if isinstance(field.node, ast.AnnAssign))
+    return [field.name for field in declared if field.options.get(option.constant, True)]
 
 
 def field_labels(body: Body, record: Value, option: Value) -> Value:
@@ -166,7 +182,7 @@ def named_members(body: Body, enum: Value) -> Value:
 
 
 def json_codec(body: Body, subject: Value) -> Value:
-    kind = attributes.subject_of(subject.type)
+    kind = subject_of(subject.type)
     kind = class_type(kind, []) if isinstance(kind, Class) else kind
     if not isinstance(kind, Type) or not kind.is_concrete:
         raise Refusal("JSON needs an exact type, such as `list[int]`", subject.origin)

@@ -69,7 +69,8 @@ class Scope:
     def of_initial_value(self, variable: Global) -> Scope:
         """Where a default or a class attribute is evaluated."""
         if variable not in self._children:
-            self._children[variable] = Scope(self._scopes, variable.module, variable)
+            is_local = variable.owner is not None and variable.owner.outer is self.function
+            self._children[variable] = Scope(self._scopes, variable.module, variable, self if is_local else None)
         return self._children[variable]
 
     def slot(self, key: Hashable) -> Slot:
@@ -82,6 +83,8 @@ class Scope:
         if name in self.locals:
             return self
         if self.function is self.names and (name in self.function.globals or name in self.function.definitions):
+            return None
+        if isinstance(self.names, Global) and self.names.owner and self.names.lookup(name) is not None:
             return None
         return self.parent.owner_of(name) if self.parent else None
 

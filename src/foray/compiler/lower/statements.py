@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from foray.compiler import ir
@@ -88,7 +89,9 @@ def _if(body: Body, node: ast.If) -> None:
     yes, no, end = body.label("then"), body.label("otherwise"), body.label("end_if")
     conditions.branch(body, node.test, yes, no)
     body.place(yes)
-    block(body, node.body)
+    is_complaint = isinstance(node.body[-1], ast.Raise) and all(isinstance(part, ast.Assign) for part in node.body[:-1])
+    with raising.on_the_way_to_raising(body) if is_complaint else nullcontext():
+        block(body, node.body)
     body.jump(end)
     body.place(no)
     block(body, node.orelse)

@@ -8,6 +8,7 @@ from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.values import Value, computed, known, negation
 from foray.compiler.types import BOOL, NEVER, NONE, Type, is_union, union_of
+from foray.compiler.types.joins import stored_in
 
 
 def _whole(value: Value) -> ir.Expression:
@@ -23,7 +24,9 @@ def holds(body: Body, value: Value, wanted: Iterable[Type]) -> Value:
         return known(bool(inside))
     if 2 * len(inside) > len(options):
         return negation(holds(body, value, [option for option in options if option not in inside]))
-    tests = [Value(BOOL, ir.Operation(BOOL, "holds", (_whole(value),), option)) for option in inside]
+    tests = [
+        Value(BOOL, ir.Operation(BOOL, "holds", (_whole(value),), stored_in(value.type, option))) for option in inside
+    ]
     return computed(BOOL, "or", *tests) if tests[1:] else tests[0]
 
 
@@ -33,8 +36,15 @@ def narrowed(body: Body, value: Value, options: Iterable[Type]) -> Value:
     if not is_union(value.type) or len(options) == len(body.options(value.type)) > 1:
         return value
     kind = union_of(options)
+    if has_boxes(value.type, options):
+        box = ir.Operation(stored_in(value.type, kind), "unwrap", (value.code,), stored_in(value.type, kind))
+        return value if options[1:] else body.load(kind, "target", box)
     code = ir.Operation(kind, "retag" if options[1:] else "unwrap", (_whole(value),), None if options[1:] else kind)
     return Value(kind, code, None if kind is NONE else UNKNOWN, value.widen, origin=value.origin)
+
+
+def has_boxes(union: Type, options: Iterable[Type]) -> bool:
+    return any(stored_in(union, option) is not option for option in options)
 
 
 def retagged(value: Value, kind: Type) -> ir.Expression:
@@ -52,7 +62,7 @@ def dispatch(
     """For each option: `act` on the value as that, and give its answer to `finish`, which must jump away.
 
     A union may have options that never come this way. So an option that is refused only stops the program if it
-    does come, unless nothing but None would work.
+    does come, unless no option would work.
     """
     options = body.options(value.type)
     refusals, has_worked = [], False
@@ -63,7 +73,7 @@ def dispatch(
         start, flow, was_dead = len(body.lines), body.flow, body.is_dead
         try:
             answer = body.attempt(act, narrowed(body, value, [option]))
-            has_worked |= option is not NONE and answer.type is not NEVER
+            has_worked |= answer.type is not NEVER
             finish(answer)
         except Refusal as refusal:
             refusals.append(refusal)

@@ -12,7 +12,20 @@ from foray.compiler.front.classes import EnumMember
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.scope import Label
 from foray.compiler.lower.slots import Slot
-from foray.compiler.types import BOOL, FLOAT, INT, NEVER, NONE, Instance, Static, Tuple, Type, built_in_type, options_of
+from foray.compiler.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    NEVER,
+    NONE,
+    Instance,
+    Static,
+    Tuple,
+    Type,
+    built_in_type,
+    is_union,
+    options_of,
+)
 from foray.compiler.types.joins import relative
 
 Widen = Callable[[Type], None]
@@ -146,4 +159,6 @@ def inside(value: Value) -> Value:
     """The reverse of `wrapped_as`."""
     outer, kind = value.widen, value.type
     widen: Widen | None = outer and (lambda wanted: outer(kind.with_parts((wanted,))))
-    return Value(kind.parts()[0], value.code, widen=widen, origin=value.origin)
+    inner = kind.parts()[0]
+    code = ir.Operation(inner, "cast", (value.code,)) if is_union(inner) else value.code
+    return Value(inner, code, widen=widen, origin=value.origin)

@@ -11,11 +11,12 @@ from foray.compiler import ir
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, constant_of
-from foray.compiler.front.entities import Absent, Function, Global, Special
-from foray.compiler.front.modules import library
+from foray.compiler.front.entities import Absent, Global, Special
+from foray.compiler.front.modules import Module, built_in, library
 from foray.compiler.lower import unions
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import fit
+from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.scope import UNBOUND, Binding, Local, Scope
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.values import Value, Widen, constant, known, negation, nothing, static, widener
@@ -96,21 +97,22 @@ def _load_outer(body: Body, name: str) -> Value:
             return constant(body.module.name) if name == "__name__" else static(Special(name))
         if hasattr(builtins, name):
             raise Refusal(f"the built-in `{name}` does not compile; do without it")
-        function = body.scope.function
-        while function:
-            if name in function.locals:
-                raise Refusal(f"a class cannot use `{name}` of the function that it is in; pass it to the constructor")
-            function = function.outer if isinstance(function.outer, Function) else None
         raise Refusal(f"`{name}` is not defined; check its spelling, or import it")
-    if _is_defined_later(body, entity):
-        raise Refusal(f"`{name}` is used before it is defined; move this line below it")
-    return entity_value(body, entity)
+    module = body.module
+    if name not in module.used_early or entity is not module.member(name):
+        return entity_value(body, entity)
+    result, early = Merge(body), body.label()
+    body.jump(early, negation(body.load(BOOL, definition_flag(module, name))))
+    result.add(entity_value(body, entity))
+    body.place(early)
+    if original := built_in(name):
+        result.add(entity_value(body, original))
+    (body.halt if hasattr(builtins, name) else body.fail)("NameError", f"name '{name}' is not defined")
+    return result.finish()
 
 
-def _is_defined_later(body: Body, entity: object) -> bool:
-    if body.draft.function or not isinstance(entity, Function | Class) or entity.module is not body.scope.module:
-        return False
-    return entity.node.lineno > body.location.line_number
+def definition_flag(module: Module, name: str) -> str:
+    return ir.flag_of(f"{module.name}.{name}")
 
 
 def _unite(bindings: Iterable[Binding]) -> Slot | None:
@@ -192,7 +194,7 @@ def share(body: Body, name: str) -> None:
 def unbind(body: Body, name: str) -> None:
     scope = body.scope.owner_of(name)
     if scope is None:
-        _global_storage(body, _variable(body.scope.lookup(name))).mark(body, False)
+        global_storage(body, _variable(body.scope.lookup(name))).mark(body, False)
     elif name in scope.shared:
         _in_frame(body, scope, name).mark(body, False)
     else:
@@ -248,10 +250,13 @@ def entity_value(body: Body, entity: object) -> Value:
     if is_omitted(entity):
         return Value(OMITTED)
     if alias := alias_of(entity):
+        if isinstance(entity.value, ast.BinOp) and not entity.module.is_own and "[" not in ast.unparse(entity.value):
+            with body.inside(body.scope.of_initial_value(entity)):
+                return body.evaluate(entity.value)
         alias = alias.substitute(body.scope.bindings)
         return static(alias if alias.is_concrete else Special(entity.name))
     is_sure = entity.unconditional and entity.module.is_own
-    return _global_storage(body, entity).load(
+    return global_storage(body, entity).load(
         body, None if is_sure else "NameError", f"name '{entity.name}' is not defined"
     )
 
@@ -268,7 +273,7 @@ def _variable(entity: object) -> Global:
     return entity
 
 
-def _global_storage(body: Body, variable: Global) -> Storage:
+def global_storage(body: Body, variable: Global) -> Storage:
     name = body.program.variable(variable)
     return Storage(
         body.program.globals[name], name, (), has_flag=not (variable.unconditional and variable.module.is_own)
@@ -276,4 +281,4 @@ def _global_storage(body: Body, variable: Global) -> Storage:
 
 
 def store_global(body: Body, entity: object, value: Value) -> None:
-    _global_storage(body, _variable(entity)).store(body, value)
+    global_storage(body, _variable(entity)).store(body, value)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import reduce
 
+from foray.compiler.front.classes import Class
+from foray.compiler.front.modules import library
 from foray.compiler.types import (
     DYNAMIC,
     NEVER,
@@ -73,7 +75,18 @@ def shallow(kind: Type) -> Type:
     if isinstance(kind, Tuple) and not kind.cls:
         return built_in_type("tuple", DYNAMIC)
     is_container = isinstance(kind, Instance) and kind.cls.on_heap
-    return kind.with_parts((DYNAMIC,) * len(kind.parts())) if is_container else kind
+    return kind.with_parts((DYNAMIC,) * len(kind.parts())) if is_container or _is_boxed(kind) else kind
+
+
+def _is_boxed(kind: Type) -> bool:
+    return isinstance(kind, Tuple) and kind.cls is not None and not kind.cls.module.is_own
+
+
+def stored_in(union: Type, option: Type) -> Type:
+    """How a union keeps an option. DYNAMIC cannot have a NamedTuple in place, since that holds DYNAMIC."""
+    box = library("callables.Box")
+    assert isinstance(box, Class)
+    return Instance(box, (option,)) if union is DYNAMIC and _is_boxed(option) else option
 
 
 def unify(pattern: Type, kind: Type, bindings: dict[str, Type]) -> None:
@@ -92,9 +105,9 @@ def unify(pattern: Type, kind: Type, bindings: dict[str, Type]) -> None:
     elif is_library(pattern, "VarTuple") and isinstance(kind, Tuple):
         for item in kind.items:
             unify(pattern.parts()[0], item, bindings)
-    elif isinstance(pattern, Tuple) and (is_library(kind, "VarTuple") or is_library(kind, "List")):
+    elif isinstance(pattern, Tuple) and any(is_library(kind, name) for name in ("VarTuple", "List", "Str")):
         for item in pattern.items:
-            unify(item, kind.parts()[0], bindings)
+            unify(item, (*kind.parts(), kind)[0], bindings)
     elif isinstance(pattern, Static) and isinstance(kind, Static) and isinstance(kind.entity, Type):
         unify(pattern.parts()[0], kind.entity, bindings)
     elif kind is DYNAMIC:

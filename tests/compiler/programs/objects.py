@@ -1,0 +1,148 @@
+"""What programs do to classes and functions after defining them, and names that are read too early."""
+
+from collections.abc import MutableMapping
+from dataclasses import asdict, astuple, dataclass, field
+from typing import NamedTuple
+
+
+def early():
+    try:
+        return LIMIT + late() + max(1, 2)
+    except NameError as error:
+        return str(error)
+
+
+SEEN = [early()]
+LIMIT = 3
+SEEN.append(early())
+
+
+def late():
+    """Comes late.
+
+    Very."""
+    return 1
+
+
+SEEN.append(early())
+sum = sum([1, 2])
+
+
+def tagged(cls):
+    cls.tag = cls.__name__.lower()
+    return cls
+
+
+def counted(function):
+    def wrapper(*arguments):
+        wrapper.calls += 1
+        return function(*arguments)
+
+    wrapper.calls = 0
+    return wrapper
+
+
+@counted
+def twice(n):
+    return 2 * n
+
+
+@tagged
+class Base:
+    made = spare = 0
+
+    def __init__(self):
+        type(self).made += 1
+
+    def get_size(self):
+        return self._size
+
+    def set_size(self, size):
+        self._size = size
+
+    size = property(get_size, set_size)
+
+    def on_food(self):
+        return "eat"
+
+    def on_enemy(self):
+        return 0
+
+
+class Derived(Base):
+    pass
+
+
+class Path(list):
+    def end(self):
+        return self[-1]
+
+
+class Tally(dict):
+    def __missing__(self, key):
+        return 0
+
+    def __setitem__(self, key, value):
+        super().__setitem__(key, min(value, 2))
+
+
+class Table(MutableMapping):
+    def __init__(self):
+        self.rows = {}
+
+    def __getitem__(self, key):
+        return self.rows[key]
+
+    def __setitem__(self, key, value):
+        self.rows[key] = value
+
+    def __delitem__(self, key):
+        del self.rows[key]
+
+    def __iter__(self):
+        return iter(self.rows)
+
+    def __len__(self):
+        return len(self.rows)
+
+
+class Link(NamedTuple):
+    value: int
+    rest: "Link | None"
+
+
+def scaler(factor):
+    @dataclass
+    class Scaled:
+        value: int
+        notes: list = field(default=None)
+
+        def result(self):
+            return self.value * factor
+
+    return Scaled(2)
+
+
+def main():
+    print(SEEN, sum, late.__doc__[:11], twice(1), twice("a"), twice.calls)
+    ants = [Base(), Derived(), Derived()]
+    ants[1].size = 2.5
+    print(Base.made, Derived.made, Derived.spare, ants[1].tag, ants[1].size, hasattr(ants[0], "_size"))
+    print([getattr(ants[1], f"on_{event}", list)() for event in ("food", "enemy", "rain")])
+    path, tally, table = Path([1]), Tally(), Table()
+    path.append((2, 3))
+    for letter in "aaab":
+        tally[letter] += 1
+    table[1] = "one"
+    print(path, path.end(), path == [1, (2, 3)], isinstance(path, list), tally, tally["z"], tally.get("z"))
+    print(1 in table, table.get(2), list(table.items()), table.pop(1), len(table))
+    chain = None
+    for n in range(10):
+        chain = Link(n, chain)
+    one, other = scaler(3), scaler(5)
+    print(chain, one.result(), other.result(), one, asdict(one), astuple(other))
+    numbers = iter(range(2, 40))
+    for _ in range(4):
+        prime = next(numbers)
+        numbers = filter(lambda n, prime=prime: n % prime, numbers)
+    print(list(numbers))
