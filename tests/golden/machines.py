@@ -75,8 +75,9 @@ def windows(folder):
     packages = _install_foray(folder / "packages", ["win_amd64"], WINDOWS_PYTHON, "colorama")
     cache = {"FORAY_CACHE": folder / "cache"}
     Machine([sys.executable], cache).run("-m", "tests.golden.machines")
-    # Python asks wbemprox about the processor, and does without it. The one in Wine 8 crashes.
-    wine = {"WINEPREFIX": DOWNLOADS / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,wbemprox="}
+    # Wine 8's wbemprox crashes, and Python does without it. NumPy needs the real ucrtbase, which comes with Python.
+    libraries = "mscoree,mshtml,wbemprox=;ucrtbase=n,b"
+    wine = {"WINEPREFIX": DOWNLOADS / "wine", "WINEDEBUG": "-all", "WINEDLLOVERRIDES": libraries}
     Machine(["wine"], wine).run("winecfg", "-v", "win10")
     library = DOWNLOADS / "wine/drive_c/windows/system32/bcryptprimitives.dll"
     if not library.exists():
