@@ -12,14 +12,24 @@ from foray.compiler import Loader, Options, Source, translate
 MAIN = "program.py"
 FUEL = 20_000_000_000
 MEMORY_BYTES = 256 << 20
+MAX_LOG_BYTES = 60_000
 ERROR_MARK = "\x1f"
+# What a bot prints in one tick is capped, so this hands it over a piece at a time.
 BOT = f"""
+import contextlib, io
+
+printed = io.StringIO()
+
 def tick(world):
-    try:
-        import program
-        program.main()
-    except Exception as error:
-        print("{ERROR_MARK}" + type(error).__name__, end="")
+    if not printed.getvalue():
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            try:
+                import program
+                program.main()
+            except (Exception, SystemExit) as error:
+                print("{ERROR_MARK}" + type(error).__name__, end="")
+        printed.seek(0)
+    print(printed.read(1000), end="")
     return ["N"] * 3
 """
 ENTRY = """
@@ -70,8 +80,10 @@ def on_interpreter(files: dict[str, str]) -> Outcome:
         _write(files | {"bot.py": BOT}, Path(folder))
         bot = PythonBot(gather(Path(folder, "bot.py")), "bot", "bot.py")
     side = bot.start(Team.RED, 0, Limits(FUEL, MEMORY_BYTES))
-    turn = side.turn(bytes(encode(World.from_text("R..B"))))
-    return _outcome(turn.log, turn.failure and turn.failure.detail)
+    world, log = bytes(encode(World.from_text("R..B"))), b""
+    while (turn := side.turn(world)).log and not turn.failure and len(log) < MAX_LOG_BYTES:
+        log += turn.log
+    return _outcome(log, "it prints too much" if turn.log else turn.failure and turn.failure.detail)
 
 
 def to_c(files: dict[str, str], is_wasm: bool = True) -> str:

@@ -21,6 +21,7 @@ from foray.compiler.front.entities import Function
 
 ENTRY = """
 import {bot} as bot
+from foray.compiler.library.time import at_time_of
 from foray.sdk import abi
 from foray.typed import I32, export
 
@@ -34,7 +35,7 @@ def alloc(size: I32) -> I32:
 def tick(text: memoryview) -> bytearray:
     global is_set_up
     {setup}
-    return abi.answer(bot.tick(abi.read(text)))
+    return abi.answer(bot.tick(at_time_of(abi.read(text))))
 """
 SETUP = "if not is_set_up: is_set_up = True; bot.setup(abi.read(text))"
 

@@ -75,7 +75,9 @@ class Instance:
                 return ctypes.string_at(*self._answer) if gives_bytes else int(self._answer[0])
             error = self.take_log().rpartition(ERROR_MARK)[2]
         name = error.replace(":", " ").partition(" ")[0]
-        raise getattr(builtins, name)(error[len(name) :].lstrip(": "))
+        # UnicodeError's subclasses cannot be made from a message alone.
+        kind = UnicodeError if name.startswith("Unicode") else getattr(builtins, name)
+        raise kind(error[len(name) :].lstrip(": "))
 
     def take_log(self) -> str:
         """What it has printed since this was last asked."""

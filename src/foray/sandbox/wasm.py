@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import wasmtime
@@ -11,6 +12,7 @@ from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
 from foray.sandbox.addresses import Exports, api, type_name
 from foray.sandbox.compiled.calls import ENDLESS_FUEL, PAGE_BYTES, Handles, WasmCaller
+from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.engine import (
     MAX_TABLE_ELEMENTS,
     MAX_TABLES,
@@ -30,6 +32,8 @@ ALLOC_TYPE = "(i32) -> (i32)"
 ENTRY_TYPE = "(i32, i32) -> (i64)"
 LOG_TYPE = "() -> (i64)"
 INITIALIZE_TYPE = "() -> ()"
+SEED_TYPE = "(i32, i32) -> ()"
+SEED_WORDS = 3
 
 T = TypeVar("T")
 
@@ -53,13 +57,13 @@ class WasmBot:
 
     def start(self, team: Team, rng_seed: int, limits: Limits) -> "WasmSide":
         with blaming(self.origin):
-            return WasmSide(self, limits)
+            return WasmSide(self, side_rng_seed(rng_seed, team), limits)
 
 
 class WasmSide(Side):
     """An instance in a store of its own. Its `handles` are valid for as long as it lives."""
 
-    def __init__(self, bot: WasmBot, limits: Limits) -> None:
+    def __init__(self, bot: WasmBot, rng_seed: int, limits: Limits) -> None:
         types, self._limits = bot.types, limits
         most_pages = _check_contract(types, limits).limits.max
         store = wasmtime.Store(bot.engine)
@@ -82,7 +86,10 @@ class WasmSide(Side):
         )
         self._caller = WasmCaller(handles, limits)
         initializers = [exports.address(name) for name in (START, "_initialize") if name in types]
-        if initializers and (failure := self._run(lambda: self._caller.initialize(initializers))):
+        seeder = exports.address("foray_seed") if signature(types.get("foray_seed")) == SEED_TYPE else 0
+        words = [rng_seed >> 32 * index & 0xFFFF_FFFF for index in range(SEED_WORDS if seeder else 0)]
+        initialize = partial(self._caller.initialize, initializers, seeder, words)
+        if (initializers or seeder) and (failure := self._run(initialize)):
             raise LoadError(f"it does not start: {root_cause(failure.detail)}")
         self.loading_fuel = self._caller.fuel_used
 

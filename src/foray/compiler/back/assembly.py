@@ -7,7 +7,7 @@ from foray.compiler.back.exports import native_wrapper, wasm_wrapper
 from foray.compiler.back.layout import member_name
 from foray.compiler.back.routines import Writer
 from foray.compiler.back.statics import c_string
-from foray.compiler.ir import LINE_BITS, Unit
+from foray.compiler.ir import LINE_BITS, Primitive, Unit
 
 RUNTIME = Path(__file__).parents[1] / "runtime"
 HEADERS = ("platform.h", "errors.h", "blocks.h", "heap.h", "numbers.h", "entry.h")
@@ -35,9 +35,11 @@ def assemble(unit: Unit, options: Options) -> str:
     members = [f"{layout.name(kind)} {name};" for name, kind in variables.items()]
     roots = [line for name, kind in variables.items() for line in writer.tracers.marks(kind, f"GLOBALS.{name}")]
     tracer_prototypes, tracers = writer.tracers.definitions()
+    steps = (step for routine in unit.routines for step in routine.code)
     settings = {
         "LINE_BITS": LINE_BITS,
         "HAS_LOG": int(options.has_log),
+        "TAKES_SEED": int(any(isinstance(step, Primitive) and step.name == "side_seed" for step in steps)),
         "SOURCE_FILES": ", ".join(map(c_string, unit.files)) or "0",
     }
     if options.profile:

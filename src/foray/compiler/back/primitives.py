@@ -16,6 +16,7 @@ PRIMITIVES = {
     "prefetch_item": "__builtin_prefetch({0} + {1})",
     "call_foreign": "((int64_t (*)({word_types}))(intptr_t){0})({words})",
     "write_log": "log_text(runtime, (Text *){0}, LOG_BYTES)",
+    "side_seed": "side_seed[{0}]",
     "is_below": "(uint64_t){0} < (uint64_t){1}",
     "unsigned_shift_right": "(uint64_t){0} >> ({1} & 63)",
     "unsigned_divide": "(uint64_t){0} / (uint64_t){1}",

@@ -51,9 +51,13 @@ def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> A
             return _calculate(UNARY[type(node.op)], fold(node.operand, names, within))
         case ast.BinOp() if type(node.op) in BINARY:
             right = fold(node.right, names, within)
-            if type(right) not in (int, float) or (isinstance(node.op, ast.Pow | ast.LShift) and right > 64):
+            left = fold(node.left, names, within) if type(right) in (int, float) else UNKNOWN
+            if left is UNKNOWN or (isinstance(node.op, ast.Pow | ast.LShift) and type(left) is int and right > 64):
                 return UNKNOWN
-            return _calculate(BINARY[type(node.op)], fold(node.left, names, within), right)
+            result = _calculate(BINARY[type(node.op)], left, right)
+            # This machine's C library may round a power otherwise than the sandbox's.
+            is_rounded = isinstance(node.op, ast.Pow) and type(result) is float and (left != 2 or type(right) is float)
+            return UNKNOWN if is_rounded else result
         case ast.Call(args=[ast.Constant(value="inf" | "-inf" | "nan" as text)], keywords=[]):
             return float(text) if static_entity(node.func, names) == Special("float") else UNKNOWN
     return UNKNOWN

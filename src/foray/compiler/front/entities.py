@@ -132,6 +132,10 @@ class Parameter:
     variadic: bool = False
     """`*name` if it is not `named`, else `**name`."""
 
+    def is_marked(self, mark: str) -> bool:
+        """Whether it is annotated with that one of the library's aliases."""
+        return isinstance(self.annotation, ast.Name) and self.annotation.id == mark
+
 
 @dataclass(eq=False)
 class Function:

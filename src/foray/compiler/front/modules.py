@@ -16,13 +16,15 @@ from foray.compiler.front.classes import MIXIN, Class
 from foray.compiler.front.entities import LIBRARY, Absent, Function, Global, Home, Namespace, Special
 from foray.compiler.front.names import bindings, own_nodes, read_before_bound
 from foray.compiler.front.rewriting import NAMED, rewritten
+from foray.compiler.front.syntax import parse
 
 PACKAGES_FOLDER = Path(__file__).parents[3]
 MAX_SOURCE_BYTES = 1 << 20
 
 # The library's modules that stand in for those that CPython imports.
 STAND_INS = {
-    "collections": "collections",
+    **{name: name for name in ("array", "bisect", "collections", "contextlib", "copy", "functools", "itertools")},
+    **{name: name for name in ("operator", "queue", "random", "string", "struct", "sys", "time")},
     "heapq": "heaps",
     "math": "maths",
     "foray.typed": "typed",
@@ -52,7 +54,7 @@ class Module(Home):
         self.package = name if is_package else name.rpartition(".")[0]
         self._declared: dict[ast.AST, Function | Class] = {}
         try:
-            self.tree = ast.parse(source.text)
+            self.tree = parse(source)
             if not self.is_own:
                 # Some syntax errors, such as a stray `break`, are found only after parsing.
                 compile(self.tree, source.name, "exec", dont_inherit=True)
@@ -80,8 +82,6 @@ class Module(Home):
                 yield from self._top_level(statement.orelse)
             elif isinstance(statement, ast.Try) and (chosen := self._optional_import(statement)):
                 yield from self._top_level(chosen)
-            elif sys.version_info >= (3, 12) and isinstance(statement, ast.TypeAlias):
-                yield ast.copy_location(ast.Assign([statement.name], statement.value), statement)
             elif not (
                 isinstance(statement, ast.FunctionDef) and "overload" in map(ast.unparse, statement.decorator_list)
             ):
@@ -241,7 +241,9 @@ class Module(Home):
             return self.member(name)
         for link in self._star_imports:
             source = self.loader.find(link)
-            if source and name in source.definitions and not name.startswith("_"):
+            if source is None or name.startswith("_"):
+                continue
+            if name in (source.offered_names if source.is_library and not self.is_own else source.definitions):
                 return source.member(name)
         return built_in(name)
 

@@ -3,6 +3,8 @@
 import ast
 import re
 
+from foray.compiler.front.shorthands import Shorthands
+
 PRIVATE_NAME = re.compile(r"\b__\w*[^\W_]_?\b")
 NAMED = "<named>"
 """The decorator that gives a class the name that it shows. No program can spell it."""
@@ -13,6 +15,7 @@ def rewritten(tree: ast.Module, text: str) -> ast.Module:
         _mangle(tree, None)
     if "namedtuple" in text or "NamedTuple(" in text:
         tree = _NamedTuples().visit(tree)
+    Shorthands().visit(tree)
     return tree
 
 

@@ -28,7 +28,8 @@ from foray.compiler.library.iterators import filter, map, reversed
 from foray.compiler.library.lists import List as list
 from foray.compiler.library.numbers import abs_of as abs
 from foray.compiler.library.numbers import divmod, pow, round
-from foray.compiler.library.printing import print
+from foray.compiler.library.printing import input, print
+from foray.compiler.library.printing import to_ascii as ascii
 from foray.compiler.library.printing import to_repr as repr
 from foray.compiler.library.reducing import all, any, sum
 from foray.compiler.library.sequences import VarTuple as tuple
@@ -38,3 +39,5 @@ from foray.compiler.library.slices import Slice as slice
 from foray.compiler.library.sorting import sorted
 from foray.compiler.library.strings import Str as str
 from foray.compiler.library.strings import chr, ord
+from foray.compiler.library.sys import exit
+from foray.compiler.library.sys import exit as quit

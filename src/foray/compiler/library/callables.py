@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from foray.compiler.library.intrinsics import OMITTED, by_value, given, halt
+from foray.compiler.library.intrinsics import OMITTED, Forwarded, by_value, given, halt
 
 T = TypeVar("T")
 Result = TypeVar("Result")
@@ -31,7 +31,7 @@ class Bound(Generic[T, Receiver]):
     function: T
     receiver: Receiver
 
-    def __call__(self: Any, /, *arguments: Any, **named: Any) -> Any:
+    def __call__(self: Any, /, *arguments: Any, **named: Forwarded) -> Any:
         return self.function(self.receiver, *arguments, **named)
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from foray.compiler.library.intrinsics import any_order, halt, is_empty_tuple, is_short_tuple, same_object
+from foray.compiler.library.intrinsics import halt, is_empty_tuple, is_short_tuple, same_object
 
 
 def is_same_item(one: Any, other: Any) -> bool:
     """How a container compares its items."""
     if isinstance(one, float) and isinstance(other, float) and one != one and other != other:
-        raise ValueError("CPython compares two NaNs in containers by identity, which a compiled float lacks")
+        halt(ValueError, "CPython compares two NaNs in containers by identity, which a compiled float lacks")
     return same_object(one, other) or bool(one == other)
 
 
@@ -31,7 +31,6 @@ def tuples_equal(one: Any, other: Any) -> bool:
     return is_same_item(one[0], other[0]) and tuples_equal(one[1:], other[1:])
 
 
-@any_order
 def is_among(item: Any, items: Any) -> bool:
     if is_short_tuple(items):
         return not is_empty_tuple(items) and (is_same_item(items[0], item) or is_among(item, items[1:]))

@@ -1,7 +1,7 @@
 """collections.deque, as a window that slides along an array."""
 
 from collections.abc import Iterable
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from foray.compiler.library.intrinsics import (
     OMITTED,
@@ -10,14 +10,13 @@ from foray.compiler.library.intrinsics import (
     given,
     move_items,
     new_array,
-    refuse,
     same_class,
     same_object,
     seldom_called,
     unchecked,
 )
 from foray.compiler.library.printing import listed
-from foray.compiler.library.sequences import checked_index
+from foray.compiler.library.sequences import checked_index, clamped
 
 T = TypeVar("T")
 
@@ -26,6 +25,8 @@ MIN_CAPACITY = 16
 
 @unchecked
 class Deque(Generic[T]):
+    __hash__ = None
+
     items: Array[T]
     start: int
     used: int
@@ -35,7 +36,7 @@ class Deque(Generic[T]):
 
     def __init__(self, iterable: Iterable[T] = OMITTED, maxlen: int | None = None) -> None:
         if maxlen is not None and maxlen < 0:
-            raise ValueError("maxlen must not be negative")
+            raise ValueError("maxlen must be non-negative")
         self.limit = maxlen
         if given(iterable):
             self.extend(iterable)
@@ -59,7 +60,7 @@ class Deque(Generic[T]):
         move_items(self.items, start, old, self.start, size)
         self.start, self.used = start, start + size
 
-    def append(self, item: T) -> None:
+    def append(self, item: T, /) -> None:
         if self.used == self.capacity:
             self._make_room(False)
         self.items[self.used] = item
@@ -68,7 +69,7 @@ class Deque(Generic[T]):
         if self.limit is not None and len(self) > self.limit:
             self.start += 1
 
-    def appendleft(self, item: T) -> None:
+    def appendleft(self, item: T, /) -> None:
         if self.start == 0:
             self._make_room(True)
         self.start -= 1
@@ -91,14 +92,14 @@ class Deque(Generic[T]):
         self.version += 1
         return self.items[self.start - 1]
 
-    def extend(self, iterable: Iterable[T]) -> None:
+    def extend(self, iterable: Iterable[T], /) -> None:
         if same_object(self, iterable):
             self.extend(self._listed())
             return
         for item in iterable:
             self.append(item)
 
-    def extendleft(self, iterable: Iterable[T]) -> None:
+    def extendleft(self, iterable: Iterable[T], /) -> None:
         for item in list(iterable):
             self.appendleft(item)
 
@@ -117,7 +118,7 @@ class Deque(Generic[T]):
     def copy(self) -> "Deque[T]":
         return Deque[T](self._listed(), self.limit)
 
-    def rotate(self, n: int = 1) -> None:
+    def rotate(self, n: int = 1, /) -> None:
         size = len(self)
         if size > 1:
             steps = (n % size + size) % size
@@ -129,37 +130,42 @@ class Deque(Generic[T]):
     def reverse(self) -> None:
         self._refill(self._listed()[::-1])
 
-    def insert(self, index: Any, item: T) -> None:
+    def insert(self, index: Any, item: T, /) -> None:
         if len(self) == self.limit:
-            raise IndexError("the deque is already at its maxlen")
+            raise IndexError("deque already at its maximum size")
         items = self._listed()
         items.insert(index, item)
         self._refill(items)
 
-    def remove(self, value: Any) -> None:
+    def remove(self, value: Any, /) -> None:
+        if value not in self:
+            raise ValueError("deque.remove(x): x not in deque")
         del self[self.index(value)]
 
-    def index(self, value: Any, start: Any = 0, stop: Any = OMITTED) -> int:
-        return self._listed().index(value, start, stop if given(stop) else len(self))
+    def index(self, value: Any, start: Any = None, stop: Any = None, /) -> int:
+        found = self._listed()._find(value, clamped(start, len(self), 0, 0), clamped(stop, len(self), 0, len(self)))
+        if found < 0:
+            raise ValueError("deque.index(x): x not in deque")
+        return found
 
-    def count(self, value: Any) -> int:
+    def count(self, value: Any, /) -> int:
         return self._listed().count(value)
 
     def __getitem__(self, index: Any) -> T:
-        return self.items[self.start + checked_index(index, len(self))]
+        return self.items[self.start + checked_index(index, len(self), Deque)]
 
     def __setitem__(self, index: Any, item: T) -> None:
-        self.items[self.start + checked_index(index, len(self))] = item
+        self.items[self.start + checked_index(index, len(self), Deque)] = item
 
     def __delitem__(self, index: Any) -> None:
-        at = self.start + checked_index(index, len(self))
+        at = self.start + checked_index(index, len(self), Deque)
         move_items(self.items, at, self.items, at + 1, self.used - at - 1)
         self.pop()
 
     def __add__(self, other: "Deque[T]") -> "Deque[T]":
         return Deque[T](self._listed() + other._listed(), self.limit)
 
-    def __iadd__(self, iterable: Iterable[T]) -> Self:  # type: ignore[misc]
+    def __iadd__(self, iterable: Iterable[T]) -> Self:
         self.extend(iterable)
         return self
 
@@ -181,8 +187,9 @@ class Deque(Generic[T]):
     def __le__(self, other: Any) -> bool:
         return bool(self._listed() <= other._listed())
 
-    def __hash__(self) -> int:
-        refuse("a deque can change, so it cannot be a key; wrap it in tuple(...)")
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("deque index out of range")
 
     def _start(self) -> tuple[int, int]:
         return self.start, self.version
@@ -190,7 +197,7 @@ class Deque(Generic[T]):
     def _step(self, cursor: tuple[int, int]) -> tuple[tuple[int, int], T] | None:
         index, version = cursor
         if version != self.version:
-            raise RuntimeError("the deque changed during iteration")
+            raise RuntimeError("deque mutated during iteration")
         return ((index + 1, version), self.items[index]) if index < self.used else None
 
     def __repr__(self) -> str:

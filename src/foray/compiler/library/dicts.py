@@ -1,22 +1,17 @@
-"""dict and its views. A defaultdict is a dict that has a factory."""
+"""dict."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from collections.abc import Iterable
+from typing import Any, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
+from foray.compiler.library.dict_views import Keys, Pairs, Values
 from foray.compiler.library.intrinsics import (
     OMITTED,
-    any_order,
-    by_value,
+    from_fields,
     given,
     has_method,
-    refuse,
-    same_class,
     unchecked,
 )
-from foray.compiler.library.printing import listed
-from foray.compiler.library.sets import Set, expect_set_like
 from foray.compiler.library.tables import MISSING, REMOVED, Table, code_of
 
 K = TypeVar("K")
@@ -24,13 +19,12 @@ V = TypeVar("V")
 Default = TypeVar("Default")
 Key = TypeVar("Key")
 
-Cursor = tuple[int, int]
 NOTHING: Any = None
 
 
 @unchecked
 class Dict(Table[K, V]):
-    factory: Callable[[], V] | None
+    __hash__ = None
 
     def __init__(
         self, source: "Dict[K, V] | Iterable[tuple[K, V]]" = OMITTED, /, **named: Iterable[tuple[K, V]]
@@ -49,12 +43,9 @@ class Dict(Table[K, V]):
         index = self._locate(key, code_of(key))
         if index != MISSING:
             return self.entries[index][2]
-        factory = self.factory
-        if factory is None:
-            raise KeyError("the key is not in the dict")
-        value = factory()
-        self[key] = value
-        return value
+        if has_method(self, "__missing__"):
+            return self.__missing__(key)
+        raise KeyError(key)
 
     def __setitem__(self, key: K, value: V) -> None:
         code = code_of(key)
@@ -87,12 +78,12 @@ class Dict(Table[K, V]):
             self._remove_at(index)
             return self.entries[index][2]
         if not given(default):
-            raise KeyError("the key is not in the dict")
+            raise KeyError(key)
         return default
 
     def popitem(self) -> tuple[K, V]:
         if self.size == 0:
-            raise KeyError("popitem() on an empty dict")
+            raise KeyError("popitem(): dictionary is empty")
         self.used -= 1
         while self.entries[self.used][0] == REMOVED:
             self.used -= 1
@@ -108,6 +99,9 @@ class Dict(Table[K, V]):
     def _set_all(self, source: Any) -> None:
         if isinstance(source, Dict):
             self._set_all(source.items())
+        elif has_method(source, "keys"):
+            for key in source.keys():  # noqa: SIM118
+                self[key] = source[key]
         elif given(source):
             for key, value in source:
                 self[key] = value
@@ -116,20 +110,20 @@ class Dict(Table[K, V]):
         self._empty()
 
     def copy(self) -> Self:
-        result = self._copied()
-        result.factory = self.factory
-        return result
+        return self._copied()
 
-    def keys(self) -> "Keys[K, V]":
-        return Keys[K, V](self)
+    def keys(self) -> "Keys[K, V, Self]":
+        return from_fields(Keys[K, V, Self], self)
 
-    def values(self) -> "Values[K, V]":
-        return Values[K, V](self)
+    def values(self) -> "Values[K, V, Self]":
+        return from_fields(Values[K, V, Self], self)
 
-    def items(self) -> "Pairs[K, V]":
-        return Pairs[K, V](self)
+    def items(self) -> "Pairs[K, V, Self]":
+        return from_fields(Pairs[K, V, Self], self)
 
-    def __or__(self, other: "Dict[K, V]") -> Self:
+    def __or__(self, other: "Dict[K, V] | Iterable[tuple[K, V]]") -> Self:
+        if not isinstance(other, Dict):
+            raise TypeError("~`|` needs two dicts")
         result = self.copy()
         result.update(other)
         return result
@@ -143,116 +137,9 @@ class Dict(Table[K, V]):
         return index != MISSING and is_same_item(self.entries[index][2], value)
 
     def __eq__(self, other: Any) -> bool:
-        if not same_class(self, other):
+        if not isinstance(other, Dict):
             return False
         return self.size == other.size and all(self._holds(key, value) for key, value in other.items())
 
-    def __hash__(self) -> int:
-        refuse("a dict can change, so it cannot be a key; use tuple(sorted(d.items()))")
-
     def __repr__(self: Any) -> str:
-        if self.factory is not None:
-            raise NotImplementedError("a defaultdict cannot be printed; print dict(...) of it")
         return "{" + ", ".join(f"{key!r}: {value!r}" for key, value in self.items()) + "}"
-
-
-@by_value
-@dataclass(eq=False)
-class View(Generic[K, V]):
-    source: Dict[K, V]
-
-    def __len__(self) -> int:
-        return self.source.size
-
-    def _start(self) -> Cursor:
-        return self.source._start()
-
-
-@any_order
-class SetLike:
-    """The views of keys and of items work as sets."""
-
-    def isdisjoint(self: Any, other: Iterable[Any], /) -> bool:
-        return not any(item in self for item in other)
-
-    def __eq__(self: Any, other: Any) -> bool:
-        return has_method(other, "isdisjoint") and len(self) == len(other) and self >= other
-
-    def __ge__(self: Any, other: Any) -> bool:
-        expect_set_like(other)
-        return all(item in self for item in other)
-
-    def __gt__(self: Any, other: Any) -> bool:
-        return len(self) > len(other) and self >= other
-
-    def __and__(self: Any, other: Iterable[Any]) -> Any:
-        return Set(self).intersection(other)
-
-    def __or__(self: Any, other: Iterable[Any]) -> Any:
-        return Set(self).union(other)
-
-    def __sub__(self: Any, other: Iterable[Any]) -> Any:
-        return Set(self).difference(other)
-
-    def __xor__(self: Any, other: Iterable[Any]) -> Any:
-        return Set(self).symmetric_difference(other)
-
-
-@by_value
-@dataclass(eq=False)
-class Keys(SetLike, View[K, V]):
-    def _step(self, cursor: Cursor) -> tuple[Cursor, K] | None:
-        return self.source._step(cursor)
-
-    def __contains__(self, key: Any) -> bool:
-        return key in self.source
-
-    def __repr__(self) -> str:
-        return listed("dict_keys([", self, "])")
-
-
-@unchecked
-@by_value
-@dataclass(eq=False)
-class Values(View[K, V]):
-    def _step(self, cursor: Cursor) -> tuple[Cursor, V] | None:
-        index = self.source._next_entry(cursor)
-        return None if index == MISSING else ((index + 1, cursor[1]), self.source.entries[index][2])
-
-    def __repr__(self) -> str:
-        return listed("dict_values([", self, "])")
-
-
-@unchecked
-@by_value
-@dataclass(eq=False)
-class Pairs(SetLike, View[K, V]):
-    def _step(self, cursor: Cursor) -> tuple[Cursor, tuple[K, V]] | None:
-        index = self.source._next_entry(cursor)
-        if index == MISSING:
-            return None
-        _, key, value = self.source.entries[index]
-        return (index + 1, cursor[1]), (key, value)
-
-    def __contains__(self, pair: Any) -> bool:
-        return self.source._holds(pair[0], pair[1])
-
-    def __repr__(self) -> str:
-        return listed("dict_items([", self, "])")
-
-
-@unchecked
-@by_value
-@dataclass(eq=False)
-class BackwardsView(Generic[V]):
-    view: V
-
-    def _start(self: Any) -> Cursor:
-        return self.view.source.used, self.view.source.version
-
-    def _step(self: Any, cursor: Cursor) -> Any:
-        (after, version), table = cursor, self.view.source
-        while after > 0 and version == table.version and table.entries[after - 1][0] == REMOVED:
-            after -= 1
-        step = self.view._step((after - 1 if after else table.used, version))
-        return None if step is None else ((after - 1, version), step[1])

@@ -4,9 +4,18 @@ from math import inf, isfinite, isinf, isnan, nan
 from typing import Any
 
 from foray.compiler.library.decimals import exact, nearest_float, rounded, shortest
-from foray.compiler.library.exponentials import power
+from foray.compiler.library.exponentials import power, rooted, squared
 from foray.compiler.library.formatting import general
-from foray.compiler.library.intrinsics import as_int, magnitude, operand, square_root, truncate, with_sign
+from foray.compiler.library.intrinsics import (
+    as_int,
+    halt,
+    has_method,
+    magnitude,
+    operand,
+    truncate,
+    type_name,
+    with_sign,
+)
 from foray.compiler.library.numerals import parse_float
 
 # From here on, every float is a whole number.
@@ -15,7 +24,10 @@ MAX_PLACES = 400
 
 
 def to_float(number: Any) -> float:
-    number = operand(number)
+    if has_method(number, "__float__"):
+        return number.__float__()
+    if not isinstance(number, int | float) and not has_method(number, "__index__"):
+        raise TypeError(f"must be real number, not {type_name(number)}")
     return number if isinstance(number, float) else as_int(number)
 
 
@@ -23,8 +35,10 @@ def to_int(real: float) -> int:
     if -(2.0**63) <= real < 2.0**63:
         return truncate(real)
     if isnan(real):
-        raise ValueError("NaN has no int")
-    raise OverflowError("the float does not fit an int's 64 bits")
+        raise ValueError("cannot convert float NaN to integer")
+    if isinf(real):
+        raise OverflowError("cannot convert float infinity to integer")
+    halt(OverflowError, "the float does not fit an int's 64 bits")
 
 
 def nearest_whole(real: float) -> float:
@@ -39,7 +53,7 @@ def rounded_float(real: float, places: int) -> float:
     decimal = exact(real)
     result = nearest_float(rounded(decimal, decimal.point + max(places, -MAX_PLACES)))
     if isinf(result):
-        raise OverflowError("the rounded value is too large for a float")
+        raise OverflowError("rounded value too large to represent")
     return with_sign(result, real)
 
 
@@ -60,7 +74,7 @@ def remainder(left: float, right: float) -> float:
 
 def float_mod(left: float, right: float) -> float:
     if right == 0:
-        raise ZeroDivisionError("modulo by zero")
+        raise ZeroDivisionError("division by zero")
     rest = remainder(left, right)
     if rest == 0:
         return with_sign(0.0, right)
@@ -79,14 +93,17 @@ def float_floordiv(left: float, right: float) -> float:
 
 
 def float_pow(base: float, exponent: float) -> float:
-    if exponent == 2 and magnitude(base) < 1e150:
-        return base * base
-    if exponent == 0.5 and base > 0:
-        return square_root(base)
-    return _any_power(base, exponent)
+    if exponent == 2 and 0 < magnitude(base) < 1e150:
+        return squared(magnitude(base))
+    if exponent == 0.5 and 0 < base < inf:
+        return rooted(base)
+    result = unchecked_power(base, exponent)
+    if isinf(result) and isfinite(base) and isfinite(exponent):
+        raise OverflowError("~the result is too large for a float")
+    return result
 
 
-def _any_power(base: float, exponent: float) -> float:
+def unchecked_power(base: float, exponent: float) -> float:
     size = magnitude(base)
     if exponent == 0 or base == 1 or (size == 1 and isinf(exponent)):
         return 1.0
@@ -97,7 +114,7 @@ def _any_power(base: float, exponent: float) -> float:
     if base == 0 or isinf(base) or isinf(exponent):
         result = inf if (size > 1) == (exponent > 0) else 0.0
     elif base < 0 and not exponent.is_integer():
-        raise ValueError("a negative number to a fractional power is not a float")
+        halt(ValueError, "a negative number to a fractional power is complex, which does not compile")
     else:
         result = 1.0 if size == 1 else power(size, exponent)
     return with_sign(result, base) if exponent.is_integer() and not (exponent / 2).is_integer() else result
@@ -107,6 +124,8 @@ class FloatMethods:
     @staticmethod
     def _convert(value: Any = 0.0, /) -> float:
         value = operand(value)
+        if not isinstance(value, str | int | float) and not has_method(value, "__float__"):
+            raise TypeError(f"float() argument must be a string or a real number, not '{type_name(value)}'")
         return parse_float(value) if isinstance(value, str) else to_float(value)
 
     def __abs__(self: Any) -> float:
@@ -114,6 +133,16 @@ class FloatMethods:
 
     def is_integer(self: Any) -> bool:
         return isfinite(self) and nearest_whole(self) == self
+
+    def as_integer_ratio(self: Any) -> tuple[int, int]:
+        if isnan(self):
+            raise ValueError("cannot convert NaN to integer ratio")
+        if isinf(self):
+            raise OverflowError("cannot convert Infinity to integer ratio")
+        denominator = 1
+        while not (self * denominator).is_integer():
+            denominator *= 2
+        return to_int(self * denominator), denominator
 
     def __repr__(self: Any) -> str:
         if isnan(self):

@@ -7,21 +7,26 @@ from foray.compiler.library.decimals import Decimal, exact, rounded, shortest
 from foray.compiler.library.floats import to_float
 from foray.compiler.library.intrinsics import (
     as_int,
+    halt,
+    has_method,
     is_enum,
     operand,
     seldom_called,
+    shows_as_value,
+    type_name,
     unchecked,
     unsigned_divide,
     with_sign,
 )
 from foray.compiler.library.numerals import DIGITS
 from foray.compiler.library.printing import to_str
+from foray.compiler.library.strings import CODE_POINTS
 
 ABSENT = -1
 
 
 class Spec:
-    """`[[fill]align][sign][#][0][width][grouping][.precision][kind]`."""
+    """`[[fill]align][sign][z][#][0][width][grouping][.precision][kind]`."""
 
     @seldom_called
     def __init__(self, text: str, usual_align: str) -> None:
@@ -31,6 +36,7 @@ class Spec:
             self.fill, self.rest = text[0], text[1:]
         align = self._take("<>^=")
         self.sign = self._take("+- ")
+        self.drops_minus_zero = self._take("z") != ""
         self.has_prefix = self._take("#") != ""
         has_zero = not self.fill and self._take("0") != ""
         self.fill = self.fill or ("0" if has_zero else " ")
@@ -39,6 +45,8 @@ class Spec:
         self.grouping = self._take(",_")
         has_point = self._take(".") != ""
         self.precision = self._number() if has_point else ABSENT
+        if has_point and self._take(",_"):
+            halt(NotImplementedError, "a format spec that groups the digits after the point does not compile")
         self.kind = self.rest
         _expect(len(self.kind) <= 1 and has_point == (self.precision != ABSENT))
 
@@ -82,21 +90,30 @@ class Spec:
 
 def _expect(is_valid: bool) -> None:
     if not is_valid:
-        raise ValueError("the format spec is wrong for this value, or does not compile")
+        raise ValueError("~the format spec is wrong for this value")
+
+
+def _expect_kind(spec: Spec, kinds: str, name: str) -> None:
+    if spec.kind not in kinds:
+        _expect(not spec.grouping)
+        raise ValueError(f"Unknown format code '{spec.kind}' for object of type '{name}'")
 
 
 def format(value: Any, format_spec: str = "", /) -> str:
+    if has_method(value, "__format__"):
+        return value.__format__(format_spec)
     if not format_spec:
         return to_str(value)
-    value = operand(value)
+    value = operand(value) if not is_enum(value) or shows_as_value(value) else to_str(value)
     if isinstance(value, float):
         return _float(value, Spec(format_spec, ">"))
     if isinstance(value, int):
-        return _int(as_int(value), Spec(format_spec, ">"))
-    if not isinstance(value, str) and not is_enum(value):
-        raise TypeError("only a number, a str or an enum takes a format spec; write !s before the colon")
+        return _int(as_int(value), Spec(format_spec, ">"), type_name(value))
+    if not isinstance(value, str):
+        raise TypeError(f"unsupported format string passed to {type_name(value)}.__format__")
     spec, text = Spec(format_spec, "<"), to_str(value)
-    _expect(spec.kind in "s" and spec.align != "=" and not (spec.sign or spec.grouping or spec.has_prefix))
+    _expect_kind(spec, "s", "str")
+    _expect(spec.align != "=" and not (spec.sign or spec.grouping or spec.has_prefix or spec.drops_minus_zero))
     return spec.padded("", text if spec.precision == ABSENT else text[: spec.precision])
 
 
@@ -111,26 +128,37 @@ def _in_base(number: int, base: int) -> str:
 
 
 @seldom_called
-def _int(number: int, spec: Spec) -> str:
-    if spec.kind not in ("", "d", "b", "o", "x", "X"):
+def _int(number: int, spec: Spec, name: str) -> str:
+    _expect_kind(spec, "bcdnoxXeEfFgG%", name)
+    if spec.kind not in "bcdnoxX":
         return _float(to_float(number), spec)
-    base = 10 if spec.kind in "d" else 2 if spec.kind == "b" else 8 if spec.kind == "o" else 16
-    _expect(spec.precision == ABSENT and (base == 10 or spec.grouping != ","))
+    if spec.precision != ABSENT:
+        raise ValueError("Precision not allowed in integer format specifier")
+    base = 10 if spec.kind in "cdn" else 2 if spec.kind == "b" else 8 if spec.kind == "o" else 16
+    _expect(not spec.drops_minus_zero and (spec.kind in "d" or spec.grouping in ("" if base == 10 else "_")))
+    if spec.kind == "c":
+        _expect(not (spec.sign or spec.has_prefix))
+        if not 0 <= number < CODE_POINTS:
+            raise OverflowError("~the number is no character's")
+        return spec.padded("", chr(number))
     return spec.number(
         number < 0, "0" + spec.kind if spec.has_prefix and base != 10 else "", _in_base(number, base), ""
     )
 
 
 def bin(number: Any, /) -> str:
-    return f"{'-' * (number < 0)}0b{_in_base(as_int(number), 2)}"
+    number = as_int(number)
+    return f"{'-' * (number < 0)}0b{_in_base(number, 2)}"
 
 
 def oct(number: Any, /) -> str:
-    return f"{'-' * (number < 0)}0o{_in_base(as_int(number), 8)}"
+    number = as_int(number)
+    return f"{'-' * (number < 0)}0o{_in_base(number, 8)}"
 
 
 def hex(number: Any, /) -> str:
-    return f"{'-' * (number < 0)}0x{_in_base(as_int(number), 16)}"
+    number = as_int(number)
+    return f"{'-' * (number < 0)}0x{_in_base(number, 16)}"
 
 
 @seldom_called
@@ -156,7 +184,8 @@ def general(number: Decimal, max_point: int, min_places: int) -> str:
 
 @seldom_called
 def _float(real: float, spec: Spec) -> str:
-    _expect(spec.kind in "eEfFgG%" and not spec.has_prefix)
+    _expect_kind(spec, "eEfFgGn%", "float")
+    _expect(spec.kind != "n" or not spec.grouping)
     real, suffix = (real * 100, "%") if spec.kind == "%" else (real, "")
     is_negative = with_sign(1.0, real) < 0 and not isnan(real)
     if not isfinite(real):
@@ -164,12 +193,16 @@ def _float(real: float, spec: Spec) -> str:
     number, places = exact(real), 6 if spec.precision == ABSENT else spec.precision
     if not spec.kind and spec.precision == ABSENT:
         text = general(shortest(real), 16, 1)
-    elif spec.kind in "gG":
+    elif spec.kind in "gGn":
         count, min_places = max(places, 1), 0 if spec.kind else 1
-        text = general(rounded(number, count), count - min_places, min_places)
+        number = rounded(number, count)
+        number = Decimal(number.point, number.digits.ljust(count, "0")) if spec.has_prefix else number
+        text = general(number, count - min_places, min_places)
     elif spec.kind in "eE":
         text = _scientific(rounded(number, places + 1), places)
     else:
         text = _fixed(rounded(number, number.point + places), places)
     rest = text.lstrip("0123456789")
-    return spec.number(is_negative, "", text[: len(text) - len(rest)], rest + suffix)
+    point = "." if spec.has_prefix and "." not in rest else ""
+    is_negative = is_negative and not (spec.drops_minus_zero and not text.strip("0.e+"))
+    return spec.number(is_negative, "", text[: len(text) - len(rest)], point + rest + suffix)

@@ -1,20 +1,21 @@
-"""Hashes for the keys of dicts and sets. Equal values hash alike whatever their types, but not as on CPython."""
+"""Quick hashes for the keys of dicts, and of sets whose order nothing sees. Equal values hash alike."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from foray.compiler.library.intrinsics import (
     address,
     as_int,
     float_bits,
     has_method,
+    has_users_method,
     is_empty_tuple,
     is_enum,
     is_fixed_tuple,
     is_short_tuple,
     member_index,
     operand,
-    refuse,
     truncate,
+    type_name,
     unchecked,
     unsigned_shift_right,
 )
@@ -35,15 +36,21 @@ def hash_of(value: Any) -> int:
         return as_int(value)
     if isinstance(value, float):
         return truncate(value) if -(2.0**63) <= value < 2.0**63 and truncate(value) == value else float_bits(value)
+    if has_users_method(value, "__hash__"):
+        return as_int(value.__hash__())
     if is_fixed_tuple(value):
         return _hash_of_tuple(value, 0)
     if is_enum(value):
         return hash_of(operand(value)) if isinstance(value, str) else member_index(value)
     if has_method(value, "__hash__"):
-        return int(value.__hash__())
+        return value._quick_hash()
     if has_method(value, "__eq__"):
-        refuse("{} cannot be a key; make it `@dataclass(frozen=True)`, or use a tuple", value)
+        unhashable(value)
     return address(value)
+
+
+def unhashable(value: Any) -> NoReturn:
+    raise TypeError(f"~unhashable type: '{type_name(value)}'; a key must be a value that cannot change")
 
 
 def _hash_of_tuple(items: Any, total: int) -> int:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from foray.compiler.library.generators import iterator_of
 from foray.compiler.library.intrinsics import unchecked
 from foray.compiler.library.lists import List
 
-__all__ = ["heapify", "heappop", "heappush", "heappushpop", "heapreplace", "nlargest", "nsmallest"]
+__all__ = ["heapify", "heappop", "heappush", "heappushpop", "heapreplace", "merge", "nlargest", "nsmallest"]
 
 RAISES_AS_OPERATORS_DO = True
 
@@ -38,13 +39,20 @@ def heappush(heap: List[T], item: T) -> None:
     _rise(heap.items, 0, heap.used - 1, item)
 
 
+def _expect_some(heap: Any) -> None:
+    if heap.used == 0:
+        raise IndexError("index out of range")
+
+
 def heappop(heap: List[T]) -> T:
+    _expect_some(heap)
     last = heap.pop()
     return heapreplace(heap, last) if heap.used else last
 
 
 def heapreplace(heap: List[T], item: T) -> T:
-    least = heap[0]
+    _expect_some(heap)
+    least = heap.items[0]
     _settle(heap.items, heap.used, 0, item)
     return least
 
@@ -64,3 +72,22 @@ def nsmallest(n: int, iterable: Iterable[T], key: Any = None) -> list[T]:
 
 def nlargest(n: int, iterable: Iterable[T], key: Any = None) -> list[T]:
     return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+
+
+def merge(*iterables: Any, key: Any = None, reverse: bool = False) -> Any:
+    waiting: Any = []
+    for iterable in iterables:
+        rest = iterator_of(iterable)
+        for item in rest:
+            waiting.append((item if key is None else key(item), item, rest))
+            break
+    while waiting:
+        places = range(len(waiting))
+        at = max(places, key=lambda at: waiting[at][0]) if reverse else min(places, key=lambda at: waiting[at][0])
+        _, item, rest = waiting[at]
+        yield item
+        for item in rest:
+            waiting[at] = (item if key is None else key(item), item, rest)
+            break
+        else:
+            del waiting[at]

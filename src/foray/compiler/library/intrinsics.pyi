@@ -9,13 +9,15 @@ F = TypeVar("F")
 OMITTED: Any
 """As a default: the parameter may be left out, which `given` tells."""
 
+Forwarded: TypeAlias = Any
+"""For `**named` that is only passed on with `**`, so that each keyword keeps its own type."""
+Written: TypeAlias = str
+"""A parameter of an inlined function that stays a constant, if its argument is one."""
+
 def primitive(function: F) -> F: ...
 def intrinsic(function: F) -> F: ...
 def unchecked(definition: F) -> F:
     """Integer arithmetic in it wraps, and divides and shifts as C does."""
-
-def any_order(definition: F) -> F:
-    """Its answer does not depend on the order of the items, so it may be given a set."""
 
 def inline(function: F) -> F:
     """Lower it inside its caller, so that it may return an iterator that exists only as code."""
@@ -73,6 +75,9 @@ def prefetch_item(array: Array[T], index: int) -> None: ...
 def call_foreign(function: int, *words: int) -> int: ...
 @primitive
 def write_log(text: str) -> None: ...
+@primitive
+def side_seed(index: int) -> int:
+    """One of the three words that the host gave to `foray_seed`, or 0."""
 
 # Numbers.
 
@@ -113,6 +118,8 @@ def as_int(value: Any) -> int:
 @intrinsic
 def given(argument: Any) -> bool: ...
 @intrinsic
+def has_one_type(value: Any) -> bool: ...
+@intrinsic
 def is_iterator(value: Any) -> bool: ...
 @intrinsic
 def is_generator(value: Any) -> bool:
@@ -135,7 +142,29 @@ def is_empty_tuple(value: Any) -> bool: ...
 @intrinsic
 def is_enum(value: Any) -> bool: ...
 @intrinsic
+def is_plain_object(value: Any) -> bool:
+    """An object on the heap whose class is not the library's."""
+
+@intrinsic
 def has_method(value: Any, name: str) -> bool: ...
+@intrinsic
+def has_users_method(value: Any, name: str) -> bool: ...
+@intrinsic
+def hashes_by_address(value: Any) -> bool: ...
+@intrinsic
+def can_tie(value: Any) -> bool:
+    """Whether two values of its type may differ although neither is less."""
+
+@intrinsic
+def is_caught(exception: Any) -> bool: ...
+@intrinsic
+def note(value: Any, fact: str) -> None:
+    """Make `is_noted` true throughout the program, for values whose types have the same arguments."""
+
+@intrinsic
+def is_noted(value: Any, fact: str) -> bool: ...
+@intrinsic
+def is_constant_among(text: str, letters: str) -> bool: ...
 @intrinsic
 def same_class(one: Any, other: Any) -> bool: ...
 @intrinsic
@@ -180,6 +209,12 @@ def operand(value: Any) -> Any:
 @intrinsic
 def blank(like: T) -> T:
     """A new object of the same type, with its fields zero."""
+
+@intrinsic
+def object_at(like: T, address: int) -> T: ...
+@intrinsic
+def copy_fields(source: T, target: T, copier: Any) -> None:
+    """Set each field of the target to `copier` of the source's, if that is set."""
 
 @intrinsic
 def from_fields(kind: type[T], *fields: Any) -> T: ...

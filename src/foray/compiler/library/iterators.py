@@ -1,20 +1,21 @@
 """range, and the built-ins that give or take iterators."""
 
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from foray.compiler.library.dicts import BackwardsView, View
+from foray.compiler.library.dict_views import BackwardsView, View
+from foray.compiler.library.exact_hashing import Hashable
+from foray.compiler.library.hashing import hash_of
 from foray.compiler.library.intrinsics import (
     OMITTED,
-    any_order,
     as_int,
     by_value,
     from_fields,
     given,
+    halt,
     has_method,
     inline,
+    is_empty_tuple,
     is_fixed_tuple,
-    is_iterator,
-    refuse,
     same_class,
     unchecked,
     unsigned_divide,
@@ -26,18 +27,28 @@ T = TypeVar("T")
 
 @unchecked
 @by_value
-class Range:
+class Range(Hashable):
     first: int
     end: int
     stride: int
 
     @staticmethod
-    def _convert(start: Any, stop: Any = OMITTED, step: Any = 1) -> "Range":
+    def _convert(start: Any, stop: Any = OMITTED, step: Any = 1, /) -> "Range":
         if not given(stop):
             return from_fields(Range, 0, as_int(start), 1)
         if step == 0:
-            raise ValueError("range() step cannot be zero")
+            raise ValueError("range() arg 3 must not be zero")
         return from_fields(Range, as_int(start), as_int(stop), as_int(step))
+
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("range object index out of range")
+
+    def _hashed_parts(self) -> Any:
+        return len(self), self.first if self else None, self.stride if len(self) > 1 else None
+
+    def _quick_hash(self) -> int:
+        return hash_of(self._hashed_parts())
 
     @property
     def start(self) -> int:
@@ -65,11 +76,11 @@ class Range:
         low, high = (self.first, self.end) if self.stride > 0 else (self.end, self.first)
         count = unsigned_divide(high - low - 1, max(self.stride, -self.stride)) + 1 if low < high else 0
         if count < 0:
-            raise OverflowError("the range is too long")
+            halt(OverflowError, "the range is too long")
         return count
 
     def __getitem__(self, index: Any) -> int:
-        return self.first + checked_index(index, len(self)) * self.stride
+        return self.first + checked_index(index, len(self), Range) * self.stride
 
     def _get_slice(self, start: Any, stop: Any, step: Any) -> "Range":
         first, end, stride = slice_bounds(start, stop, step, len(self))
@@ -85,14 +96,14 @@ class Range:
 
     def index(self, number: int, /) -> int:
         if number not in self:
-            raise ValueError("the number is not in the range")
+            raise ValueError("range.index(x): x not in range")
         return len(range(self.first, number, self.stride))
 
     def count(self, number: Any, /) -> int:
         return int(number in self)
 
     def __eq__(self: Any, other: Any) -> bool:
-        return same_class(self, other) and list(self) == list(other)
+        return same_class(self, other) and self._hashed_parts() == other._hashed_parts()
 
     def __repr__(self) -> str:
         return (
@@ -103,9 +114,11 @@ class Range:
 
 
 @inline
-def reversed(sequence: Any) -> Any:
-    if is_iterator(sequence) or isinstance(sequence, frozenset):
-        refuse("{} cannot be reversed; wrap it in list(...) or sorted(...)", sequence)
+def reversed(sequence: Any, /) -> Any:
+    if has_method(sequence, "__reversed__"):
+        return sequence.__reversed__()
+    if not (is_fixed_tuple(sequence) or has_method(sequence, "__getitem__") or isinstance(sequence, View | type)):
+        raise TypeError("~this object is not reversible; wrap it in list(...)")
     return iter(_backwards(sequence))
 
 
@@ -118,12 +131,12 @@ def _backwards(sequence: Any) -> Any:
 
 
 @inline
-@any_order
-def map(function: Any, iterable: Any, /) -> Any:
+def map(function: Any, iterable: Any, /, *more: Any, strict: bool = False) -> Any:
+    if not is_fixed_tuple(more) or not is_empty_tuple(more):
+        return (function(*items) for items in zip(iterable, *more, strict=strict))
     return (function(item) for item in iterable)
 
 
 @inline
-@any_order
-def filter(function: Any, iterable: Any) -> Any:
+def filter(function: Any, iterable: Any, /) -> Any:
     return (item for item in iterable if (item if function is None else function(item)))

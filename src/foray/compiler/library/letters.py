@@ -73,7 +73,7 @@ def _is_stripped(text: Any, index: int, chars: Any) -> bool:
 
 def _padding(fill: str, count: int) -> str:
     if len(fill) != 1:
-        raise TypeError("the fill must be exactly one character")
+        raise TypeError("The fill character must be exactly one character long")
     return fill * count
 
 
@@ -125,6 +125,25 @@ class Lettered:
 
     def islower(self: Any) -> bool:
         return _has_any(self, _is_lower) and not _has_any(self, _is_upper)
+
+    def istitle(self: Any) -> bool:
+        return _has_any(self, _is_upper) and self == self.title()
+
+    def isidentifier(self: Any) -> bool:
+        return self.replace("_", "a").isalnum() and not self[0].isdigit()
+
+    def isprintable(self: Any) -> bool:
+        return not _has_any(self, lambda code: not 0x20 <= ascii_code(code) < 0x7F)
+
+    def casefold(self: Any) -> str:
+        return self.lower()
+
+    def expandtabs(self: Any, tabsize: int = 8) -> str:
+        pieces, column = [], 0
+        for letter in self:
+            pieces.append(letter if letter != "\t" else " " * (tabsize - column % tabsize) if tabsize > 0 else "")
+            column = 0 if letter in "\r\n" else column + len(pieces[-1])
+        return "".join(pieces)
 
     def upper(self: Any) -> str:
         return _with_case_swapped(self, _is_lower)

@@ -1,7 +1,7 @@
 """Sequences that change."""
 
 from collections.abc import Iterable
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from foray.compiler.library.intrinsics import (
     OMITTED,
@@ -9,10 +9,9 @@ from foray.compiler.library.intrinsics import (
     given,
     move_items,
     new_array,
-    refuse,
-    same_class,
     same_type,
     seldom_called,
+    type_name,
     unchecked,
 )
 from foray.compiler.library.printing import listed
@@ -25,8 +24,22 @@ Other = TypeVar("Other")
 MIN_CAPACITY = 4
 
 
+class Storing:
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("list assignment index out of range")
+
+
+class Popping:
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("pop index out of range")
+
+
 @unchecked
 class Growing(Items[T]):
+    __hash__ = None
+
     capacity: int
 
     def _allocate(self, count: int) -> None:
@@ -63,7 +76,7 @@ class Growing(Items[T]):
         self.items[used] = self._stored(item)
         self.used = used + 1
 
-    def extend(self, iterable: Iterable[T]) -> None:
+    def extend(self, iterable: Iterable[T], /) -> None:
         if not isinstance(iterable, Items) or isinstance(iterable, str):
             for item in iterable:
                 self.append(item)
@@ -93,17 +106,24 @@ class Growing(Items[T]):
 
     def pop(self, index: Any = OMITTED, /) -> T:
         if self.used == 0:
-            raise IndexError("pop from an empty list")
+            if isinstance(self, List):
+                raise IndexError("pop from empty list")
+            raise IndexError(f"pop from empty {type_name(self)}")
         if not given(index):
             self.used -= 1
             return self.items[self.used]
-        at = checked_index(index, self.used)
+        at = checked_index(index, self.used, Popping)
         item = self.items[at]
         self._resize_gap(at, 1, 0)
         return item
 
-    def remove(self, value: Any) -> None:
-        self.pop(self.index(value))
+    def remove(self, value: Any, /) -> None:
+        at = self._find(value, 0, self.used)
+        if at < 0:
+            if isinstance(self, List):
+                raise ValueError("list.remove(x): x not in list")
+            raise ValueError("~the value is not there")
+        self._resize_gap(at, 1, 0)
 
     def clear(self) -> None:
         self.used = 0
@@ -117,10 +137,13 @@ class Growing(Items[T]):
             self.items[low], self.items[high] = self.items[high], self.items[low]
 
     def __setitem__(self, index: Any, item: T, /) -> None:
-        self.items[checked_index(index, self.used)] = self._stored(item)
+        self.items[self._changed_at(index)] = self._stored(item)
 
     def __delitem__(self, index: Any) -> None:
-        self.pop(index)
+        self._resize_gap(self._changed_at(index), 1, 0)
+
+    def _changed_at(self, index: Any) -> int:
+        return checked_index(index, self.used, Storing if isinstance(self, List) else type(self))
 
     def _set_slice(self, start: Any, stop: Any, step: Any, iterable: Iterable[T]) -> None:
         new = self._sized(0)
@@ -131,7 +154,7 @@ class Growing(Items[T]):
             move_items(self.items, first, new.items, 0, new.used)
             return
         if count != new.used:
-            raise ValueError("a slice with a step must be given as many items as it has")
+            raise ValueError(f"attempt to assign sequence of size {new.used} to extended slice of size {count}")
         for index in range(count):
             self.items[first + index * stride] = new.items[index]
 
@@ -149,18 +172,17 @@ class Growing(Items[T]):
                     kept += 1
             self.used = kept
 
-    def __hash__(self) -> int:
-        refuse("{} can change, so it cannot be a key; use a tuple", self)
-
 
 class List(Growing[T]):
     def __init__(self, iterable: Iterable[T] = OMITTED, /) -> None:
         if given(iterable):
             self.extend(iterable)
 
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("list index out of range")
+
     def __add__(self, other: Iterable[Other]) -> "List[T | Other]":
-        if not same_class(self, other):
-            refuse("`+` is not defined between {} and {}; wrap the second in list(...)", self, other)
         result = List[T | Other]()
         result._reserve(self.used + len(other))
         result.extend(self)
@@ -178,8 +200,9 @@ def snapshot(iterable: Iterable[T]) -> List[T]:
     return List[T](iterable)
 
 
-def expect_length(sequence: Any, count: int, is_exact: bool) -> None:
+def expect_length(sequence: Any, count: int, is_exact: bool, tells_count: bool) -> None:
     if len(sequence) < count:
-        raise ValueError("not enough values to unpack")
+        least = "" if is_exact else "at least "
+        raise ValueError(f"not enough values to unpack (expected {least}{count}, got {len(sequence)})")
     if is_exact and len(sequence) > count:
-        raise ValueError("too many values to unpack")
+        raise ValueError(f"too many values to unpack (expected {count}{f', got {len(sequence)}' * tells_count})")

@@ -9,16 +9,18 @@ from foray.compiler.library.intrinsics import (
     as_int,
     count_ones,
     given,
+    halt,
     has_method,
     is_below,
     leading_zeros,
     operand,
-    refuse,
     seldom_called,
+    type_name,
     unchecked,
     unsigned_divide,
 )
 from foray.compiler.library.numerals import parse_int
+from foray.compiler.library.powers import any_power
 
 MAX_EXACT = 2**53
 INT_MIN = -(2**63)
@@ -31,7 +33,7 @@ def int_floordiv(left: int, right: int) -> int:
     if right == 0:
         raise ZeroDivisionError("division by zero")
     if right == -1 and left == INT_MIN:
-        raise OverflowError("the result does not fit in 64 bits")
+        halt(OverflowError, "the result does not fit in 64 bits")
     return left // right - (left % right != 0 and (left < 0) != (right < 0))
 
 
@@ -40,7 +42,7 @@ def int_mod(left: int, right: int) -> int:
     if right > 0 and left >= 0:
         return left % right
     if right == 0:
-        raise ZeroDivisionError("modulo by zero")
+        raise ZeroDivisionError("division by zero")
     remainder = 0 if right == -1 else left % right
     return remainder + right if remainder != 0 and (remainder < 0) != (right < 0) else remainder
 
@@ -50,7 +52,7 @@ def int_lshift(number: int, bits: int) -> int:
     if bits < 0:
         raise ValueError("negative shift count")
     if number != 0 and (bits > 63 or (number << bits) >> bits != number):
-        raise OverflowError("the result does not fit in 64 bits")
+        halt(OverflowError, "the result does not fit in 64 bits")
     return number << (bits & 63)
 
 
@@ -86,7 +88,7 @@ def _long_quotient(left: int, right: int) -> float:
 
 def int_pow(base: int, exponent: int) -> int:
     if exponent < 0:
-        raise ValueError("an int to a negative power would be a float; write float(...) around the base")
+        halt(ValueError, "an int to a negative power would be a float; write float(...) around the base")
     result = base if exponent & 1 else 1
     while exponent := exponent >> 1:
         base *= base
@@ -100,28 +102,58 @@ def abs_of(number: Any, /) -> Any:
     if isinstance(number, int):
         return -number if number < 0 else as_int(number)
     if not has_method(number, "__abs__"):
-        refuse("abs() needs a number, not {}; take it of each item", number)
+        raise TypeError(f"bad operand type for abs(): '{type_name(number)}'")
     return number.__abs__()
 
 
 def divmod(left: Any, right: Any, /) -> Any:
+    if has_method(left, "__divmod__"):
+        return left.__divmod__(right)
     return left // right, left % right
 
 
 def pow(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
-        return base**exp
-    if exp < 0 or mod == 0:
-        raise ValueError("pow() with a modulus needs one that is not 0, and a power that is not negative")
-    result = 1 % mod
-    while exp:
-        base %= mod
-        result = result * base % mod if exp & 1 else result
-        base, exp = base * base, exp >> 1
-    return result
+        return any_power(base, exp) if isinstance(base, int) and isinstance(exp, int) else base**exp
+    if not (isinstance(base, int) and isinstance(exp, int) and isinstance(mod, int)):
+        raise TypeError("~pow() 3rd argument not allowed unless all arguments are integers")
+    if mod == 0:
+        raise ValueError("pow() 3rd argument cannot be 0")
+    result, size, left = 1, abs(mod), abs(exp)
+    factor = base % size if exp >= 0 else _inverse(base % size, size)
+    while left:
+        result = _product(result, factor, size) if left & 1 else result
+        factor, left = _product(factor, factor, size), left >> 1
+    return result % mod
+
+
+def _inverse(number: int, modulus: int) -> int:
+    rest, factor, other = modulus, 1, 0
+    while rest:
+        number, rest, factor, other = rest, number % rest, other, factor - number // rest * other
+    if number != 1:
+        raise ValueError("base is not invertible for the given modulus")
+    return factor % modulus
+
+
+@unchecked
+def _product(one: int, other: int, modulus: int) -> int:
+    """By doubling and adding, where the whole product would not fit."""
+    if (one | other) < 2**31:
+        return one * other % modulus
+    total = 0
+    while other:
+        if other & 1:
+            total += one - modulus if total >= modulus - one else one
+        one, other = one + (one - modulus if one >= modulus - one else one), other >> 1
+    return total
 
 
 def round(number: Any, ndigits: Any = None) -> Any:
+    if has_method(number, "__round__"):
+        return number.__round__() if ndigits is None else number.__round__(ndigits)
+    if not isinstance(number, int | float):
+        raise TypeError(f"type {type_name(number)} doesn't define __round__ method")
     number = operand(number)
     if ndigits is None:
         return to_int(nearest_whole(number)) if isinstance(number, float) else as_int(number)
@@ -136,7 +168,7 @@ def round(number: Any, ndigits: Any = None) -> Any:
 
 def _is_little(byteorder: str) -> bool:
     if byteorder not in ("little", "big"):
-        raise ValueError("byteorder must be 'little' or 'big'")
+        raise ValueError("byteorder must be either 'little' or 'big'")
     return byteorder == "little"
 
 
@@ -151,6 +183,17 @@ class Bits:
     def bit_count(self: Any) -> int:
         return count_ones(max(as_int(self), -self))
 
+    @property
+    def numerator(self: Any) -> int:
+        return as_int(self)
+
+    @property
+    def denominator(self: Any) -> int:
+        return 1
+
+    def as_integer_ratio(self: Any) -> tuple[int, int]:
+        return as_int(self), 1
+
     def is_integer(self: Any) -> bool:
         return True
 
@@ -160,8 +203,10 @@ class Bits:
             data[index if _is_little(byteorder) else length - 1 - index] = number & 0xFF
             number >>= 8
         is_negative = signed and length > 0 and self >> (8 * length - 1) & 1 == 1
+        if self < 0 and not signed:
+            raise OverflowError("can't convert negative int to unsigned")
         if number != -is_negative:
-            raise OverflowError("the int does not fit in that many bytes")
+            raise OverflowError("int too big to convert")
         return bytes(data)
 
     @staticmethod
@@ -179,8 +224,18 @@ class IntMethods(Bits):
     @staticmethod
     def _convert(value: Any = 0, /, base: Any = OMITTED) -> int:
         value = operand(value)
-        if isinstance(value, str) or given(base):
+        if isinstance(value, str):
             return parse_int(value, base if given(base) else 10)
+        if isinstance(value, bytes):
+            return int(value.decode(), base if given(base) else 10)
+        if given(base):
+            raise TypeError("int() can't convert non-string with explicit base")
+        if has_method(value, "__int__"):
+            return value.__int__()
+        if not isinstance(value, int | float) and not has_method(value, "__index__"):
+            raise TypeError(
+                f"int() argument must be a string, a bytes-like object or a real number, not '{type_name(value)}'"
+            )
         return to_int(value) if isinstance(value, float) else as_int(value)
 
 

@@ -21,35 +21,36 @@ def _signed(text: str) -> tuple[int, str]:
     return -1 if text.startswith("-") else 1, text[1:] if text.startswith(("+", "-")) else text
 
 
-def _digits(text: str, base: int) -> str:
-    """The digits of a numeral, less the underscores that may stand between them."""
-    groups = text.split("_")
-    if not all(group and all(digit_value(letter) < base for letter in group) for group in groups):
-        raise ValueError("the text is not a number")
-    return "".join(groups)
+def _is_numeral(text: str, base: int) -> bool:
+    """Underscores may stand between its digits."""
+    return all(group and all(digit_value(letter) < base for letter in group) for group in text.split("_"))
 
 
 def parse_int(text: str, base: int) -> int:
-    if not 2 <= base <= len(DIGITS):
-        raise ValueError("the base must be from 2 to 36")
-    sign, text = _signed(text.strip().lower())
-    if (base, text[:2]) in ((2, "0b"), (8, "0o"), (16, "0x")):
-        text = text[2:].removeprefix("_")
+    if base != 0 and not 2 <= base <= len(DIGITS):
+        raise ValueError("int() base must be >= 2 and <= 36, or 0")
+    sign, digits = _signed(text.strip().lower())
+    marked = 2 if digits[:2] == "0b" else 8 if digits[:2] == "0o" else 16 if digits[:2] == "0x" else 0
+    radix = base or marked or (1 if digits[:1] == "0" else 10)
+    if radix == marked:
+        digits = digits[2:].removeprefix("_")
+    if not _is_numeral(digits, radix):
+        raise ValueError(f"invalid literal for int() with base {base}: {text!r:.200}")
     number = 0
-    for letter in _digits(text, base):
-        number = number * base + sign * digit_value(letter)
+    for letter in digits.replace("_", ""):
+        number = number * radix + sign * digit_value(letter)
     return number
 
 
 def parse_float(text: str) -> float:
-    sign, text = _signed(text.strip().lower())
-    if text in ("inf", "infinity", "nan"):
-        return nan if text == "nan" else sign * inf
-    mantissa, marker, power = text.partition("e")
+    sign, rest = _signed(text.strip().lower())
+    if rest in ("inf", "infinity", "nan"):
+        return nan if rest == "nan" else sign * inf
+    mantissa, marker, power = rest.partition("e")
     whole, _, fraction = mantissa.partition(".")
-    whole = _digits(whole, 10) if whole or not fraction else ""
-    fraction = _digits(fraction, 10) if fraction else ""
+    is_sound = all(_is_numeral(part, 10) for part in (whole, fraction) if part) and whole + fraction != ""
+    if not is_sound or (marker and not _is_numeral(_signed(power)[1], 10)):
+        raise ValueError(f"could not convert string to float: {text!r}")
+    whole, fraction = whole.replace("_", ""), fraction.replace("_", "")
     exponent = max(-MAX_EXPONENT, min(parse_int(power, 10), MAX_EXPONENT)) if marker else 0
-    if power != power.lstrip():
-        raise ValueError("the text is not a number")
     return sign * nearest_float(decimal_of(whole + fraction, len(whole) + exponent))

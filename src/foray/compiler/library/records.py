@@ -3,6 +3,7 @@
 from typing import Any
 
 from foray.compiler.library.comparing import is_same_item
+from foray.compiler.library.exact_hashing import Hashable
 from foray.compiler.library.hashing import hash_of
 from foray.compiler.library.intrinsics import (
     can_order,
@@ -121,8 +122,11 @@ def _alike(record: Any, other: Any) -> Any:
     return field_values(other, "compare")
 
 
-class Hashed:
-    def __hash__(self: Any) -> int:
+class Hashed(Hashable):
+    def _hashed_parts(self: Any) -> Any:
+        return field_values(self, "compare")
+
+    def _quick_hash(self: Any) -> int:
         return hash_of(field_values(self, "compare"))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from foray.compiler.library.intrinsics import OMITTED, any_order, as_int, given
+from foray.compiler.library.intrinsics import OMITTED, given, magnitude
+from foray.compiler.library.set_tables import for_ranking, in_any_order
 
 RAISES_AS_OPERATORS_DO = True
 
@@ -11,37 +12,49 @@ T = TypeVar("T")
 Default = TypeVar("Default")
 
 
-@any_order
-def any(iterable: Iterable[Any]) -> bool:
-    for item in iterable:
+def any(iterable: Iterable[Any], /) -> bool:
+    for item in in_any_order(iterable):
         if item:
             return True
     return False
 
 
-@any_order
-def all(iterable: Iterable[Any]) -> bool:
-    for item in iterable:
+def all(iterable: Iterable[Any], /) -> bool:
+    for item in in_any_order(iterable):
         if not item:
             return False
     return True
 
 
-@any_order
 def sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
-    """Floats are added with compensation for rounding, as CPython does from 3.12."""
+    """As in CPython, floats are added with compensation for rounding, unless an int beyond 32 bits came before them."""
+    if isinstance(start, str):
+        raise TypeError("sum() can't sum strings [use ''.join(seq) instead]")
     if isinstance(start, list):
         return start + [inner for item in iterable for inner in start[:0] + item]
-    total = as_int(start) if isinstance(start, int) else start
-    lost = 0.0
+    total = start
+    real: Any = start if isinstance(start, float) else None
+    lost, is_careful = 0.0, isinstance(start, float) or (type(start) is int and _is_small(start))
     for item in iterable:
-        following = total + item
-        if isinstance(item, float):
-            lost += (total - following) + item if abs(total) >= abs(item) else (item - following) + total
-        total = following
-    if isinstance(total, float) and lost != 0 and lost - lost == 0:
-        return total + lost
-    return total
+        if real is not None and isinstance(item, int | float):
+            following = real + item
+            lost += (real - following) + item if magnitude(real) >= magnitude(item) else (item - following) + real
+            real = following
+            continue
+        added = (total if real is None else _corrected(real, lost)) + item
+        is_careful = is_careful and real is None and isinstance(item, int | float)
+        total, real = added, added if isinstance(added, float) and is_careful else None
+        if isinstance(added, int) and isinstance(item, int):
+            is_careful = is_careful and _is_small(added) and _is_small(item)
+    return total if real is None else _corrected(real, lost)
+
+
+def _is_small(number: Any) -> bool:
+    return -(2**31) <= number < 2**31
+
+
+def _corrected(total: float, lost: float) -> float:
+    return total + lost if lost != 0 and lost - lost == 0 else total
 
 
 def min_of_two(one: T, other: T) -> T:
@@ -52,26 +65,25 @@ def max_of_two(one: T, other: T) -> T:
     return other if other > one else one
 
 
-@any_order
 def min_of(iterable: Iterable[T], *, key: Any = None, default: Default = OMITTED) -> T | Default:
     return _extreme(iterable, key, default, None)
 
 
-@any_order
 def max_of(iterable: Iterable[T], *, key: Any = None, default: Default = OMITTED) -> T | Default:
     return _extreme(iterable, key, default, True)
 
 
-@any_order
 def _extreme(iterable: Iterable[T], key: Any, default: Default, greatest: Any) -> T | Default:
     """The first item of the least rank, or of the greatest if `greatest` is not None."""
     best: Any = None
-    for item in iterable:
+    for item in for_ranking(iterable, key):
         rank = item if key is None else key(item)
         if best is None or (rank < best[0] if greatest is None else rank > best[0]):
             best = (rank, item)
     if best is not None:
         return best[1]
     if not given(default):
-        raise ValueError("min() or max() of nothing")
+        if greatest is None:
+            raise ValueError("min() iterable argument is empty")
+        raise ValueError("max() iterable argument is empty")
     return default

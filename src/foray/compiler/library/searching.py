@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from foray.compiler.library.intrinsics import as_int, move_items, seldom_called, unchecked
-from foray.compiler.library.sequences import clamped
+from foray.compiler.library.intrinsics import move_items, seldom_called, type_name, unchecked
+from foray.compiler.library.sequences import clamped, slice_index
 
 
 @unchecked
@@ -18,7 +18,7 @@ def _stands_at(text: Any, part: Any, at: int) -> bool:
 @unchecked
 def _window(text: Any, start: Any, end: Any) -> tuple[int, int]:
     """Unlike a slice's, the start may lie past the end, where not even an empty part is found."""
-    first = 0 if start is None else as_int(start)
+    first = 0 if start is None else slice_index(start)
     return max(first + text.used, 0) if first < 0 else first, clamped(end, text.used, 0, text.used)
 
 
@@ -31,15 +31,17 @@ def _first(text: Any, part: Any, start: int, end: int) -> int:
     return -1
 
 
-def _found(at: int) -> int:
+def _found(at: int, text: Any) -> int:
     if at < 0:
-        raise ValueError("the part is not there")
+        if isinstance(text, str):
+            raise ValueError("substring not found")
+        raise ValueError("subsection not found")
     return at
 
 
 def _separator(text: Any, separator: Any) -> Any:
     if len(separator) == 0:
-        raise ValueError("the separator is empty")
+        raise ValueError("empty separator")
     return text._alike(separator)
 
 
@@ -49,6 +51,8 @@ class Searched:
         return self._alike(part)
 
     def __contains__(self: Any, part: Any) -> bool:
+        if isinstance(self, str) and not isinstance(part, str):
+            raise TypeError(f"'in <string>' requires string as left operand, not {type_name(part)}")
         return self.find(part) >= 0
 
     def find(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
@@ -62,10 +66,10 @@ class Searched:
         return -1
 
     def index(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
-        return _found(self.find(part, start, end))
+        return _found(self.find(part, start, end), self)
 
     def rindex(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
-        return _found(self.rfind(part, start, end))
+        return _found(self.rfind(part, start, end), self)
 
     def count(self: Any, part: Any, start: Any = None, end: Any = None, /) -> int:
         part, (at, last), count = self._part_to_find(part), _window(self, start, end), 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
+from foray.compiler.library.exact_hashing import Hashable
 from foray.compiler.library.hashing import hash_of, mixed
 from foray.compiler.library.intrinsics import (
     OMITTED,
@@ -13,13 +14,15 @@ from foray.compiler.library.intrinsics import (
     blank,
     by_value,
     given,
+    has_method,
+    inline,
     is_below,
     is_fixed_tuple,
     move_items,
     new_array,
-    refuse,
     same_class,
     same_type,
+    type_name,
     unchecked,
 )
 from foray.compiler.library.printing import listed
@@ -30,13 +33,27 @@ MAX_LENGTH = 1 << 31
 
 
 @unchecked
-def checked_index(index: Any, size: int) -> int:
+def checked_index(index: Any, size: int, kind: Any) -> int:
+    """`kind` is the class whose `_miss` raises the IndexError."""
+    if not isinstance(index, int) and not has_method(index, "__index__"):
+        if kind is list or kind is tuple:
+            raise TypeError(f"{kind.__name__} indices must be integers or slices, not {type_name(index)}")
+        if kind is str:
+            raise TypeError(f"string indices must be integers, not '{type_name(index)}'")
+        raise TypeError("~an index must be an int")
     position = as_int(index)
     if not is_below(position, size):
         position += size
         if not is_below(position, size):
-            raise IndexError("index out of range")
+            kind._miss()
     return position
+
+
+@inline
+def slice_index(bound: Any) -> int:
+    if not isinstance(bound, int) and not has_method(bound, "__index__"):
+        raise TypeError("slice indices must be integers or None or have an __index__ method")
+    return as_int(bound)
 
 
 @unchecked
@@ -44,14 +61,14 @@ def clamped(bound: Any, size: int, lowest: int, absent: int) -> int:
     """One end of a slice, from `lowest` (0, or -1 going backwards) to `size + lowest`."""
     if bound is None:
         return absent
-    position = as_int(bound)
+    position = slice_index(bound)
     return max(position + size, lowest) if position < 0 else min(position, size + lowest)
 
 
 @unchecked
 def slice_bounds(start: Any, stop: Any, step: Any, size: int) -> tuple[int, int, int]:
     """The arguments of the range of indices that a slice takes."""
-    stride = 1 if step is None else as_int(step)
+    stride = 1 if step is None else slice_index(step)
     if stride == 0:
         raise ValueError("slice step cannot be zero")
     if stride > 0:
@@ -69,9 +86,13 @@ def slice_span(start: Any, stop: Any, step: Any, size: int) -> tuple[int, int, i
 
 
 @unchecked
-class Items(Generic[T]):
+class Items(Generic[T], Hashable):
     items: Array[T]
     used: int
+
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("index out of range")
 
     def _sized(self, count: int) -> Self:
         """Another of this type, with that many items still to be set."""
@@ -98,7 +119,7 @@ class Items(Generic[T]):
         return self.used
 
     def __getitem__(self, index: Any) -> T:
-        return self.items[checked_index(index, self.used)]
+        return self.items[checked_index(index, self.used, type(self))]
 
     def _get_slice(self, start: Any, stop: Any, step: Any) -> Self:
         first, stride, count = slice_span(start, stop, step, self.used)
@@ -125,10 +146,10 @@ class Items(Generic[T]):
     def index(self, value: Any, start: Any = None, stop: Any = None, /) -> int:
         found = self._find(value, clamped(start, self.used, 0, 0), clamped(stop, self.used, 0, self.used))
         if found < 0:
-            raise ValueError("the value is not there")
+            raise ValueError(f"{type_name(self)}.index(x): x not in {type_name(self)}")
         return found
 
-    def count(self, value: Any) -> int:
+    def count(self, value: Any, /) -> int:
         return sum(is_same_item(self.items[index], value) for index in range(self.used))
 
     def __mul__(self, times: Any) -> Self:
@@ -158,20 +179,15 @@ class Items(Generic[T]):
     def __eq__(self, other: Any) -> bool:
         return same_class(self, other) and self.used == other.used and self._first_difference(other) < 0
 
-    def _deciding(self, other: Any) -> int:
-        if not same_class(self, other):
-            refuse("{} and {} cannot be ordered; convert one of them", self, other)
-        return self._first_difference(other)
-
     def __lt__(self, other: Any) -> bool:
-        index = self._deciding(other)
+        index = self._first_difference(other)
         return bool(self.used < other.used if index < 0 else self.items[index] < other.items[index])
 
     def __le__(self, other: Any) -> bool:
-        index = self._deciding(other)
+        index = self._first_difference(other)
         return bool(self.used <= other.used if index < 0 else self.items[index] <= other.items[index])
 
-    def __hash__(self) -> int:
+    def _quick_hash(self) -> int:
         total = 0
         for index in range(self.used):
             total = mixed(total, hash_of(self.items[index]))
@@ -209,9 +225,11 @@ class VarTuple(Items[T]):
             gathered: Any = list[T](iterable)
             self.items, self.used = gathered.items, gathered.used
 
+    @staticmethod
+    def _miss() -> NoReturn:
+        raise IndexError("tuple index out of range")
+
     def __add__(self: Any, other: Any) -> Any:
-        if not same_class(self, other):
-            refuse("`+` is not defined between {} and {}; wrap the second in tuple(...)", self, other)
         return self._joined(other) if same_type(self, other) else tuple([*self, *other])
 
     def __repr__(self) -> str:

@@ -1,194 +1,235 @@
-"""set and frozenset. The compiler refuses whatever would show the order of their items."""
+"""set and frozenset. Each operation adds and drops items in the order that CPython's does."""
 
 from collections.abc import Iterable
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, Self, TypeVar
 
+from foray.compiler.library.exact_hashing import Hashable
 from foray.compiler.library.intrinsics import (
     OMITTED,
-    any_order,
     blank,
     given,
+    halt,
     has_method,
     is_empty_tuple,
-    refuse,
+    is_fixed_tuple,
+    is_noted,
+    same_object,
+    same_type,
+    type_name,
     unchecked,
 )
-from foray.compiler.library.tables import MISSING, Table, code_of
+from foray.compiler.library.printing import listed
+from foray.compiler.library.set_tables import LIVE, MIN_SLOTS, SEEN, SetTable
+from foray.compiler.library.tables import code_of
 
 T = TypeVar("T")
 
 
-def expect_set_like(other: Any) -> None:
-    """A set, or a dict's keys or items."""
-    if not has_method(other, "isdisjoint"):
-        refuse("a set's operator needs another set, not {}; wrap it in set(...)", other)
-
-
-def _expect_set(other: Any) -> None:
-    """With a dict's view, CPython would make a new set instead of changing this one."""
-    if not isinstance(other, FrozenSet):
-        refuse("a set's operator needs another set, not {}; wrap it in set(...)", other)
-
-
-@any_order
 @unchecked
-class FrozenSet(Table[T, None]):
-    def __init__(self, iterable: Iterable[T] = OMITTED) -> None:
+class FrozenSet(SetTable[T], Hashable):
+    def __init__(self, iterable: Iterable[T] = OMITTED, /) -> None:
         if given(iterable):
             self._add_all(iterable)
 
-    def _add(self, item: T) -> None:
-        code = code_of(item)
-        if self._locate(item, code) == MISSING:
-            self._add_new(code, item, None)
-
-    def _discard(self, item: Any) -> bool:
-        index = self._locate(item, code_of(item))
-        if index != MISSING:
-            self._remove_at(index)
-        return index != MISSING
-
-    def _add_all(self, items: Iterable[T]) -> None:
-        for item in items:
-            self._add(item)
-
-    def _kept_if_in(self, other: Any, is_in: bool) -> Self:
-        members = other if isinstance(other, FrozenSet) else FrozenSet(other)
-        result: Self = blank(self)
-        result._add_all(item for item in self if (item in members) == is_in)
+    def _copied(self) -> Self:
+        result = blank(self)
+        result._merge(self)
         return result
+
+    def _kept(self, items: Any, members: Any, is_in: bool) -> Self:
+        result = blank(self)
+        for item in self._taken_from(items):
+            if (item in members) == is_in:
+                result._add(item if same_type(items, self) else self._as_held(item))
+        return result
+
+    def _as_held(self, item: Any) -> T:
+        held = self.entries[self._probe(item, self._code(item))][1]
+        if type(held) is not type(item):
+            halt(NotImplementedError, "these sets hold equal values of different types; convert them to one type")
+        return held
+
+    def _discard_all(self, items: Any) -> None:
+        if same_object(self, items):
+            self._empty()
+        for item in items._unseen() if isinstance(items, FrozenSet) else items:
+            self._discard(item)
+        if self.filled - self.size > (max(self.used, MIN_SLOTS) - 1) // 4:
+            self._regrow()
+
+    def _toggle_all(self, items: Iterable[T]) -> None:
+        for item in self._taken_from(items):
+            if not self._discard(item):
+                self._add(item)
 
     def copy(self) -> Self:
-        return self._copied()
+        return self._copied() if isinstance(self, Set) else self
 
-    def union(self, other: Iterable[T] = (), *more: Any) -> Self:
+    def union(self, other: Iterable[T] = (), /, *more: Any) -> Self:
         result = self._copied()
-        result._add_all(other)
-        return result if is_empty_tuple(more) else result.union(*more)
-
-    def intersection(self, other: Iterable[Any] = OMITTED, *more: Any) -> Self:
-        result = self._kept_if_in(other, True) if given(other) else self._copied()
-        return result if is_empty_tuple(more) else result.intersection(*more)
-
-    def difference(self, other: Iterable[Any] = (), *more: Any) -> Self:
-        result = self._kept_if_in(other, False)
-        return result if is_empty_tuple(more) else result.difference(*more)
-
-    def symmetric_difference(self, other: Iterable[T]) -> Self:
-        result = self._copied()
-        for item in FrozenSet[T](other):
-            if not result._discard(item):
-                result._add(item)
+        for_each((other, *more), lambda items: None if same_object(self, items) else result._add_all(items))
         return result
 
-    def issubset(self, other: Iterable[Any]) -> bool:
-        return self._kept_if_in(other, False).size == 0
+    def intersection(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> Self:
+        if not given(other) or same_object(self, other):
+            result = self._copied()
+        elif isinstance(other, FrozenSet) and other.size > self.size:
+            result = self._kept(self, other, True)
+        else:
+            result = self._kept(other, self, True)
+        return result if is_empty_tuple(more) else result.intersection(*more)
 
-    def issuperset(self, other: Iterable[Any]) -> bool:
-        return all(item in self for item in other)
+    def difference(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> Self:
+        is_table = isinstance(other, FrozenSet) or (isinstance(other, dict) and type(other) is dict)
+        if isinstance(other, FrozenSet | dict) and is_table and self.size >> 2 <= len(other):
+            result = self._kept(self, other, False)
+        else:
+            result = self._copied()
+            if given(other):
+                result._discard_all(other)
+        for_each(more, result._discard_all)
+        return result
 
-    def isdisjoint(self, other: Iterable[Any]) -> bool:
-        return not any(item in self for item in other)
+    def symmetric_difference(self, other: Iterable[T], /) -> Self:
+        result = blank(self)
+        result._add_all(other)
+        result._toggle_all(self)
+        return result
 
-    def __or__(self, other: Iterable[T]) -> Self:
-        expect_set_like(other)
-        return self.union(other)
+    def issubset(self, other: Iterable[Any], /) -> bool:
+        return (other if isinstance(other, FrozenSet) else FrozenSet(other)).issuperset(self)
 
-    def __and__(self, other: Any) -> Self:
-        expect_set_like(other)
-        return self.intersection(other)
+    def issuperset(self, other: Iterable[Any], /) -> bool:
+        return all(item in self for item in (other._unseen() if isinstance(other, FrozenSet) else other))
 
-    def __sub__(self, other: Any) -> Self:
-        expect_set_like(other)
-        return self.difference(other)
+    def isdisjoint(self, other: Iterable[Any], /) -> bool:
+        return not any(item in self for item in (other._unseen() if isinstance(other, FrozenSet) else other))
 
-    def __xor__(self, other: Iterable[T]) -> Self:
-        expect_set_like(other)
-        return self.symmetric_difference(other)
+    def __or__(self, other: Iterable[T]) -> Any:
+        return self.union(other) if isinstance(other, FrozenSet) else NotImplemented
+
+    def __and__(self, other: Any) -> Any:
+        return self.intersection(other) if isinstance(other, FrozenSet) else NotImplemented
+
+    def __sub__(self, other: Any) -> Any:
+        return self.difference(other) if isinstance(other, FrozenSet) else NotImplemented
+
+    def __xor__(self, other: Iterable[T]) -> Any:
+        return self.symmetric_difference(other) if isinstance(other, FrozenSet) else NotImplemented
 
     def __eq__(self, other: Any) -> bool:
         return has_method(other, "isdisjoint") and self.size == len(other) and self.issuperset(other)
 
     def __ge__(self, other: Any) -> bool:
-        expect_set_like(other)
         return self.size >= len(other) and self.issuperset(other)
 
     def __gt__(self, other: Any) -> bool:
-        expect_set_like(other)
         return self.size > len(other) and self.issuperset(other)
 
-    def __hash__(self: Any) -> int:
+    def _quick_hash(self: Any) -> int:
         total = 0
-        for item in self:
+        for item in self._unseen():
             code = code_of(item)
             total += code ^ (code >> 32)
         return total
 
-    def __repr__(self) -> NoReturn:
-        refuse("printing a set shows its order, which cannot match CPython's; write sorted(...) around it")
+    def __repr__(self: Any) -> str:
+        if self.size == 0:
+            return f"{type_name(self)}()"
+        return listed("{", self, "}") if type(self) is set else listed(f"{type_name(self)}({{", self, "})")
 
 
-@any_order
+@unchecked
 class Set(FrozenSet[T]):
-    def _become(self, other: Self) -> None:
-        self.entries, self.used, self.size, self.capacity = other.entries, other.used, other.size, other.capacity
-        self.slots, self.room, self.shift = other.slots, other.room, other.shift
-        self.version += 1
+    __hash__ = None
 
-    def add(self, item: T) -> None:
+    finger: int
+    """Where `pop` looks first."""
+
+    def add(self, item: T, /) -> None:
         self._add(item)
 
-    def discard(self, item: Any) -> None:
+    def discard(self, item: Any, /) -> None:
         self._discard(item)
 
-    def remove(self, item: Any) -> None:
+    def remove(self, item: Any, /) -> None:
         if not self._discard(item):
-            raise KeyError("the item is not in the set")
+            raise KeyError(item)
 
-    def pop(self) -> NoReturn:
-        refuse(
-            "which item pop() takes from a set cannot match CPython; write `item = sorted(s)[0]`, then `s.remove(item)`"
-        )
+    def pop(self) -> T:
+        self._see_order()
+        if self.size == 0:
+            raise KeyError("pop from an empty set")
+        slot = self.finger & self.used - 1
+        while self.entries[slot][0] < LIVE:
+            slot = slot + 1 & self.used - 1
+        self._remove_at(slot)
+        self.finger = slot + 1
+        return self.entries[slot][1]
 
     def clear(self) -> None:
         self._empty()
 
-    def update(self, other: Iterable[T] = (), *more: Any) -> None:
+    def update(self, other: Iterable[T] = (), /, *more: Any) -> None:
         self._add_all(other)
         if not is_empty_tuple(more):
-            self.update(*more)
+            for_each(more, self.update)
 
-    def intersection_update(self, other: Iterable[Any] = OMITTED, *more: Any) -> None:
-        self._become(self.intersection(other, *more))
+    def intersection_update(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> None:
+        kept = self.intersection(other, *more)
+        self.entries, self.used, self.size, self.filled = kept.entries, kept.used, kept.size, kept.filled
+        self.is_in_doubt = kept.is_in_doubt
 
-    def difference_update(self, other: Iterable[Any] = (), *more: Any) -> None:
-        for item in list(other):
-            self._discard(item)
-        if not is_empty_tuple(more):
-            self.difference_update(*more)
+    def difference_update(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> None:
+        if given(other):
+            self._discard_all(other)
+        for_each(more, self._discard_all)
 
-    def symmetric_difference_update(self, other: Iterable[T]) -> None:
-        self._become(self.symmetric_difference(other))
+    def symmetric_difference_update(self, other: Iterable[T], /) -> None:
+        if same_object(self, other):
+            self._empty()
+        if isinstance(other, FrozenSet) or (isinstance(other, dict) and type(other) is dict):
+            self._toggle_all(other)
+        else:
+            self._toggle_all(FrozenSet[T](other))
 
-    def __ior__(self, other: Iterable[T]) -> Self:
-        _expect_set(other)
-        self.update(other)
+    def _changed(self, change: Any, other: Any) -> Any:
+        """With a dict's view, CPython makes a new set instead."""
+        if not isinstance(other, FrozenSet):
+            return NotImplemented
+        change(other)
         return self
 
-    def __iand__(self, other: Any) -> Self:
-        _expect_set(other)
-        self._become(self & other)
-        return self
+    def __ior__(self, other: Iterable[T]) -> Any:
+        return self._changed(self.update, other)
 
-    def __isub__(self, other: Any) -> Self:
-        _expect_set(other)
-        self.difference_update(other)
-        return self
+    def __iand__(self, other: Any) -> Any:
+        return self._changed(self.intersection_update, other)
 
-    def __ixor__(self, other: Iterable[T]) -> Self:
-        _expect_set(other)
-        self._become(self ^ other)
-        return self
+    def __isub__(self, other: Any) -> Any:
+        return self._changed(self.difference_update, other)
 
-    def __hash__(self) -> NoReturn:
-        refuse("a set can change, so it cannot be a key; wrap it in frozenset(...)")
+    def __ixor__(self, other: Iterable[T]) -> Any:
+        return self._changed(self.symmetric_difference_update, other)
+
+
+def for_each(values: Any, act: Any) -> None:
+    """Go through a tuple of arguments, each with its own type."""
+    if not is_fixed_tuple(values):
+        for value in values:
+            act(value)
+    elif not is_empty_tuple(values):
+        act(values[0])
+        for_each(values[1:], act)
+
+
+def of_constants(items: Iterable[T], has_names: bool) -> FrozenSet[T]:
+    """The frozenset that CPython makes of constants in braces.
+
+    It makes it again from its own items if it has already met a word among them as a name, which only it can tell.
+    """
+    result = FrozenSet[T](items)
+    if is_noted(result, SEEN) and has_names:
+        again = FrozenSet[T](result._unseen())
+        result.is_in_doubt = list(again._unseen()) != list(result._unseen())
+    return result

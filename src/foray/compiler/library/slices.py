@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from foray.compiler.library.intrinsics import OMITTED, as_int, given, is_below, unchecked
-from foray.compiler.library.sequences import slice_bounds
+from foray.compiler.library.intrinsics import OMITTED, given
+from foray.compiler.library.sequences import checked_index, slice_bounds
 
 
 class Slice:
@@ -34,11 +34,5 @@ class Slice:
         return f"slice({self._start}, {self._stop}, {self._stride})"
 
 
-@unchecked
 def tuple_index(index: Any, size: int) -> int:
-    position = as_int(index)
-    if not is_below(position, size):
-        position += size
-        if not is_below(position, size):
-            raise IndexError("tuple index out of range")
-    return position
+    return checked_index(index, size, tuple)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from foray.compiler.library.intrinsics import any_order, move_items, new_array, unchecked
+from foray.compiler.library.intrinsics import move_items, new_array, unchecked
+from foray.compiler.library.set_tables import for_ranking
 
 RAISES_AS_OPERATORS_DO = True
 
@@ -12,9 +13,8 @@ T = TypeVar("T")
 RUN = 8
 
 
-@any_order
-def sorted(iterable: Iterable[T], *, key: Any = None, reverse: Any = False) -> list[T]:
-    result = list[T](iterable)
+def sorted(iterable: Iterable[T], /, *, key: Any = None, reverse: Any = False) -> list[T]:
+    result = list[T](for_ranking(iterable, key))
     sort_list(result, key, bool(reverse))
     return result
 
@@ -27,7 +27,7 @@ def sort_list(items: Any, key: Any, reverse: bool) -> None:
     ranked: Any = [(key(item), item) for item in items]
     _sort_either_way(ranked, reverse, True)
     if ranked.used != items.used:
-        raise ValueError("the list changed while it was being sorted")
+        raise ValueError("list modified during sort")
     for index in range(ranked.used):
         items.items[index] = ranked.items[index][1]
 

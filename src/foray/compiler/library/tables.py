@@ -1,6 +1,6 @@
-"""The hash table under dicts and sets. Entries lie in the order they were added, and slots point at them."""
+"""The hash table under dicts. Entries lie in the order they were added, and slots point at them."""
 
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
 from foray.compiler.library.hashing import SPREAD, hash_of
@@ -8,6 +8,8 @@ from foray.compiler.library.intrinsics import (
     Array,
     CodePoint,
     blank,
+    halt,
+    is_caught,
     leading_zeros,
     move_items,
     new_array,
@@ -23,6 +25,7 @@ V = TypeVar("V")
 REMOVED = 0
 MISSING = -1
 MIN_CAPACITY = 8
+CHANGE = 1 << 16
 
 
 @unchecked
@@ -44,6 +47,7 @@ class Table(Generic[K, V]):
     """How many more entries can be added before the table is rebuilt."""
     shift: int
     version: int
+    """It changes with the keys. Its low 16 bits change as the size does."""
 
     def __len__(self) -> int:
         return self.size
@@ -67,7 +71,7 @@ class Table(Generic[K, V]):
             self._rebuild()
         self._place((code, key, value))
         self.size += 1
-        self.version += 1
+        self.version += CHANGE + 1
 
     def _place(self, entry: tuple[int, K, V]) -> None:
         slot = unsigned_shift_right(entry[0], self.shift)
@@ -96,11 +100,11 @@ class Table(Generic[K, V]):
         _, key, value = self.entries[index]
         self.entries[index] = (REMOVED, key, value)
         self.size -= 1
-        self.version += 1
+        self.version += CHANGE - 1
 
     def _empty(self) -> None:
+        self.version += (CHANGE - 1) * self.size
         self.used = self.size = self.capacity = self.room = 0
-        self.version += 1
 
     def _copied(self) -> Self:
         result = blank(self)
@@ -122,12 +126,17 @@ class Table(Generic[K, V]):
     def _next_entry(self, cursor: tuple[int, int]) -> int:
         index, version = cursor
         if version != self.version:
-            raise RuntimeError("the dict or set changed size during iteration")
+            self._fail_as_changed(version)
         while index < self.used:
             if self.entries[index][0] != REMOVED:
                 return index
             index += 1
         return MISSING
+
+    def _fail_as_changed(self, version: int) -> NoReturn:
+        if is_caught(RuntimeError) and (version - self.version) % CHANGE == 0:
+            halt(RuntimeError, "the keys of a dict changed during iteration")
+        raise RuntimeError("dictionary changed size during iteration")
 
     def _step(self, cursor: tuple[int, int]) -> tuple[tuple[int, int], K] | None:
         index = self._next_entry(cursor)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from foray.compiler.library.buffers import ByteArray
-from foray.compiler.library.intrinsics import address, load_byte, unchecked
+from foray.compiler.library.intrinsics import address, halt, load_byte, unchecked
 from foray.compiler.library.strings import new_str
 
 # The least code point that needs each number of following bytes.
@@ -44,7 +44,7 @@ def _limit(encoding: Any) -> int:
     if encoding is None or encoding.lower() in ("utf-8", "utf8"):
         return 0x110000
     if encoding.lower() != "ascii":
-        raise LookupError("only the encodings utf-8 and ascii compile")
+        halt(LookupError, "only the encodings utf-8 and ascii compile")
     return 0x80
 
 
@@ -57,7 +57,7 @@ def decoded(data: Any, encoding: Any = None) -> Any:
     while at < end:
         at, point = read_utf8(at, end)
         if not at or point >= limit:
-            raise UnicodeError("the bytes are not text in that encoding")
+            raise UnicodeDecodeError("~the bytes are not text in that encoding")
         text.items[count] = point
         count += 1
     text.used = count
@@ -68,6 +68,6 @@ def encoded(text: Any, encoding: Any = None) -> ByteArray:
     data, limit = ByteArray(), _limit(encoding)
     for index in range(text.used):
         if not is_scalar(text.items[index]) or text.items[index] >= limit:
-            raise UnicodeError("the encoding lacks a character")
+            raise UnicodeEncodeError("~the encoding lacks a character")
         append_utf8(data, text.items[index])
     return data

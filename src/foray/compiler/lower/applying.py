@@ -106,6 +106,8 @@ def run(
     """Call a function of Foray's own."""
     converted, result, bindings = specialisation.converted(), specialisation.result, dict(specialisation.bindings)
     values = [value for value, _ in converted]
+    if cls and cls.module.is_library and cls.variables:
+        bindings["Self"] = values[0].type
     if cls and function.owner:
         inherited = inherited_bindings(cls, function.owner)
         bindings |= {name: pattern.substitute(specialisation.bindings) for name, pattern in inherited.items()}

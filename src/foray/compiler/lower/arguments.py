@@ -5,13 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 
 from foray.compiler.errors import Refusal
-from foray.compiler.front.entities import Parameter
+from foray.compiler.front.entities import Parameter, Special
 from foray.compiler.front.modules import built_in_class
 from foray.compiler.lower import closures, displays, iteration, variables
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.tuples import make_tuple
-from foray.compiler.lower.values import Arguments, Value, computed, constant, negation, none, nothing
+from foray.compiler.lower.values import Arguments, Value, computed, constant, negation, none, nothing, static
 from foray.compiler.types import BOOL, NEVER, OMITTED
 
 
@@ -75,7 +75,10 @@ class Matching:
             if is_known:
                 values[keyword] = value
             elif self._stars:
-                others.append(make_tuple(body, [constant(keyword), value]))
+                is_forwarded = self._is_library and self._parameters[-1].is_marked("Forwarded") and not given.mapping
+                others.append(
+                    make_tuple(body, [static(Special(keyword)) if is_forwarded else constant(keyword), value])
+                )
             else:
                 problem = f"{self._heading} takes no `{keyword}=`; correct the name, or pass it by position"
                 raise self._wrong(problem, value)

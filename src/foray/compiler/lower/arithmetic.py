@@ -68,7 +68,8 @@ def _binary(body: Body, symbol: str, stem: str, pair: tuple[Value, ...], in_plac
             return _integers(body, symbol, stem, left, right)
         if symbol in OF_FLOATS:
             return _floats(body, symbol, stem, convert(body, left, FLOAT), convert(body, right, FLOAT))
-    if symbol == "|" and isinstance(left.type, Static) and not find_method(right.type, "__ror__"):
+    is_classes = isinstance(left.type, Static) or (isinstance(left.type, Tuple) and isinstance(right.type, Static))
+    if symbol == "|" and is_classes and not find_method(right.type, "__ror__"):
         # As isinstance() takes it.
         return make_tuple(body, [left, static(NONE) if right.type is NONE else right])
     if not find_method(left.type, f"__{stem}__") and not find_method(right.type, f"__r{stem}__"):

@@ -43,9 +43,10 @@ def unpack(body: Body, value: Value, count: int, star: int | None = None) -> lis
         return _of_tuple(body, tuple_items(body, value), count, star)
     if value.type is NONE or value.type in NUMBERS:
         raise body.mistake("TypeError", f"cannot unpack non-iterable {python_name(value.type)} object")
+    tells_count = known(any(is_library(value.type, name) for name in ("List", "VarTuple", "Dict")))
     if star is not None or not (is_library(value.type, "List") or is_library(value.type, "VarTuple")):
         value = body.library("lists.snapshot", value)
-    body.library("lists.expect_length", value, constant(count - (star is not None)), known(star is None))
+    body.library("lists.expect_length", value, constant(count - (star is not None)), known(star is None), tells_count)
     return [
         body.method(value, "_get_slice", constant(index), constant(index + 1 - count or None), none())
         if index == star

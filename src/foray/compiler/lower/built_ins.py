@@ -137,9 +137,8 @@ def len_(body: Body, sized: Value) -> Value:
 
 
 def hash_(body: Body, value: Value) -> Value:
-    if not (body.scope.function and body.scope.function.name == "__hash__"):
-        raise Refusal("hash() cannot match CPython's, so it compiles only in `__hash__`; use the value itself as a key")
-    return body.library("hashing.hash_of", value)
+    is_inner = body.scope.function and body.scope.function.name == "__hash__"
+    return body.library("exact_hashing.inner_hash" if is_inner else "exact_hashing.hash", value)
 
 
 def isinstance_(body: Body, value: Value, classes: Value) -> Value:

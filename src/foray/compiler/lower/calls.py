@@ -32,7 +32,10 @@ from foray.compiler.types import (
 from foray.compiler.types.methods import find_method, lineage_of
 
 # These take a union as it is. The other intrinsics get each of its options in turn.
-TAKE_UNIONS = ("given", "isinstance", "enumerate", "as_int", "setattr", "resume", "throw_into")
+TAKE_UNIONS = (
+    *("given", "isinstance", "enumerate", "as_int", "setattr", "resume", "throw_into"),
+    *("hashes_by_address", "can_tie", "has_one_type"),
+)
 
 
 def lower(body: Body, node: ast.Call) -> Value:
@@ -55,6 +58,9 @@ def lower(body: Body, node: ast.Call) -> Value:
         value = body.evaluate(keyword.value)
         if keyword.arg:
             given.keywords[keyword.arg] = value
+        elif isinstance(value.type, Tuple) and body.module.is_library:
+            pairs = (tuple_items(body, pair) for pair in tuple_items(body, value))
+            given.keywords |= {_keyword(name.type): item for name, item in pairs}
         elif given.mapping:
             raise Refusal("a call may have one `**`; join the dicts with `|`", body.module.at(keyword))
         elif value.type is not OMITTED and not (is_library(value.type, "Dict") and NEVER in value.type.parts()):
@@ -62,6 +68,12 @@ def lower(body: Body, node: ast.Call) -> Value:
     if callee.type is NEVER or body.is_dead:
         raise Unreachable
     return call(body, callee, given)
+
+
+def _keyword(kind: Type) -> str:
+    """The library's forwarded keywords carry their names in their types."""
+    assert isinstance(kind, Static) and isinstance(kind.entity, Special)
+    return kind.entity.name
 
 
 def _spread(body: Body, nodes: list[ast.expr], given: Arguments) -> None:

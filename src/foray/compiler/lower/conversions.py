@@ -157,7 +157,7 @@ def _by_cases(body: Body, value: Value, target: Type, change: Callable[[Body, Va
 def _between_tuples(body: Body, value: Value, target: Type) -> Value | None:
     source = value.type
     if isinstance(target, Tuple) and not target.cls and is_library(source, "VarTuple"):
-        body.library("lists.expect_length", value, constant(len(target.items)), known(True))
+        body.library("lists.expect_length", value, constant(len(target.items)), known(True), known(True))
         items = [body.method(value, "__getitem__", constant(index)) for index in range(len(target.items))]
         return convert(body, make_tuple(body, items), target)
     if not isinstance(source, Tuple):
@@ -233,5 +233,6 @@ def integer(body: Body, value: Value) -> Value:
     if find_method(value.type, "__index__"):
         value = body.method(value, "__index__")
     if underlying(value.type) not in (INT, BOOL, NEVER):
-        raise body.mistake("TypeError", f"'{python_name(value.type)}' object cannot be interpreted as an integer")
+        body.fail("TypeError", f"'{python_name(value.type)}' object cannot be interpreted as an integer")
+        raise Unreachable
     return convert(body, value, INT)

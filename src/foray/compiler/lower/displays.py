@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from foray.compiler.front.constants import MAX_TUPLE_ITEMS, UNKNOWN
+from foray.compiler.front.shorthands import LOOPED_OVER
 from foray.compiler.lower import iteration
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import fit
 from foray.compiler.lower.merging import split
 from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
-from foray.compiler.lower.values import Arguments, Stream, Value, constant, static
+from foray.compiler.lower.values import Arguments, Stream, Value, constant, known, static
 from foray.compiler.types import NEVER, Tuple, Type, built_in_type
 from foray.compiler.types.methods import find_method
 
@@ -31,7 +32,7 @@ def collection(body: Body, node: Display) -> Value:
         case ast.List():
             return fill(body, "list", parts_of(body, node.elts))
         case ast.Set():
-            return fill(body, "set", parts_of(body, node.elts))
+            return set_of(body, node)
         case ast.Dict():
             return fill(body, "dict", [_entry(body, *pair) for pair in zip(node.keys, node.values, strict=True)])
         case ast.DictComp():
@@ -39,6 +40,31 @@ def collection(body: Body, node: Display) -> Value:
     return fill(
         body, "list" if isinstance(node, ast.ListComp) else "set", [iteration.comprehension(body, node, node.elt)]
     )
+
+
+def set_of(body: Body, node: ast.Set) -> Value:
+    """It is built by the steps that CPython takes, on which its order depends."""
+    first_star = next((at for at, item in enumerate(node.elts) if isinstance(item, ast.Starred)), len(node.elts))
+    parts = parts_of(body, node.elts[:first_star])
+    is_only_read = hasattr(node, LOOPED_OVER)
+    if all(map(_is_literal, node.elts)) and (is_only_read or len(parts) > 2):
+        words = (
+            part.value for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)
+        )
+        has_names = known(any(len(word) > 1 and f"_{word}".isidentifier() for word in words))
+        frozen = body.library("sets.of_constants", fill(body, "list", parts), has_names)
+        return frozen if is_only_read else body.library("builtins.set", frozen)
+    result = fill(body, "set", parts)
+    for item in node.elts[first_star:]:
+        name, value = ("update", item.value) if isinstance(item, ast.Starred) else ("add", item)
+        body.method(result, name, body.operand(value))
+    return result
+
+
+def _is_literal(node: ast.expr) -> bool:
+    """Whether CPython works it out when it compiles."""
+    kinds = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
+    return all(isinstance(part, kinds) for part in ast.walk(node))
 
 
 def parts_of(body: Body, nodes: list[ast.expr]) -> list[Part]:

@@ -78,7 +78,8 @@ def _run(
 def _bind(body: Body, function: Function, values: list[Value]) -> None:
     variables.open_scope(body)
     for parameter, value in zip(function.parameters, values, strict=True):
-        if value.stream and parameter.name not in body.scope.shared:
+        is_written = function.module.is_library and parameter.is_marked("Written")
+        if (value.stream or is_written) and parameter.name not in body.scope.shared:
             body.streams[body.scope, parameter.name] = value
             continue
         with body.reporting(body.node):

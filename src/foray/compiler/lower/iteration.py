@@ -12,11 +12,13 @@ from dataclasses import replace
 from foray.compiler import ir
 from foray.compiler.front.constants import UNKNOWN, members
 from foray.compiler.front.names import Comprehension
+from foray.compiler.front.shorthands import CONSUMER
 from foray.compiler.lower import conditions, generators, unions, variables
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import integer, plain, uniform
 from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.scope import Label
+from foray.compiler.lower.set_order import order_shows
 from foray.compiler.lower.tuples import item_at, kept, make_tuple, tuple_items
 from foray.compiler.lower.values import Stream, Unreachable, Value, computed, constant, known, negation, none, nothing
 from foray.compiler.types import (
@@ -30,6 +32,7 @@ from foray.compiler.types import (
     Static,
     Tuple,
     Type,
+    is_library,
     is_union,
     python_name,
 )
@@ -189,6 +192,8 @@ def _over_union(body: Body, value: Value, is_iterator: bool) -> Stream:
 def peek(body: Body, value: Value) -> Value:
     """The item that iterating would give, without emitting anything."""
     with body.aside([]):
+        if is_library(value.type, "SetTable"):
+            value = body.method(value, "_unseen")
         return body.attempt(lambda: iterate(body, value).item)
 
 
@@ -228,7 +233,18 @@ def zipped(body: Body, sources: list[Stream], strict: Value) -> Stream:
 
 def comprehension(body: Body, node: Comprehension, *results: ast.expr) -> Stream:
     """A stream of the result expression, or of a tuple if there are several."""
-    source = iterate(body, body.evaluate(node.generators[0].iter))
+    consumer, sets = getattr(node, CONSUMER, None), []
+
+    def source_of(clause: ast.comprehension) -> Stream:
+        items = body.evaluate(clause.iter)
+        if not (consumer and is_library(items.type, "SetTable")):
+            return iterate(body, items)
+        sets.append(body.copy(items))
+        return iterate(
+            body, body.library("set_tables.in_any_order", items, known(True) if "set" in consumer else none())
+        )
+
+    source = source_of(node.generators[0])
     with body.inside(body.scope.of_comprehension(node)):
         variables.open_scope(body)
         # An inner `for` is under way while its flag is set, and is then resumed instead of the one around it.
@@ -237,7 +253,7 @@ def comprehension(body: Body, node: Comprehension, *results: ast.expr) -> Stream
             resuming, ended, resumed = body.gap(), stream.done, list[Label]()
             for index, clause in enumerate(node.generators):
                 if index:
-                    source = iterate(body, body.evaluate(clause.iter))
+                    source = source_of(clause)
                     body.set(under_way[index - 1], known(True))
                     ended = body.label("ended")
                 if body.is_dead:
@@ -252,6 +268,8 @@ def comprehension(body: Body, node: Comprehension, *results: ast.expr) -> Stream
                 _filter(body, clause.ifs, again)
             values = [kept(body.evaluate(result)) for result in results]
             item = values[0] if len(values) == 1 else make_tuple(body, values)
+            for ordered in sets if order_shows(body, consumer, item.type) else ():
+                body.method(ordered, "_see_order")
             stream.item = replace(item, code=body.copy(item).code)
     return stream
 

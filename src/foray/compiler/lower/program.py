@@ -158,10 +158,16 @@ class Program:
         slots = self._fields[kind]
         if name not in slots:
             slots[name] = Slot()
+            self.facts["gains a field", kind].changed()
             found = kind.cls.fields.get(name) if isinstance(kind, Instance) else None
             if isinstance(kind, Instance) and found and found.owner and found.owner.module.is_own:
                 slots[name] = Slot.declared(settle(field_pattern(kind.cls, found).substitute(kind.bindings)))
         return slots[name]
+
+    def field_names(self, kind: Instance, reader: Draft) -> list[str]:
+        """Those that the class declares, and those that any code gives its objects."""
+        self.facts["gains a field", kind].watch(reader)
+        return list(dict.fromkeys([*kind.cls.fields, *self._fields[kind]]))
 
     def variable(self, variable: Global) -> str:
         """A global's name among `globals`."""
@@ -224,7 +230,7 @@ class Program:
 
 
 def identifier(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_") or "x"
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).lstrip("_0123456789").rstrip("_") or "x"
 
 
 def are_generators(kind: Type) -> bool:

@@ -42,7 +42,7 @@ def lower_raise(body: Body, node: ast.Raise) -> None:
     call = node.exc if isinstance(node.exc, ast.Call) else ast.Call(node.exc, [], [])
     cls = static_entity(call.func, body.scope)
     is_plain = len(call.args) < 2 and not call.keywords and not any(isinstance(part, ast.Starred) for part in call.args)
-    is_built_in = isinstance(cls, Class) and cls.is_exception and cls.module.is_library
+    is_built_in = isinstance(cls, Class) and cls.is_exception and cls.module.name.endswith("library.exceptions")
     if isinstance(cls, Class) and is_built_in and is_plain and _raised_as_text(body, cls, call.args):
         return
     error = body.operand(node.exc)

@@ -7,11 +7,22 @@ from foray.compiler import ir
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import member_values, members
-from foray.compiler.lower import arguments, conversions, derived_json, fields, generators
+from foray.compiler.lower import arguments, conversions, derived_json, fields, generators, set_order
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.class_attributes import subject_of
 from foray.compiler.lower.tuples import make_tuple
-from foray.compiler.lower.values import Arguments, Value, computed, constant, known, none, nothing, placeholder, static
+from foray.compiler.lower.values import (
+    Arguments,
+    Value,
+    computed,
+    constant,
+    known,
+    negation,
+    none,
+    nothing,
+    placeholder,
+    static,
+)
 from foray.compiler.types import (
     BOOL,
     INT,
@@ -27,6 +38,7 @@ from foray.compiler.types import (
     class_of,
     is_library,
     is_reference,
+    methods,
     python_name,
     underlying,
 )
@@ -55,6 +67,10 @@ def halt(body: Body, exception: Value, message: Value) -> Value:
 
 def given(body: Body, argument: Value) -> Value:
     return known(argument.type is not OMITTED)
+
+
+def has_one_type(body: Body, value: Value) -> Value:
+    return known(len(body.options(value.type)) == 1)
 
 
 def is_iterator(body: Body, value: Value) -> Value:
@@ -96,6 +112,59 @@ def shows_as_value(body: Body, member: Value) -> Value:
 
 def has_method(body: Body, value: Value, name: Value) -> Value:
     return known(find_method(value.type, name.constant) is not None)
+
+
+def has_users_method(body: Body, value: Value, name: Value) -> Value:
+    return known(methods.has_users_method(value.type, name.constant))
+
+
+def is_plain_object(body: Body, value: Value) -> Value:
+    kind = value.type
+    return known(isinstance(kind, Instance) and kind.cls.on_heap and not kind.cls.module.is_library)
+
+
+def hashes_by_address(body: Body, value: Value) -> Value:
+    return known(set_order.hashes_by_address(body, value.type))
+
+
+def can_tie(body: Body, value: Value) -> Value:
+    return known(set_order.can_tie(body, value.type))
+
+
+def is_caught(body: Body, exception: Value) -> Value:
+    return known(body.program.may_catch(_class_of(exception), body.draft))
+
+
+def note(body: Body, value: Value, fact: Value) -> Value:
+    body.program.facts[fact.constant, value.type.parts()].establish()
+    return none()
+
+
+def is_noted(body: Body, value: Value, fact: Value) -> Value:
+    return known(body.program.facts[fact.constant, value.type.parts()].read(body.draft))
+
+
+def is_constant_among(body: Body, text: Value, letters: Value) -> Value:
+    if not isinstance(text.constant, str):
+        raise Refusal("this code must be a constant; write it in the call", text.origin)
+    return known(text.constant in letters.constant)
+
+
+def object_at(body: Body, like: Value, address: Value) -> Value:
+    result = body.register(like.type)
+    body.emit(ir.Primitive(result, (address.code, body.site), "bytes_at"))
+    return Value(like.type, result)
+
+
+def copy_fields(body: Body, source: Value, target: Value, copier: Value) -> Value:
+    assert isinstance(source.type, Instance)
+    for name in body.program.field_names(source.type, body.draft):
+        field, done = fields.storage(body, source, name), body.label()
+        body.jump(done, negation(field.is_set(body)))
+        if (value := body.attempt(field.load, body)).type is not NEVER:
+            fields.store(body, target, name, body.attempt(body.call, copier, Arguments([value])))
+        body.place(done)
+    return none()
 
 
 def same_class(body: Body, one: Value, other: Value) -> Value:

@@ -255,6 +255,14 @@ def entity_value(body: Body, entity: object) -> Value:
                 return body.evaluate(entity.value)
         alias = alias.substitute(body.scope.bindings)
         return static(alias if alias.is_concrete else Special(entity.name))
+    if entity.module.is_library and entity.value and not entity.rebound:
+        # The library's top levels never run, so such a name stands for its expression.
+        outer, body.inlined_at = body.inlined_at, body.location
+        try:
+            with body.inside(body.scope.of_initial_value(entity)):
+                return body.evaluate(entity.value)
+        finally:
+            body.inlined_at = outer
     is_sure = entity.unconditional and entity.module.is_own
     return global_storage(body, entity).load(
         body, None if is_sure else "NameError", f"name '{entity.name}' is not defined"

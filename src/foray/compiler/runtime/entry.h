@@ -21,6 +21,14 @@ static COMPACT FUNCTION(char, prepare) {
     runtime->depth = 0; \
     if (UNLIKELY(!runtime->is_initialised || wants_collection(runtime))) { char nothing; CALL(nothing, prepare); }
 
+#if TAKES_SEED
+// What `random` is seeded with. The host gives it before the top level runs, so giving it runs nothing.
+static uint32_t side_seed[4];
+#ifdef __wasm__
+EXPORT("foray_seed") void foray_seed(uint32_t index, uint32_t word) { side_seed[index & 3] = word; }
+#endif
+#endif
+
 #ifdef __wasm__
 
 static ALWAYS_INLINE int64_t pack(uint64_t address, uint32_t size) { return address << 32 | size; }

@@ -33,6 +33,7 @@ from foray.compiler.types import (
 )
 from foray.compiler.types.joins import settle
 
+OF_COLLECTIONS = {"Counter": "Counter", "DefaultDict": "defaultdict", "Deque": "deque", "OrderedDict": "OrderedDict"}
 OLD_SPELLINGS = {"List": "list", "Dict": "dict", "FrozenSet": "frozenset", "Set": "set", "Tuple": "tuple"}
 ITERABLES = ("Iterable", "Iterator", "Sequence", "MutableSequence", "Collection", "Container", "AbstractSet")
 WRAPPERS = ("Annotated", "ClassVar", "Final")
@@ -94,10 +95,8 @@ def _apply(name: ast.expr, arguments: list[ast.expr], module: Home) -> Type:
 
 
 def _modern(entity: object) -> object:
-    if entity in (Special("DefaultDict"), library("collections.defaultdict")):
-        return built_in("dict")
-    if entity == Special("Deque"):
-        return library("collections.deque")
+    if isinstance(entity, Special) and entity.name in OF_COLLECTIONS:
+        return library(f"collections.{OF_COLLECTIONS[entity.name]}")
     return (
         built_in(OLD_SPELLINGS[entity.name]) if isinstance(entity, Special) and entity.name in OLD_SPELLINGS else entity
     )

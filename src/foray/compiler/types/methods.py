@@ -67,3 +67,8 @@ def methods_of(kind: object) -> dict[str, Function]:
 
 def find_method(kind: object, name: str) -> Function | None:
     return methods_of(kind).get(name)
+
+
+def has_users_method(kind: object, name: str) -> bool:
+    method = find_method(kind, name)
+    return method is not None and not method.module.is_library

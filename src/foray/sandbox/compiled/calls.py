@@ -99,10 +99,14 @@ class WasmCaller:
         self.has_log = handles.log != 0
         self.trap_message = ""
 
-    def initialize(self, functions: list[int]) -> Failure | None:
-        """Call functions that take and give nothing, on one tick's fuel between them."""
+    def initialize(self, functions: list[int], seeder: int, seed_words: list[int]) -> Failure | None:
+        """Call functions that take and give nothing, then `seeder` with each word, on one tick's fuel between them."""
         self._begin(self.limits.fuel_per_tick)
         has_returned = all(self._call(function, 0, 0) for function in functions)
+        for index, word in enumerate(seed_words):
+            store_word(self.values, index)
+            store_word(self.values + RAW_VALUE_BYTES, word)
+            has_returned = has_returned and self._call(seeder, 2, 0)
         return self._within_fuel(None if has_returned else self._failure(), self._end())
 
     def tick(self, world: bytearray) -> Failure | None:
