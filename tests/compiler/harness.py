@@ -34,11 +34,11 @@ class Outcome:
     """Such as `IndexError at program.py:3`."""
 
 
-def to_c(text, is_wasm=True, folder=None, entry=None):
+def to_c(text, is_wasm=True, folder=None, entry=None, stress=False):
     takes_case = "def main(case" in text
     entry = entry or ENTRY.format(parameter="case: int" * takes_case, argument="case" * takes_case)
     loader = Loader(folder, {"program": Source(FILE, text), "entry": Source("entry.py", entry)})
-    return translate(loader.require("entry"), Options(is_wasm=is_wasm), hide_own_modules=True)
+    return translate(loader.require("entry"), Options(is_wasm=is_wasm, stress=stress), hide_own_modules=True)
 
 
 def on_cpython(text, *arguments):

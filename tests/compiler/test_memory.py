@@ -1,4 +1,6 @@
-"""Garbage is reclaimed between calls, and nothing that is still in use is."""
+"""Garbage is reclaimed between calls and within them, and nothing that is still in use is."""
+
+import pytest
 
 from tests.compiler.harness import as_wasm, natively, on_cpython
 
@@ -70,3 +72,74 @@ def test_many_calls_run_in_flat_memory_and_keep_what_is_live():
             sizes.append(wasm.exports["memory"].data_len(wasm.store))
     assert wasm.run(-1) == on_cpython(all_at_once(TICKS))
     assert sizes[1] <= 1.25 * sizes[0] < 4 << 20
+
+
+# Each case makes hundreds of megabytes of garbage in one call, while its callers hold values of every kind.
+SEARCHES = """
+from dataclasses import dataclass
+
+@dataclass(frozen=True)
+class Board:
+    cells: list[int]
+    parent: "Board | None"
+
+    def __lt__(self, other):
+        return busy(3) + self.cells[0] < busy(3) + other.cells[0]
+
+def children(board):
+    for move in range(4):
+        yield Board([cell + move for cell in board.cells], board)
+
+def search(board, depth):
+    if depth == 0:
+        return board.parent.cells[1] + board.cells[0]
+    label = f"{depth}" if depth % 2 else (depth, [depth])
+    return max(search(child, depth - 1) for child in children(board)) + len(label)
+
+def busy(rounds):
+    total = 0
+    for turn in range(rounds):
+        total += len([turn] * WIDTH)
+    return total
+
+def ranked(count):
+    names = [str(n) for n in range(9)]
+    return max(range(count), key=lambda n: len(names[n % 9] * WIDTH) + n % 1000), names
+
+def churn(count):
+    path = {}
+    for n in range(count):
+        path[n, n] = None
+        path.pop((n - 3, n - 3), None)
+    return list(path)
+
+def main(case: int):
+    kept = [[str(case)], {case: (case, "x" * case)}]
+    if case == 0:
+        print(search(Board(list(range(WIDTH)), None), DEPTH))
+    elif case == 1:
+        print(([case] * 3, busy(4**DEPTH), str(case)))
+    elif case == 2:
+        print(ranked(4**DEPTH))
+    elif case == 3:
+        print(churn(8 * 4**DEPTH))
+    else:
+        print([board.cells for board in sorted(Board([n * 7 % 20], None) for n in range(20))])
+    print(kept)
+"""
+
+
+def test_one_call_may_make_far_more_garbage_than_there_is_memory():
+    text = f"WIDTH, DEPTH = 200, 8{SEARCHES}"
+    wasm = as_wasm(text)
+    wasm.store.set_limits(memory_size=4 << 20)
+    for case in range(5):
+        assert wasm.run(case) == on_cpython(text, case)
+
+
+@pytest.mark.parametrize("build", [as_wasm, natively])
+def test_collecting_at_every_chance_loses_nothing(build):
+    text = f"WIDTH, DEPTH = 5, 2{SEARCHES}"
+    program = build(text, stress=True)
+    for case in range(5):
+        assert program.run(case) == on_cpython(text, case)

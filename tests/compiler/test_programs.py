@@ -26,7 +26,8 @@ ALSO_NATIVE = [
     ("name", "build"), [*((name, as_wasm) for name in PROGRAMS), *((name, natively) for name in ALSO_NATIVE)]
 )
 def test_a_program_prints_what_cpython_prints(name, build):
-    expected, got = on_cpython(PROGRAMS[name]), build(PROGRAMS[name]).run()
+    """In wasm, garbage is collected and spoilt at every chance."""
+    expected, got = on_cpython(PROGRAMS[name]), build(PROGRAMS[name], stress=build is as_wasm).run()
     assert expected.printed and expected.error is None and got.error is None
     assert got.printed.split("\n") == expected.printed.split("\n")
 

@@ -10,10 +10,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
-from foray.compiler.types import BOOL, INT, NONE, Type
+from foray.compiler import types
+from foray.compiler.types import BOOL, DYNAMIC, INT, NONE, Type
 
 LINE_BITS = 20
 """A site is the number of a file, and then this many bits for a line."""
+ROOTS = types.Primitive("roots")
+"""A chain of the values that the routines under way still need, for the collector."""
 
 
 @dataclass(eq=False, slots=True)
@@ -204,6 +207,11 @@ class Yield(Instruction):
 
 
 @dataclass(eq=False, slots=True)
+class Keep(Instruction):
+    """Makes a chain of ROOTS longer, until the routine's next Keep. Operands: a chain, and a tuple to add to it."""
+
+
+@dataclass(eq=False, slots=True)
 class Return(Instruction):
     ends_block = True
 
@@ -226,10 +234,12 @@ class Routine:
     title: str | None = None
     """What a profile calls it. The library's routines have none."""
     is_library: bool = False
+    is_users: bool = False
+    """Whether it comes from outside Foray."""
     is_generator: bool = False
     """Whether it resumes the generator that is its first parameter."""
     marks: set[str] = field(default_factory=set)
-    """Of "seldom_called" and "compact" from its decorators, and "inline", "recursive" and "raises" from passes."""
+    """From decorators: "seldom_called" and "compact". From passes: "inline", "recursive", "raises" and "collects"."""
 
     def callees(self) -> Iterator[Routine]:
         return (step.routine for step in self.code if isinstance(step, Call | MakeCallable) and step.routine)
@@ -261,6 +271,21 @@ class Unit:
     dynamic: tuple[Type, ...]
     """The options of DYNAMIC."""
     files: list[str]
+
+    def options_of(self, kind: Type) -> tuple[Type, ...]:
+        return self.dynamic if kind is DYNAMIC else types.options_of(kind)
+
+    def stored_in(self, kind: Type) -> set[Type]:
+        """The types of a value, and of all the parts that lie in it rather than behind a reference."""
+        found: set[Type] = set()
+        pending = [kind]
+        while pending:
+            kind = types.stored_as(pending.pop())
+            if kind not in found and not types.is_reference(kind):
+                parts = kind.items if isinstance(kind, types.Tuple) else self.fields_of(kind).values()
+                pending += self.options_of(kind) if types.is_union(kind) else parts
+            found.add(kind)
+        return found
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.routines))

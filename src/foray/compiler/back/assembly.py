@@ -10,7 +10,7 @@ from foray.compiler.back.statics import c_string
 from foray.compiler.ir import LINE_BITS, Primitive, Unit
 
 RUNTIME = Path(__file__).parents[1] / "runtime"
-HEADERS = ("platform.h", "errors.h", "blocks.h", "heap.h", "numbers.h", "entry.h")
+HEADERS = ("platform.h", "errors.h", "blocks.h", "heap.h", "collector.h", "numbers.h", "entry.h")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Options:
     has_log: bool = True
     """Whether a wasm module exports `foray_log`."""
     profile: bool = False
+    stress: bool = False
+    """Whether to collect garbage at every chance, and spoil it. It is for tests of the compiler."""
 
 
 def assemble(unit: Unit, options: Options) -> str:
@@ -38,6 +40,7 @@ def assemble(unit: Unit, options: Options) -> str:
     steps = (step for routine in unit.routines for step in routine.code)
     settings = {
         "LINE_BITS": LINE_BITS,
+        "STRESS": int(options.stress),
         "HAS_LOG": int(options.has_log),
         "TAKES_SEED": int(any(isinstance(step, Primitive) and step.name == "side_seed" for step in steps)),
         "SOURCE_FILES": ", ".join(map(c_string, unit.files)) or "0",
@@ -47,7 +50,7 @@ def assemble(unit: Unit, options: Options) -> str:
     return "\n".join(
         [
             *(f"#define {name} {value}" for name, value in settings.items()),
-            *((RUNTIME / header).read_text("utf-8") for header in HEADERS),
+            *((RUNTIME / header).read_text("utf-8") for header in HEADERS + ("stress.h",) * options.stress),
             *layout.definitions(),
             *writer.statics.definitions,
             f"typedef struct {{ Runtime state; {' '.join(members)} }} Globals;",

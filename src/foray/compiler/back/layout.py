@@ -3,12 +3,11 @@
 import re
 
 from foray.compiler.errors import Refusal
-from foray.compiler.ir import Unit
+from foray.compiler.ir import ROOTS, Unit
 from foray.compiler.types import (
     BOOL,
     BYTE,
     CODE_POINT,
-    DYNAMIC,
     FLOAT,
     INT,
     NONE,
@@ -22,7 +21,6 @@ from foray.compiler.types import (
     is_reference,
     is_union,
     optional_of,
-    options_of,
     stored_as,
 )
 
@@ -33,6 +31,7 @@ PRIMITIVES: dict[Type, str] = {
     BYTE: "uint8_t",
     CODE_POINT: "uint32_t",
     SITE: "int32_t",
+    ROOTS: "uintptr_t",
 }
 
 
@@ -65,7 +64,7 @@ class Layout:
         return self._unit.fields_of(kind)
 
     def options(self, kind: Type) -> tuple[Type, ...]:
-        return self._unit.dynamic if kind is DYNAMIC else options_of(kind)
+        return self._unit.options_of(kind)
 
     def name(self, kind: Type) -> str:
         if kind not in self._names:

@@ -29,6 +29,9 @@ PRIMITIVES = {
     "magnitude": "__builtin_fabs({0})",
     "with_sign": "__builtin_copysign({0}, {1})",
     "square_root": "__builtin_sqrt({0})",
+    # Collecting.
+    "is_collection_due": "UNLIKELY(is_collection_due(runtime))",
+    "collect": "COLLECT({0})",
     # Exceptions.
     "start_raising": "runtime->is_raising = true, runtime->site = {site}",
     "is_raising": "UNLIKELY(runtime->is_raising)",

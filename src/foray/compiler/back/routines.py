@@ -37,7 +37,11 @@ class Writer:
                 yield f"{self.layout.name(register.type)} {register};"
         for step in routine.code:
             if isinstance(step, ir.New) and step.on_stack and step.target:
-                yield f"{self.layout.struct_name(step.target.type)} {step.target}_room;"
+                struct = self.layout.struct_name(step.target.type)
+                yield f"{'MARKABLE_' * ('collects' in routine.marks)}ROOM({struct}, {step.target});"
+        if lists := {self._kept(step): step.operands[1].type for step in routine.code if isinstance(step, ir.Keep)}:
+            members = (f"KEPT({self.layout.name(kind)}) {name};" for name, kind in lists.items())
+            yield f"union {{ {' '.join(members)} }} kept;"
         depth_site = routine.site if "recursive" in routine.marks else None
         if depth_site:
             yield f"DESCEND({self.expression(depth_site)});"
@@ -50,6 +54,9 @@ class Writer:
             yield f"profile_leave({profile_index});"
         yield f"{'ASCEND(); ' if depth_site else ''}RETURN(result);"
         yield "}"
+
+    def _kept(self, step: ir.Keep) -> str:
+        return self.tracers.name(step.operands[1].type)
 
     def _statement(self, step: ir.Instruction) -> str:
         target, operands = step.target, [self.expression(operand) for operand in step.operands]
@@ -77,8 +84,10 @@ class Writer:
                 overflows = f"{OVERFLOW_TESTS[step.operator]}({operands[0]}, {operands[1]}, &{target})"
                 return f"if (UNLIKELY({overflows})) FAIL({OVERFLOW}, {operands[2]});"
             case ir.New() if target:
-                made = f"{target} = &{target}_room;" if step.on_stack else f"NEW({target}, {operands[0]});"
+                made = f"{target} = &{target}_room.object;" if step.on_stack else f"NEW({target}, {operands[0]});"
                 return f"{made} *{target} = ({self.layout.struct_name(target.type)}){{}};"
+            case ir.Keep():
+                return f"KEEP({target}, {self._kept(step)}, {operands[0]}, {operands[1]});"
             case ir.Primitive():
                 return _primitive(step, operands)
             case ir.Fail():

@@ -9,11 +9,11 @@ from foray.compiler.types import Array, Signature, Tuple, Type, is_reference, is
 class Tracers:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._traced: dict[Type, None] = {}
+        self._traced: dict[Type, str] = {}
 
     def name(self, kind: Type) -> str:
-        self._traced[kind] = None
-        return f"trace_{self._layout.struct_name(kind)}"
+        """The function that marks what an object, or a tuple at some address, refers to."""
+        return self._traced.setdefault(kind, f"trace_{len(self._traced)}")
 
     def marks(self, kind: Type, code: str) -> list[str]:
         """Statements that mark every object that a value refers to."""
@@ -53,7 +53,9 @@ class Tracers:
             for kind in pending:
                 heading = f"static void {self.name(kind)}(Runtime *runtime, void *address)"
                 prototypes.append(f"{heading};")
-                definitions += [f"{heading} {{", f"{self._layout.name(kind)}object = address;", *self._trace(kind), "}"]
+                pointer = self._layout.name(kind) + " *" * isinstance(kind, Tuple)
+                marks = self.marks(kind, "(*object)") if isinstance(kind, Tuple) else self._trace(kind)
+                definitions += [f"{heading} {{", f"{pointer}object = address;", *marks, "}"]
         return prototypes, definitions
 
     def _trace(self, kind: Type) -> Iterator[str]:

@@ -149,7 +149,7 @@ class Program:
         return draft
 
     def _add(self, key: Hashable, name: str, scope: Scope, parameters: list[Slot], result: Slot) -> Draft:
-        routine = ir.Routine(f"{identifier(name)}_r{len(self.drafts)}")
+        routine = ir.Routine(f"{identifier(name)}_r{len(self.drafts)}", is_users=not scope.module.is_own)
         draft = self.drafts[key] = Draft(self, routine, scope, parameters, result)
         draft.invalidate()
         return draft

@@ -1,7 +1,7 @@
 """Passes over the IR. Each rewrites or marks the routines of a unit in place."""
 
 from foray.compiler.ir import Unit
-from foray.compiler.passes import exceptions, generators, inlining, tidying
+from foray.compiler.passes import collecting, exceptions, generators, inlining, tidying
 
 
 def run(unit: Unit) -> None:
@@ -10,3 +10,4 @@ def run(unit: Unit) -> None:
     generators.make_resumable(unit)
     inlining.mark_recursive(unit)
     inlining.mark_inlined(unit)
+    collecting.add_collections(unit)

@@ -1,11 +1,26 @@
-"""A routine as a graph of blocks, and which registers are live in it."""
+"""Where control can go: a routine's blocks and loops, the registers that are live in them, and who calls it."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from foray.compiler.ir import Instruction, Jump, Label, Register, Routine, registers_in
+from foray.compiler.ir import (
+    Assign,
+    Call,
+    Instruction,
+    Jump,
+    Label,
+    MakeCallable,
+    Operation,
+    Register,
+    Return,
+    Routine,
+    Unit,
+    registers_in,
+)
 
 
 @dataclass(eq=False)
@@ -37,22 +52,85 @@ def blocks_of(routine: Routine) -> list[Block]:
     return [block for block in blocks if block in reached]
 
 
-def live_after(routine: Routine, wanted: type[Instruction]) -> dict[Instruction, list[Register]]:
-    """For each instruction of a kind: the registers whose values may be read later, in the order of their names."""
+def live_after(
+    routine: Routine, is_wanted: Callable[[Instruction], bool]
+) -> tuple[dict[Instruction, set[Register]], set[Register]]:
+    """The registers whose values may be read later: after each wanted instruction, and at the start."""
     blocks = blocks_of(routine)
-    at_start: dict[Block, set[Register]] = {block: set() for block in blocks}
-    found: dict[Instruction, list[Register]] = {}
+    read: dict[Block, set[Register]] = {block: set() for block in blocks}
+    written = {block: {step.target for step in block.code} for block in blocks}
+    for block in blocks:
+        for step in reversed(block.code):
+            _go_back(read[block], step)
     is_changing = True
     while is_changing:
         is_changing = False
         for block in reversed(blocks):
-            live = {register for successor in block.successors for register in at_start[successor]}
+            count = len(read[block])
+            read[block].update(*(read[successor] - written[block] for successor in block.successors))
+            is_changing |= count != len(read[block])
+    found: dict[Instruction, set[Register]] = {}
+    for block in blocks:
+        if any(map(is_wanted, block.code)):
+            live = {register for successor in block.successors for register in read[successor]}
             for step in reversed(block.code):
-                if isinstance(step, wanted):
-                    found[step] = sorted(live, key=str)
-                if step.target:
-                    live.discard(step.target)
-                live.update(registers_in(step.operands))
-            is_changing |= live != at_start[block]
-            at_start[block] = live
+                if is_wanted(step):
+                    found[step] = set(live)
+                _go_back(live, step)
+    return found, read[blocks[0]]
+
+
+def _go_back(live: set[Register], step: Instruction) -> None:
+    if step.target:
+        live.discard(step.target)
+    live.update(registers_in(step.operands))
+
+
+def zeroing(registers: set[Register]) -> list[Instruction]:
+    """For registers that the collector may see before they are set."""
+    return [Assign(register, (Operation(register.type, "zero"),)) for register in sorted(registers, key=str)]
+
+
+def loops_of(routine: Routine) -> list[tuple[int, int]]:
+    """For each label that is jumped back to: its index, and that of the last such jump."""
+    labels: dict[Instruction, int] = {}
+    ends: dict[int, int] = {}
+    for index, step in enumerate(routine.code):
+        if isinstance(step, Label):
+            labels[step] = index
+        elif isinstance(step, Jump) and step.label in labels:
+            ends[labels[step.label]] = index
+    return list(ends.items())
+
+
+def steps_that_go_on(routine: Routine) -> list[Instruction]:
+    """All but those that lead straight to an error, such as the making of its message."""
+    found: list[Instruction] = []
+    is_doomed = False
+    for step in reversed(routine.code):
+        if isinstance(step, Jump) or not step.falls_through:
+            is_doomed = not isinstance(step, Jump | Return)
+        if not is_doomed:
+            found.append(step)
     return found
+
+
+def with_callers(
+    unit: Unit, routines: set[Routine], steps: dict[Routine, list[Instruction]] | None = None
+) -> set[Routine]:
+    """These routines and all that lead to them, by any call or by one among `steps`."""
+    callers: dict[Routine, list[Routine]] = defaultdict(list)
+    for routine in unit.routines if routines else ():
+        for step in routine.code if steps is None else steps[routine]:
+            if isinstance(step, Call) and step.routine:
+                callers[step.routine].append(routine)
+    found, pending = set(routines), list(routines)
+    while pending:
+        new = set(callers[pending.pop()]) - found
+        found |= new
+        pending += new
+    return found
+
+
+def behind_pointers(unit: Unit) -> set[Routine]:
+    return {step.routine for routine in unit.routines for step in routine.code if isinstance(step, MakeCallable)}

@@ -5,7 +5,7 @@ The generator's `state` is 0 before the start, the number of the Yield to go on 
 
 from foray.compiler import ir
 from foray.compiler.ir import Instruction, Jump, Label, Load, Register, Return, Routine, Store, Unit, Yield
-from foray.compiler.passes.flow import live_after
+from foray.compiler.passes.flow import live_after, zeroing
 from foray.compiler.types import INT, Type
 
 RUNNING, FINISHED = -1, -2
@@ -19,7 +19,7 @@ def make_resumable(unit: Unit) -> None:
 
 def _rewrite(routine: Routine, fields: dict[str, Type]) -> None:
     generator, state = routine.parameters[0], Register(INT, "state")
-    live = live_after(routine, Yield)
+    live, unset = live_after(routine, lambda step: isinstance(step, Yield))
 
     def enter(number: int) -> Instruction:
         return Store(None, (generator, ir.number(number)), "state")
@@ -33,7 +33,7 @@ def _rewrite(routine: Routine, fields: dict[str, Type]) -> None:
         if isinstance(step, Return):
             code += [enter(FINISHED), step]
         elif isinstance(step, Yield):
-            kept = [register for register in live[step] if register not in routine.parameters]
+            kept = sorted(live[step] - set(routine.parameters), key=str)
             fields |= {register.name: register.type for register in kept}
             resume = Label(None, (), f"resume_{len(jumps) + 1}")
             jumps.append(when(len(jumps) + 1, resume))
@@ -48,5 +48,7 @@ def _rewrite(routine: Routine, fields: dict[str, Type]) -> None:
     routine.code = [
         *(Load(state, (generator,), "state"), enter(RUNNING), *jumps, when(0, start)),
         ir.Fail(None, (is_running, routine.site), "ValueError", "generator already executing"),
-        *(enter(FINISHED), Return(None, (ir.Operation(routine.result, "zero"),)), start, *code),
+        *(enter(FINISHED), Return(None, (ir.Operation(routine.result, "zero"),)), start),
+        *zeroing(unset - set(routine.parameters)),
+        *code,
     ]

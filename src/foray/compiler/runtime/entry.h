@@ -8,7 +8,7 @@ static COMPACT FUNCTION(char, prepare) {
         CALL(result, initialise);
         runtime->is_initialised = true;
     }
-    if (wants_collection(runtime) && !runtime->is_exhausted) collect(runtime);
+    if (wants_collection(runtime) && !runtime->is_exhausted) collect(runtime, OUTERMOST);
     if (runtime->is_exhausted) {
         // The marks are incomplete, so the heap can never be used again.
         runtime->allocated = SIZE_MAX;

@@ -1,16 +1,13 @@
-// A mark-sweep heap that never moves an object. It is collected only between calls from the
-// host, when the globals are the only roots.
+// A mark-sweep heap that never moves an object. This is the half that allocates.
 //
 // A page holds cells of one size. A cell is live if its header has the current epoch, so nothing
 // is swept: allocation walks through the runs of dead cells, and a page with no mark is one run.
 
-#define PAGE_BYTES 16384
+#define PAGE_BYTES (STRESS ? 4096 : 16384)
 #define MAX_CELL_BYTES 4096
 #define MAX_OBJECT_BYTES 0x7f000000
-#define MIN_GARBAGE_BYTES 131072
-#define GARBAGE_BYTES_PER_OBJECT 256
-#define MAX_PAID_OBJECTS 16384
-#define SPARE_PAGES_PER_CLASS 16
+// A collection within a call also marks what will be garbage once the call ends, so it waits longer.
+#define MIN_GARBAGE_BYTES_WITHIN_CALL 1048576
 
 // `offset` leads back to the page, and is 0 for a constant.
 typedef struct { uint32_t epoch, offset; } Header;
@@ -35,8 +32,22 @@ static Page *new_page(Runtime *runtime, size_t cell, size_t cells) {
     return page;
 }
 
-// Point the class at its next run of dead cells.
-static NO_INLINE bool refill(Runtime *runtime, SizeClass *class, uint32_t cell) {
+#ifdef __wasm__
+#define NO_MEMORY(site) (trap(OUT_OF_MEMORY, site), (void *)0)
+#define CHECK_MEMORY(object)
+#else
+#define NO_MEMORY(site) (note_error(runtime, OUT_OF_MEMORY, site), (void *)0)
+#define CHECK_MEMORY(object) if (UNLIKELY(!object)) return 0
+#endif
+
+static void count_allocated(Runtime *runtime, size_t bytes) {
+    runtime->allocated += bytes;
+    runtime->is_collection_due = runtime->allocated > MIN_GARBAGE_BYTES_WITHIN_CALL + runtime->allowance + runtime->live / 2;
+}
+
+// Find the class's next run of dead cells, and give the first of them. `next` and `end` point just past a header.
+static NO_INLINE char *refill(Runtime *runtime, uint32_t cell, int32_t site) {
+    SizeClass *class = &runtime->classes[size_class(cell)];
     for (;;) {
         Page *page = class->page;
         char *end = page ? (char *)(page + 1) + PAGE_BYTES / cell * cell : 0, *at = class->scan;
@@ -47,32 +58,24 @@ static NO_INLINE bool refill(Runtime *runtime, SizeClass *class, uint32_t cell) 
             end = stop;
         }
         if (at < end) {
-            class->next = at;
-            class->end = class->scan = end;
-            runtime->allocated += end - at;
-            return true;
+            class->scan = end;
+            class->end = end + sizeof(Header);
+            count_allocated(runtime, end - at);
+            return at + sizeof(Header);
         }
         Page **link = page ? &page->next : &class->pages;
-        if (!*link && !(*link = new_page(runtime, cell, PAGE_BYTES / cell))) return false;
+        if (!*link && !(*link = new_page(runtime, cell, PAGE_BYTES / cell))) return NO_MEMORY(site);
         class->page = *link;
         class->scan = (char *)(class->page + 1);
     }
 }
-
-#ifdef __wasm__
-#define NO_MEMORY(site) (trap(OUT_OF_MEMORY, site), (void *)0)
-#define CHECK_MEMORY(object)
-#else
-#define NO_MEMORY(site) (note_error(runtime, OUT_OF_MEMORY, site), (void *)0)
-#define CHECK_MEMORY(object) if (UNLIKELY(!object)) return false
-#endif
 
 static NO_INLINE void *allocate_large(Runtime *runtime, uint64_t bytes, int32_t site) {
     Page *page = bytes <= MAX_OBJECT_BYTES ? new_page(runtime, bytes, 1) : 0;
     if (!page) return NO_MEMORY(site);
     page->next = runtime->large;
     runtime->large = page;
-    runtime->allocated += bytes;
+    count_allocated(runtime, bytes);
     return (Header *)(page + 1) + 1;
 }
 
@@ -80,84 +83,28 @@ static ALWAYS_INLINE void *allocate(Runtime *runtime, uint64_t size, int32_t sit
     if (size > MAX_CELL_BYTES - sizeof(Header)) return allocate_large(runtime, size + sizeof(Header), site);
     uint32_t cell = cell_bytes(size + sizeof(Header));
     SizeClass *class = &runtime->classes[size_class(size + sizeof(Header))];
-    if (UNLIKELY(class->next == class->end) && !refill(runtime, class, cell)) return NO_MEMORY(site);
-    Header *header = (Header *)class->next;
-    __builtin_assume(header);
-    class->next += cell;
-    return header + 1;
+    char *object = class->next;
+    if (UNLIKELY(object == class->end)) {
+        object = refill(runtime, cell, site);
+        CHECK_MEMORY(object);
+    }
+    __builtin_assume(object);
+    class->next = object + cell;
+    return object;
 }
 
-static NO_INLINE void *allocate_any(Runtime *runtime, uint64_t size, int32_t site) { return allocate(runtime, size, site); }
+static NO_INLINE void *allocate_any(Runtime *runtime, uint64_t count, uint32_t item, int32_t site) {
+    if (count > MAX_OBJECT_BYTES) return NO_MEMORY(site);
+    uint64_t size = count * item;
+    // The two calls are compiled apart, and the first is much the shorter.
+    if (size <= 128 - sizeof(Header)) return allocate(runtime, size, site);
+    return allocate(runtime, size, site);
+}
 
 static ALWAYS_INLINE void *allocate_items(Runtime *runtime, uint64_t count, size_t item, int32_t site) {
-    uint64_t size = (count < MAX_OBJECT_BYTES ? count : MAX_OBJECT_BYTES) * item;
-    return __builtin_constant_p(count) ? allocate(runtime, size, site) : allocate_any(runtime, size, site);
+    bool is_known = __builtin_constant_p(count) && count <= MAX_CELL_BYTES;
+    return is_known ? allocate(runtime, count * item, site) : allocate_any(runtime, count, item, site);
 }
 
 #define NEW(object, site) object = allocate(runtime, sizeof *object, site); CHECK_MEMORY(object)
 #define NEW_ARRAY(array, count, site) array = allocate_items(runtime, count, sizeof *array, site); CHECK_MEMORY(array)
-
-static NO_INLINE bool grow_pending(Runtime *runtime) {
-    size_t room = runtime->pending_room ? 2 * runtime->pending_room : 512;
-    Pending *larger = take_block(runtime, room * sizeof(Pending));
-    if (!larger) return false;
-    move_bytes(runtime, larger, runtime->pending, runtime->pending_count * sizeof(Pending));
-    if (runtime->pending) release_block(runtime, runtime->pending);
-    runtime->pending = larger;
-    runtime->pending_room = room;
-    return true;
-}
-
-static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) {
-    Header *header = (Header *)object - 1;
-    if (!object || !header->offset || header->epoch == runtime->epoch) return;
-    Page *page = (Page *)((char *)header - header->offset);
-    header->epoch = page->epoch = runtime->epoch;
-    runtime->live += page->cell_bytes;
-    runtime->marked++;
-    if (!tracer) return;
-    if (runtime->pending_count == runtime->pending_room && !grow_pending(runtime)) runtime->is_exhausted = true;
-    else runtime->pending[runtime->pending_count++] = (Pending){object, tracer};
-}
-
-// Release the pages of a list that have no mark, beyond the first `spare` of them.
-static void release_pages(Runtime *runtime, Page **link, int spare) {
-    for (Page *page; (page = *link);) {
-        if (page->epoch == runtime->epoch || spare-- > 0) {
-            link = &page->next;
-        } else {
-            *link = page->next;
-            release_block(runtime, page);
-        }
-    }
-}
-
-static void release_unmarked(Runtime *runtime, int spare) {
-    for (SizeClass *class = runtime->classes; class < runtime->classes + SIZE_CLASSES; class++) {
-        if (!class->pages) continue;
-        release_pages(runtime, &class->pages, spare);
-        *class = (SizeClass){.pages = class->pages};
-    }
-    release_pages(runtime, &runtime->large, 0);
-    join_free_blocks();
-}
-
-static void mark_globals(Runtime *runtime);
-
-static NO_INLINE void collect(Runtime *runtime) {
-    runtime->epoch++;
-    runtime->live = runtime->marked = runtime->allocated = 0;
-    mark_globals(runtime);
-    while (runtime->pending_count) {
-        Pending next = runtime->pending[--runtime->pending_count];
-        next.tracer(runtime, next.object);
-    }
-    if (!runtime->is_exhausted) release_unmarked(runtime, SPARE_PAGES_PER_CLASS);
-    // The next collection waits until there is enough garbage to pay for marking all this again.
-    size_t objects = runtime->marked < MAX_PAID_OBJECTS ? runtime->marked : MAX_PAID_OBJECTS;
-    runtime->allowance = runtime->live / 4 + objects * GARBAGE_BYTES_PER_OBJECT;
-}
-
-static ALWAYS_INLINE bool wants_collection(Runtime *runtime) {
-    return runtime->allocated > MIN_GARBAGE_BYTES + runtime->allowance;
-}

@@ -25,11 +25,11 @@ typedef struct { void *(*allocate)(size_t); void (*release)(void *); void *(*mov
 struct Runtime {
     SizeClass classes[SIZE_CLASSES];
     Page *large;
-    size_t allocated, allowance, live, marked;
+    size_t allocated, allowance, live, marked, chances;
     uint32_t epoch;
     Pending *pending;
     size_t pending_count, pending_room;
-    bool is_initialised, is_exhausted, is_raising;
+    bool is_initialised, is_exhausted, is_raising, is_collection_due;
     int32_t depth;
 
     // Such as "KeyError: no such key". A message that is made at run time follows it.
