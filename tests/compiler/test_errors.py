@@ -168,3 +168,49 @@ def test_what_cannot_be_matched_is_an_error(program):
 def test_the_host_can_call_again_after_an_error(program):
     assert program.run(CASES.index(("RecursionError", "forever(0)"))).error
     assert program.run(-2).printed == "done\n"
+
+
+DEEP = """
+import functools, sys
+
+def depth(n): return depth(n - 1) + 1 if n else 0
+
+@functools.cache
+def remembered(n): return remembered(n - 1) + 1 if n else 0
+
+def main(case: int) -> None:
+    if case == 1: sys.setrecursionlimit(5000)
+    print(remembered(900) if case == 0 else depth(4000))
+"""
+
+
+def test_a_program_may_raise_its_limit_on_depth():
+    program = as_wasm(DEEP)
+    assert [program.run(case).printed for case in (0, 2, 1, 2)] == ["900\n", "", "4000\n", "4000\n"]
+
+
+UNCATCHABLE = """
+def closing():
+    try:
+        yield 1
+    finally:
+        print("closed")
+
+def main(case: int) -> None:
+    try:
+        if case == 0: print(2**62 * (case + 2))
+        if case == 1: print((case + 0.5) is (case + 0.5))
+        if case == 2: print(next(closing()))
+    except Exception:
+        print("caught")
+"""
+
+
+def test_no_handler_sees_an_error_that_cpython_would_not_raise():
+    program = as_wasm(UNCATCHABLE)
+    outcomes = [program.run(case) for case in range(3)]
+    assert not any("caught" in outcome.printed for outcome in outcomes)
+    assert [outcome.error.split()[0].rstrip(":") for outcome in outcomes] == [
+        "OverflowError",
+        *["NotImplementedError"] * 2,
+    ]

@@ -239,7 +239,7 @@ class Routine:
     is_generator: bool = False
     """Whether it resumes the generator that is its first parameter."""
     marks: set[str] = field(default_factory=set)
-    """From decorators: "seldom_called" and "compact". From passes: "inline", "recursive", "raises" and "collects"."""
+    """Of "seldom_called", "compact", "inline", "recursive", "counted", "raises" and "collects"."""
 
     def callees(self) -> Iterator[Routine]:
         return (step.routine for step in self.code if isinstance(step, Call | MakeCallable) and step.routine)

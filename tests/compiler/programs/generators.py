@@ -58,6 +58,10 @@ def averager():
         mean = total / count
 
 
+def relay(inner):
+    yield from inner
+
+
 def tidy(log):
     try:
         result = yield from take(2, "abc")
@@ -97,7 +101,7 @@ def main():
     print(list(zip(*rows)), [list(row) for row in zip(*rows[::-1])], [sum(column) for column in zip(*rows)])
     queues = [iter(row) for row in rows]
     print([next(queue) for queue in queues + queues], [list(inner) for inner in [(n + k for n in "ab") for k in "xy"]])
-    mean = averager()
+    mean = relay(averager())
     next(mean)
     print(mean.send(2), mean.send(5))
     log = []

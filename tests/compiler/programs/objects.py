@@ -2,6 +2,7 @@
 
 from collections.abc import MutableMapping
 from dataclasses import asdict, astuple, dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
 
@@ -111,6 +112,18 @@ class Link(NamedTuple):
     rest: "Link | None"
 
 
+class Named(Enum):
+    def __str__(self):
+        return self.name.lower()
+
+
+class Heading(Named):
+    NORTH = (0, -1)
+
+    def __init__(self, dx, dy):
+        self.dx, self.dy = dx, dy
+
+
 def scaler(factor):
     @dataclass
     class Scaled:
@@ -136,6 +149,7 @@ def main():
     table[1] = "one"
     print(path, path.end(), path == [1, (2, 3)], isinstance(path, list), tally, tally["z"], tally.get("z"))
     print(1 in table, table.get(2), list(table.items()), table.pop(1), len(table))
+    print(Heading.NORTH, Heading.NORTH.dy, id(ants[1]) in {id(ant) for ant in ants[:2]}, id(path) == id(tally))
     chain = None
     for n in range(10):
         chain = Link(n, chain)

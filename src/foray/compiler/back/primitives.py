@@ -29,6 +29,7 @@ PRIMITIVES = {
     "magnitude": "__builtin_fabs({0})",
     "with_sign": "__builtin_copysign({0}, {1})",
     "square_root": "__builtin_sqrt({0})",
+    "allow_depth": "runtime->depth -= {0} - runtime->added_depth, runtime->added_depth = {0}",
     # Collecting.
     "is_collection_due": "UNLIKELY(is_collection_due(runtime))",
     "collect": "COLLECT({0})",

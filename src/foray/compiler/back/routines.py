@@ -42,7 +42,7 @@ class Writer:
         if lists := {self._kept(step): step.operands[1].type for step in routine.code if isinstance(step, ir.Keep)}:
             members = (f"KEPT({self.layout.name(kind)}) {name};" for name, kind in lists.items())
             yield f"union {{ {' '.join(members)} }} kept;"
-        depth_site = routine.site if "recursive" in routine.marks else None
+        depth_site = routine.site if "counted" in routine.marks else None
         if depth_site:
             yield f"DESCEND({self.expression(depth_site)});"
         if profile_index is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,8 +13,6 @@ from foray.compiler.front.names import free_names
 
 ENUM_BASES = ("Enum", "IntEnum", "StrEnum")
 KINDS = (*ENUM_BASES, "NamedTuple", "Protocol", "TypedDict")
-PLAIN_BASES = ("Generic", "object", "ABC", "Iterable", "Sized", "Hashable", "Container", "Collection", "Callable")
-"""They add nothing to a class's behaviour."""
 MIXED_IN_BASES = ("Iterator", "Sequence", "Mapping", "MutableMapping")
 HELD_BASES = ("list", "dict", "set", "deque", "defaultdict", "OrderedDict", "Counter")
 MIXIN = "<mixin>"
@@ -25,26 +22,9 @@ DATACLASS_OPTIONS = {
     **dict.fromkeys(("order", "frozen", "unsafe_hash", "kw_only", "slots"), False),
 }
 FIELD_OPTIONS = ("default", "default_factory", "compare", "repr", "init")
-CLASS_MARKERS = ("dataclass", "by_value", "final", "unique", "total_ordering", "runtime_checkable", "named")
-# CPython calls these at moments that compiled code does not have.
-HOOKS = (
-    *("__new__", "__del__", "__getattribute__", "__setattr__", "__delattr__", "__get__", "__set__", "__delete__"),
-    *("__init_subclass__", "__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_"),
-    "_generate_next_value_",
-)
+# CPython calls these while it makes a class.
+DEFINITION_HOOKS = ("__init_subclass__", "_generate_next_value_")
 DATA_NAMES = ("__match_args__", "__hash__", "__test__", "__doc__", "__version__")
-OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
-NUMBER_METHODS = {
-    *("eq", "ne", "lt", "le", "gt", "ge", "hash", "bool", "len", "getitem", "contains", "neg", "pos", "abs", "invert"),
-    *(prefix + name for name in OPERATORS for prefix in ("", "r", "i")),
-}
-# What the compiler takes for granted about these kinds of class.
-FIXED_METHODS = {
-    "NamedTuple": {"eq", "ne", "hash", "bool", "len", "getitem", "contains", "iter"},
-    "Enum": {"eq", "ne", "hash"},
-    "IntEnum": NUMBER_METHODS,
-    "StrEnum": NUMBER_METHODS,
-}
 
 
 @dataclass(eq=False)
@@ -66,6 +46,7 @@ class Contents:
     """A property's setter is under its name and `=`."""
     attributes: dict[str, Global] = field(default_factory=dict)
     classes: dict[str, Class] = field(default_factory=dict)
+    slots: list[str] | None = None
     refusals: list[Refusal] = field(default_factory=list)
 
 
@@ -86,7 +67,7 @@ class Class(Owner):
     @cached_property
     def lineage(self) -> list[Class]:
         """This class, then those whose fields and methods it takes, in Python's order."""
-        parents = [parent for base in self.bases if (parent := self._parent(base))]
+        parents = [parent for base in self.bases if (parent := self.parent_for(base))]
         lines, merged = [*(parent.lineage for parent in parents), parents], [self]
         while lines := [line for line in lines if line]:
             heads = (line[0] for line in lines if not any(line[0] in other[1:] for other in lines))
@@ -94,7 +75,7 @@ class Class(Owner):
             lines = [[cls for cls in line if cls is not merged[-1]] for line in lines]
         return merged
 
-    def _parent(self, base: object) -> Class | None:
+    def parent_for(self, base: object) -> Class | None:
         if isinstance(base, Special) and base.name in MIXED_IN_BASES:
             base = self.module.lookup(MIXIN + base.name)
         elif self._holds(base):
@@ -116,7 +97,8 @@ class Class(Owner):
         if base.module is self.module and base.node.lineno >= self.node.lineno and base.outer is self.outer:
             return False
         is_open = not base.module.is_library or base.is_exception
-        return self.module.is_own or (is_open and base.on_heap and not base.variables and not base.is_named_tuple)
+        is_open &= not (base.is_enum and base.own.attributes) and "by_value" not in base.decorators
+        return self.module.is_own or (is_open and not base.variables and not base.is_named_tuple)
 
     @cached_property
     def captures(self) -> bool:
@@ -136,12 +118,13 @@ class Class(Owner):
     @cached_property
     def special_base(self) -> str | None:
         names = [base.name for base in self.bases if isinstance(base, Special) and base.name in KINDS]
-        if names == ["Enum"] and (mixed := self._mixed_in):
+        if names == ["Enum"] and (mixed := self.mixed_in):
             return f"{mixed.title()}Enum"
-        return names[0] if names else None
+        inherited = (cls.special_base for cls in self.lineage[1:] if cls.is_enum)
+        return names[0] if names else next(inherited, None)
 
     @property
-    def _mixed_in(self) -> str | None:
+    def mixed_in(self) -> str | None:
         """For `class Colour(str, Enum)`."""
         first = next(iter(self.bases), None)
         name = first.python_name if isinstance(first, Class) and first.module.is_library else getattr(first, "name", "")
@@ -150,7 +133,7 @@ class Class(Owner):
     @property
     def shows_as_value(self) -> bool:
         """Whether `str` of an enum's member is that of its value."""
-        return self.special_base in ("IntEnum", "StrEnum") and not self._mixed_in
+        return self.special_base in ("IntEnum", "StrEnum") and not any(cls.mixed_in for cls in self.lineage)
 
     @cached_property
     def is_enum(self) -> bool:
@@ -201,6 +184,8 @@ class Class(Owner):
                 self._read(statement, contents)
             except Refusal as refusal:
                 contents.refusals.append(refusal.at(self.module.at(statement)))
+        if self.options["slots"]:
+            contents.slots = list(contents.fields)
         known = {name for ancestor in self.lineage[1:] for name in ancestor.own.fields} | contents.fields.keys()
         decorated = [found.function for found in contents.attributes.values() if found.function]
         for name, (node, annotation) in self_attributes([*contents.methods.values(), *decorated]).items():
@@ -210,6 +195,8 @@ class Class(Owner):
 
     def _read(self, statement: ast.stmt, contents: Contents) -> None:
         match statement:
+            case ast.FunctionDef(name="__init__") if self.is_enum:
+                self._read_enum_init(statement, contents)
             case ast.FunctionDef():
                 self._read_method(Function(statement, self.module, self.outer, self), contents)
             case ast.ClassDef(name=name):
@@ -242,7 +229,7 @@ class Class(Owner):
 
     def _read_method(self, method: Function, contents: Contents) -> None:
         name = method.name + ("=" if "setter" in method.decorators else "")
-        if name in HOOKS and not self.module.is_library:
+        if name in DEFINITION_HOOKS and not self.module.is_library:
             raise Refusal(f"`{name}` does not compile; write an ordinary method and call it")
         if "overload" in method.decorators or "deleter" in method.decorators:
             return
@@ -271,6 +258,9 @@ class Class(Owner):
         if name in contents.attributes or name in contents.methods:
             raise Refusal(f"`{name}` is defined twice in this class; rename one")
         if name == "__slots__":
+            texts = [node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)]
+            is_written_out = value and not any(isinstance(node, ast.Name) for node in ast.walk(value))
+            contents.slots = [*map(str, texts)] if is_written_out else None
             return
         is_data = name in DATA_NAMES and (name != "__hash__" or getattr(value, "value", 0) is None)
         if name[:2] == name[-2:] == "__" and not is_data:
@@ -305,6 +295,13 @@ class Class(Owner):
             is_new = cls.is_record or not self.record
             fields |= {name: found for name, found in cls.own.fields.items() if is_new or name not in fields}
         return fields
+
+    @cached_property
+    def slots(self) -> set[str] | None:
+        """The only attributes that its objects can have, if each class of its lineage lists its own."""
+        listed = [cls.own.slots for cls in self.lineage]
+        names = {name for found in listed for name in found or ()}
+        return None if None in listed or "__dict__" in names or any(name.startswith("__") for name in names) else names
 
     @cached_property
     def constructor(self) -> Function | Class | None:
@@ -357,30 +354,25 @@ class Class(Owner):
                 return found
         return None
 
-    def refusals(self) -> Iterator[Refusal]:
-        """What is wrong with the class's declaration."""
-        yield from self.own.refusals
-        for base, node in self.bases.items():
-            is_known = isinstance(base, Special) and base.name in (*KINDS, *PLAIN_BASES)
-            if not (is_known or self._parent(base) or (self._mixed_in and node is self.node.bases[0])):
-                message = f"a class built on `{ast.unparse(node)}` does not compile; keep one in a field instead"
-                yield Refusal(message, self.module.at(node))
-        for name, node in self.decorators.items():
-            if name not in CLASS_MARKERS and not self.module.is_library:
-                yield Refusal("this decorator does not compile; remove it", self.module.at(node))
-        if unknown := self.options.keys() - DATACLASS_OPTIONS.keys():
-            message = f"`@dataclass({min(unknown)}=...)` does not compile; it takes {', '.join(DATACLASS_OPTIONS)}"
-            yield Refusal(message, self.module.at(self.decorators["dataclass"]))
-        for word in self.node.keywords:
-            if static_entity(word.value, self.outer) != Special("ABCMeta") and self.special_base != "TypedDict":
-                yield Refusal("a metaclass does not compile; remove it", self.module.at(word))
-        if self.is_enum and "__init__" in self.methods:
-            yield Refusal("`__init__` does not compile in an enum; use a property", self.methods["__init__"].location)
-        if self.special_base in FIXED_METHODS and not self.module.is_own:
-            for name, method in self.methods.items():
-                if name in (f"__{stem}__" for stem in FIXED_METHODS[self.special_base]):
-                    message = f"`{name}` does not compile for {self.special_base}; write an ordinary method"
-                    yield Refusal(message, method.location)
+    def _read_enum_init(self, node: ast.FunctionDef, contents: Contents) -> None:
+        """Each `self.name = parameter` becomes a property that gives that part of the member's value."""
+        receiver, *parameters = (argument.arg for argument in node.args.args)
+        stored: list[tuple[ast.AST, ast.AST]] = []
+        for statement in node.body:
+            match statement:
+                case ast.Assign(targets=[target]):
+                    stored += zip(*(getattr(side, "elts", [side]) for side in (target, statement.value)), strict=False)
+                case _ if not isinstance(getattr(statement, "value", None), ast.Constant):
+                    stored.append((statement, statement))
+        names = {ast.unparse(target): ast.unparse(value) for target, value in stored}
+        if node.args.defaults or not all(
+            key.startswith(f"{receiver}.") and part in parameters for key, part in names.items()
+        ):
+            contents.methods["__init__"] = Function(node, self.module, self.outer, self)
+            return
+        for key, part in names.items():
+            name, index = key.partition(".")[2], f"[{parameters.index(part)}]" * (len(parameters) > 1)
+            self._read(ast.parse(f"@property\ndef {name}(self): return self.value{index}").body[0], contents)
 
     @cached_property
     def abstract_methods(self) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from foray.compiler.errors import Refusal
+from foray.compiler.front.class_checks import use_refusals
 from foray.compiler.front.classes import Class, EnumMember
 from foray.compiler.front.entities import Global, Namespace, Special, static_entity
 
@@ -90,17 +91,19 @@ def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
         return EnumMember(entity.cls, values.index(values[entity.index]))
     if not isinstance(entity, Global) or entity.value is None or entity in within:
         return UNKNOWN
-    if _is_reassigned(entity):
+    if _may_change(entity):
         return UNKNOWN
     if not entity.folded:
         entity.folded = (fold(entity.value, entity, (*within, entity)),)
     return entity.folded[0]
 
 
-def _is_reassigned(variable: Global) -> bool:
+def _may_change(variable: Global) -> bool:
     cls = variable.owner
     if not isinstance(cls, Class) or cls.is_enum:
         return False
+    if use_refusals(cls):
+        return True
     return cls.own.attributes.get(variable.name) is variable and variable.module.assigns_attribute(variable.name)
 
 
@@ -118,6 +121,8 @@ def member_values(cls: Class) -> list[Any]:
             values.append(value)
         else:
             raise Refusal("an enum's value must be a constant or auto()", cls.module.at(attribute.statement))
+    if "unique" in cls.decorators and any(values.count(value) > 1 for value in values):
+        raise Refusal("this enum is marked @unique, but has a value twice; change one", cls.module.at(cls.node))
     return values
 
 

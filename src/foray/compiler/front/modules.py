@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import importlib
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -243,6 +244,8 @@ class Module(Home):
             source = self.loader.find(link)
             if source is None or name.startswith("_"):
                 continue
+            if link in SPECIAL_MODULES and name in getattr(importlib.import_module(link), "__all__", ()):
+                return source.member(name)
             if name in (source.offered_names if source.is_library and not self.is_own else source.definitions):
                 return source.member(name)
         return built_in(name)

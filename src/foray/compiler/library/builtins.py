@@ -5,6 +5,7 @@
 from foray.compiler.library.buffers import ByteArray as bytearray
 from foray.compiler.library.buffers import Bytes as bytes
 from foray.compiler.library.buffers import MemoryView as memoryview
+from foray.compiler.library.callables import id
 from foray.compiler.library.dicts import Dict as dict
 from foray.compiler.library.formatting import bin, format, hex, oct
 from foray.compiler.library.generators import next

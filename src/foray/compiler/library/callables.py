@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from foray.compiler.library.intrinsics import OMITTED, Forwarded, by_value, given, halt
+from foray.compiler.library.intrinsics import OMITTED, Forwarded, address, by_value, given, halt, refuse
 
 T = TypeVar("T")
 Result = TypeVar("Result")
@@ -56,3 +56,29 @@ def looked_up(owner: Any, name: str, default: Any = OMITTED) -> Any:
 def expect_unknown(name: str, assigned: Any) -> None:
     if name.endswith("__") or name in assigned:
         halt(NotImplementedError, "getattr() finds by a computed name only what the object's class declares")
+
+
+@by_value
+@dataclass(eq=False, repr=False)
+class Identity(Generic[T]):
+    """What `id` gives. The number would not be CPython's, so it can only be compared and be a key."""
+
+    _of: T
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Identity) and self._of is other._of
+
+    def __hash__(self) -> int:
+        refuse("this depends on the number that id() gives, which would not be CPython's")
+
+    def _quick_hash(self) -> int:
+        return address(self._of)
+
+    def __lt__(self, other: Any) -> bool:
+        halt(NotImplementedError, "the order of two id()s would not be CPython's; break ties with a counter")
+
+
+def id(value: Any, /) -> Any:
+    if isinstance(value, (int, float, str, bytes, tuple)):
+        refuse("id() does not compile for {}; use the value itself", value)
+    return Identity(value)

@@ -8,9 +8,11 @@ from foray.compiler.library.intrinsics import (
     by_value,
     given,
     halt,
+    has_method,
     has_result,
     is_generator,
     is_iterator,
+    refuse,
     resume,
     returned,
     set_state,
@@ -29,14 +31,10 @@ _unfinished: int = 0
 def _item_of(generator: Any, step: Any) -> Any:
     if step is not None:
         return step[0]
-    result = result_of(generator)
+    result = returned(generator)
     if result is None:
         raise StopIteration
     raise StopIteration(result)
-
-
-def result_of(generator: Any) -> Any:
-    return returned(generator)
 
 
 class GeneratorMethods:
@@ -52,6 +50,7 @@ class GeneratorMethods:
         return _item_of(self, resume(self, value))
 
     def throw(self: Any, error: Any, /) -> Any:
+        error = error() if isinstance(error, type) else error
         if state_of(self) <= 0:
             set_state(self, FINISHED)
             raise error
@@ -63,6 +62,26 @@ class GeneratorMethods:
         except (GeneratorExit, StopIteration):
             return
         raise RuntimeError("generator ignored GeneratorExit")
+
+
+def passed_on(generator: Any, error: Any) -> Any:
+    """The next step of a generator that another yields from, when that one is thrown into."""
+    if isinstance(error, GeneratorExit):
+        generator.close()
+        raise error
+    return throw_into(generator, error)
+
+
+def drained(iterator: Any) -> Any:
+    """An iterator of the user's as a generator, with the value that it stops with."""
+    if has_method(iterator, "send") or has_method(iterator, "throw") or has_method(iterator, "close"):
+        refuse("`yield from` does not call the send(), throw() or close() of {}; write a loop", iterator)
+    while True:
+        try:
+            item = iterator.__next__()
+        except StopIteration as stop:
+            return stop.value
+        yield item
 
 
 def count_unfinished(change: int) -> None:

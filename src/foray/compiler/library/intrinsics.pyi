@@ -79,6 +79,10 @@ def write_log(text: str) -> None: ...
 def side_seed(index: int) -> int:
     """One of the three words that the host gave to `foray_seed`, or 0."""
 
+@primitive
+def allow_depth(added: int) -> None:
+    """Let calls go that much deeper than usual."""
+
 # Numbers.
 
 @primitive

@@ -30,6 +30,13 @@ class Slice:
     def indices(self, length: int, /) -> tuple[int, int, int]:
         return slice_bounds(self._start, self._stop, self._stride, length)
 
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Slice) and (self._start, self._stop, self.step) == (
+            other.start,
+            other.stop,
+            other.step,
+        )
+
     def __repr__(self) -> str:
         return f"slice({self._start}, {self._stop}, {self._stride})"
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NoReturn
 
-from foray.compiler.library.intrinsics import OMITTED, given, halt, write_log
+from foray.compiler.library.intrinsics import OMITTED, allow_depth, given, halt, write_log
 
 __all__ = ["exit", "float_info", "getrecursionlimit", "maxsize", "setrecursionlimit", "stderr", "stdout"]
 
@@ -51,3 +51,4 @@ def setrecursionlimit(limit: int, /) -> None:
     if limit < USUAL_DEPTH:
         halt(NotImplementedError, "a recursion limit below 1,000 does not compile")
     _added_depth = limit - USUAL_DEPTH
+    allow_depth(min(_added_depth, 2**30))

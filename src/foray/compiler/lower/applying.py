@@ -126,7 +126,7 @@ def run(
     wanted = body.slot("result", function, *(slot.type.family for slot in slots))
     outcome = Slot.declared(result) if result.is_concrete else Slot(wanted.read(body.draft))
     draft = body.program.draft(function, bindings, slots, outcome, _type_of(closure))
-    answer = _enter(body, draft, values, closure, specialisation.is_generic)
+    answer = _enter(body, draft, values, closure, not all(slot.fixed for slot in slots) or bool(bindings))
     if not result.is_concrete:
         return replace(answer, widen=wanted.accept)
     if (

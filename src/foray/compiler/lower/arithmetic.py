@@ -3,7 +3,9 @@
 import ast
 
 from foray.compiler import ir
+from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN
+from foray.compiler.lower.attributes import has_in_cpython
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert, plain, variable_length
 from foray.compiler.lower.merging import split, split_all
@@ -16,6 +18,7 @@ from foray.compiler.types import (
     INT,
     NONE,
     NUMBERS,
+    Instance,
     Static,
     Tuple,
     Type,
@@ -81,6 +84,12 @@ def _binary(body: Body, symbol: str, stem: str, pair: tuple[Value, ...], in_plac
 
     def unsupported() -> Value:
         one, other = python_name(left.type), python_name(right.type)
+        if (
+            isinstance(left.type, Instance)
+            and not find_method(left.type, f"__{stem}__")
+            and has_in_cpython(left.type, f"__{stem}__")
+        ):
+            raise Refusal(f"`{symbol}` does not compile for {left.type}; do without it")
         if symbol == "+" and one in ("str", "list", "tuple"):
             raise body.mistake("TypeError", f'can only concatenate {one} (not "{other}") to {one}')
         if symbol == "*" and {one, other} & {"str", "list", "tuple"}:

@@ -181,6 +181,8 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
             "FrozenInstanceError" if is_exact else "AttributeError",
             f"{'~' * (not is_exact)}cannot assign to field '{name}'",
         )
+    elif cls and cls.slots is not None and name not in cls.slots:
+        raise body.mistake("AttributeError", f"~'{python_name(kind)}' object has no attribute '{name}'")
     elif _is_field(body, kind, name):
         fields.store(body, owner, name, value)
     elif kind is NONE or kind in NUMBERS or is_library(kind, "Items"):

@@ -37,7 +37,7 @@ from foray.compiler.types import (
     class_of,
     python_name,
 )
-from foray.compiler.types.methods import find_method
+from foray.compiler.types.methods import find_method, lineage_of
 
 
 def _all_positional(body: Body, given: Arguments) -> Value:
@@ -73,7 +73,10 @@ def iter_(body: Body, items: Value) -> Value:
     if items.stream or isinstance(kind, Generator):
         return items
     if find_method(kind, "__iter__"):
-        return body.method(items, "__iter__")
+        iterator = body.method(items, "__iter__")
+        if not iterator.stream:
+            iteration.iterate(body, iterator, is_iterator=True)
+        return iterator
     if not iteration.is_kept(body):
         return iteration.lazy(body, iteration.iterate(body, items))
     if iteration.has_steps(kind):
@@ -148,7 +151,7 @@ def isinstance_(body: Body, value: Value, classes: Value) -> Value:
 def issubclass_(body: Body, cls: Value, classes: Value) -> Value:
     entity = subject_of(cls.type)
     if not isinstance(cls.type, Static) or not isinstance(entity, Class | Type):
-        raise body.mistake("TypeError", "issubclass() arg 1 must be a class")
+        raise Refusal(f"issubclass() does not compile for {cls.type}; give it a class")
     return known(
         bool(classification.matching(body, Instance(entity) if isinstance(entity, Class) else entity, classes))
     )
@@ -204,6 +207,14 @@ def call_special(body: Body, name: str, given: Arguments) -> Value:
             return body.library("callables.Object")
         case ("asdict" | "astuple", [value]):
             return body.library(f"records.{name}", value)
+        case ("TypeVar", _):
+            return static(Special("Any"))
+        case ("is_dataclass", [value]):
+            return split(
+                body,
+                value,
+                lambda case: known(any("dataclass" in cls.decorators for cls in lineage_of(subject_of(case.type)))),
+            )
         case ("NewType", [_, _]):
             return static(library("callables.unchanged"))
         case ("cast", [_, value]):

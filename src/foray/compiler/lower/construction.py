@@ -7,13 +7,13 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, Field
 from foray.compiler.front.entities import Function
 from foray.compiler.front.modules import built_in
-from foray.compiler.lower import applying, arguments, closures, displays, fields, iteration
+from foray.compiler.lower import applying, arguments, closures, displays, fields, iteration, unions
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert
 from foray.compiler.lower.generics import Specialisation
 from foray.compiler.lower.tuples import kept, make_tuple
-from foray.compiler.lower.values import Arguments, Value, none, nothing, static
+from foray.compiler.lower.values import Arguments, Value, negation, none, nothing, static
 from foray.compiler.types import ANY, NEVER, NONE, Instance, Tuple, Type, Variable, class_of, is_library
 from foray.compiler.types.annotations import declared_patterns, field_pattern
 from foray.compiler.types.methods import find_method
@@ -64,7 +64,10 @@ def initialise(body: Body, target: Value, constructor: Function | Class | None, 
     """`__init__`, of the object's class or of one that it is built on."""
     cls = class_of(target.type)
     if isinstance(constructor, Function):
-        return applying.apply(body, constructor, given.after(target), cls)
+        answer = applying.apply(body, constructor, given.after(target), cls)
+        if answer.type is not NEVER:
+            body.fail("TypeError", "~__init__() should return None", when=negation(unions.holds(body, answer, [NONE])))
+        return answer
     if constructor is None:
         return Matching(body, cls.python_name if cls else "object", [], False).run(given, lambda _: none())
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
+from foray.compiler.front.class_checks import definition_refusals, use_refusals
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, constant_of, member_values
 from foray.compiler.front.entities import Function, Global
@@ -148,7 +149,7 @@ def lower_class(body: Body, node: ast.ClassDef) -> None:
 
 def _initial_values(body: Body, cls: Class) -> list[Global | None]:
     """The defaults and class attributes, which the `class` statement evaluates."""
-    body.draft.refusals += cls.refusals()
+    body.draft.refusals += [*definition_refusals(cls), *(use_refusals(cls) if cls.is_enum or None in cls.bases else ())]
     own = cls.own
     stored = [field.default for field in own.fields.values()]
     if cls.is_enum:

@@ -12,18 +12,15 @@ from foray.compiler.lower import (
     closures,
     conditions,
     displays,
-    generators,
     iteration,
-    raising,
     subscripts,
-    unions,
     variables,
+    yielding,
 )
 from foray.compiler.lower.body import Body
-from foray.compiler.lower.merging import split
 from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Unreachable, Value, constant, none, nothing, static
-from foray.compiler.types import NEVER, NONE, Generator
+from foray.compiler.types import NEVER
 
 REFUSED: dict[type, str] = {
     ast.Await: "`await` does not compile; call an ordinary function",
@@ -90,10 +87,9 @@ def _lower(body: Body, node: ast.expr) -> Value:
         case ast.JoinedStr():
             return displays.formatted(body, node)
         case ast.Yield():
-            _yield(body, body.operand(node.value) if node.value else none())
-            return generators.field(body, generators.own(body), "sent").load(body)
+            return yielding.lower_yield(body, body.operand(node.value) if node.value else none())
         case ast.YieldFrom():
-            return _yield_from(body, body.operand(node.value))
+            return yielding.lower_yield_from(body, body.operand(node.value))
         case ast.Constant() if node.value is ...:
             return static(Special("Ellipsis"))
     raise Refusal(REFUSED.get(type(node), "this expression does not compile"))
@@ -102,33 +98,3 @@ def _lower(body: Body, node: ast.expr) -> Value:
 def _may_come_early(body: Body, node: ast.expr) -> bool:
     early = body.module.used_early
     return bool(early) and any(isinstance(part, ast.Name) and part.id in early for part in ast.walk(node))
-
-
-def _yield(body: Body, item: Value) -> Value:
-    thrown, onward = generators.give(body, item), body.label()
-    body.jump(onward, unions.holds(body, thrown, [NONE]))
-    if not body.is_dead:
-        raising.throw(body, generators.some(body, thrown))
-    body.place(onward)
-    return none()
-
-
-def _yield_from(body: Body, source: Value) -> Value:
-    if any(
-        generators.field(body, generators.own(body), name).slot.read(body.draft) is not NONE
-        for name in ("sent", "thrown")
-    ):
-        raise Refusal("`yield from` does not pass on what is sent or thrown to this generator; write a loop")
-    source = source if source.stream else body.copy(source)
-    stream, done = iteration.iterate(body, source), body.label("done")
-    again = body.loop_top()
-    item = iteration.pull(body, stream, done)
-    if item.type is not NEVER:
-        body.attempt(_yield, body, item)
-    body.jump(again)
-    body.place(done)
-    return split(
-        body,
-        source,
-        lambda case: body.library("generators.result_of", case) if isinstance(case.type, Generator) else none(),
-    )

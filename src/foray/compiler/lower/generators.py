@@ -26,8 +26,17 @@ def field(body: Body, generator: Value, name: str) -> Storage:
     """One of `sent`, `thrown` and `returned`."""
     assert isinstance(generator.type, Generator)
     slot = body.program.field(generator.type, name)
-    slot.accept(NEVER if name == "returned" else NONE)
+    slot.accept(NONE)
     return Storage(slot, name, (generator.code,), has_flag=False)
+
+
+def take_result(body: Body, generator: Value) -> Value:
+    """What a generator that has just ended returned. After that, it ends with None."""
+    place = field(body, generator, "returned")
+    result = place.load(body)
+    if result.type is not NONE:
+        place.store(body, none())
+    return result
 
 
 def start(body: Body, draft: Draft, values: list[Value], closure: Value | None) -> Value:

@@ -104,6 +104,8 @@ def iterate(body: Body, value: Value, is_iterator: bool = False) -> Stream:
         return _over_union(body, value, is_iterator)
     value = plain(body, value)
     kind = value.type
+    if is_iterator and kind is not NEVER and not find_method(kind, "__next__"):
+        raise body.mistake("TypeError", f"iter() returned non-iterator of type '{python_name(kind)}'")
     if isinstance(kind, Static) and isinstance(kind.entity, Instance) and kind.entity.cls.is_enum:
         return iterate(body, constant(members(kind.entity.cls)))
     if kind is NEVER or isinstance(kind, Tuple):
@@ -112,17 +114,13 @@ def iterate(body: Body, value: Value, is_iterator: bool = False) -> Stream:
         return _over_generator(body, body.copy(value))
     if has_steps(kind):
         return _by_steps(body, body.copy(value))
-    if is_iterator and find_method(kind, "__next__"):
+    if is_iterator:
         return iterate(body, body.library("generators.Advancing", value))
-    if not is_iterator and find_method(kind, "__iter__"):
+    if find_method(kind, "__iter__"):
         return iterate(body, body.method(value, "__iter__"), is_iterator=True)
-    if not is_iterator and find_method(kind, "__getitem__"):
+    if find_method(kind, "__getitem__"):
         return iterate(body, body.library("generators.by_index", value))
-    name = python_name(kind)
-    body.fail(
-        "TypeError",
-        f"iter() returned non-iterator of type '{name}'" if is_iterator else f"'{name}' object is not iterable",
-    )
+    body.fail("TypeError", f"'{python_name(kind)}' object is not iterable")
     raise Unreachable
 
 

@@ -12,9 +12,12 @@ from foray.compiler.lower.merging import split
 from foray.compiler.lower.operators import is_false, length
 from foray.compiler.lower.scope import Label
 from foray.compiler.lower.tuples import kept
-from foray.compiler.lower.values import Unreachable, Value, computed, constant, negation
-from foray.compiler.types import BOOL, Tuple, Type, class_of, is_library
+from foray.compiler.lower.values import Unreachable, Value, computed, constant, negation, static
+from foray.compiler.types import BOOL, Static, Tuple, Type, class_of, python_name
 
+MATCH_THEMSELVES = ("str", "bytes", "bytearray", "list", "tuple", "dict", "set", "frozenset")
+
+MISSING = Special("a missing attribute")
 Captures = list[tuple[str, Value, ast.AST]]
 """The names that a pattern binds once all of it has matched."""
 
@@ -88,7 +91,7 @@ def _sequence(body: Body, value: Value, patterns: list[ast.pattern], no: Label) 
     def may_match(kind: Type) -> bool:
         if isinstance(kind, Tuple):
             return len(kind.items) == least or (star is not None and len(kind.items) > least)
-        return any(is_library(kind, name) for name in ("List", "VarTuple", "Deque", "Range"))
+        return classification.is_a(kind, Special("Sequence")) and python_name(kind) not in ("str", "bytes", "bytearray")
 
     value = _narrow(body, value, list(filter(may_match, body.options(value.type))), no)
     size = split(
@@ -118,8 +121,10 @@ def _object(body: Body, value: Value, pattern: ast.MatchClass, no: Label) -> Cap
     wanted = body.operand(pattern.cls)
     value = _narrow(body, value, classification.matching(body, value.type, wanted), no)
     cls = class_of(subject_of(wanted.type))
-    if pattern.patterns and (cls is None or (cls.module.is_library and not cls.is_exception)):
-        return _each(body, [value], pattern.patterns[:1], no)
+    if pattern.patterns and (cls is None or (cls.module.is_library and cls.python_name in MATCH_THEMSELVES)):
+        if len(pattern.patterns) > 1 or pattern.kwd_attrs:
+            raise Refusal("a built-in type takes one pattern, as in `int(n)`")
+        return _each(body, [value], pattern.patterns, no)
     names: object = ()
     if cls and cls.member("__match_args__"):
         names = constant_of(cls.member("__match_args__"))
@@ -127,5 +132,12 @@ def _object(body: Body, value: Value, pattern: ast.MatchClass, no: Label) -> Cap
         names = tuple(name for name, field in cls.record.fields.items() if field.options["init"] and field.positional)
     if not isinstance(names, tuple) or len(pattern.patterns) > len(names):
         raise Refusal("the class has too few fields to match by position; name each, as in `Point(x=0)`")
-    parts = [attributes.load(body, value, name) for name in (*names[: len(pattern.patterns)], *pattern.kwd_attrs)]
+    names = (*map(str, names[: len(pattern.patterns)]), *pattern.kwd_attrs)
+    if len(set(names)) < len(names):
+        raise Refusal("this matches a field twice; remove one")
+    parts = [attributes.load(body, value, name, static(MISSING)) for name in names]
+    for index, part in enumerate(parts):
+        parts[index] = _narrow(
+            body, part, [kind for kind in body.options(part.type) if kind is not Static(MISSING)], no
+        )
     return _each(body, parts, pattern.patterns + pattern.kwd_patterns, no)

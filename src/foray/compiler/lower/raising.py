@@ -13,7 +13,7 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Special, static_entity
 from foray.compiler.front.modules import built_in_class
-from foray.compiler.lower import attributes, classification, conditions, unions, variables
+from foray.compiler.lower import classification, conditions, unions, variables
 from foray.compiler.lower.body import ROUGH, Body, Guard
 from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.merging import split
@@ -24,6 +24,7 @@ from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Arguments, Value, negation, none, nothing, static
 from foray.compiler.lower.variables import Storage
 from foray.compiler.types import NEVER, SITE, Instance, Static, class_of, python_name
+from foray.compiler.types.methods import find_method
 
 # When the library raises these, CPython would have gone on.
 HALTS = ("NotImplementedError", "MemoryError")
@@ -186,7 +187,9 @@ def lower_try(body: Body, node: ast.Try) -> None:
     body.block(node.finalbody)
     body.jump(end)
     caught = catch(body, handler)
+    body.handling.append(caught)
     body.block(node.finalbody)
+    body.handling.pop()
     rethrow(body, caught)
     body.place(end)
 
@@ -246,7 +249,7 @@ def lower_with(body: Body, node: ast.With, index: int = 0) -> None:
     item, end = node.items[index], body.label()
     manager = body.copy(kept(body.operand(item.context_expr)))
     body.program.facts[IS_READ].establish()
-    entered = body.call(attributes.load(body, manager, "__enter__"), Arguments([]))
+    entered = split(body, manager, lambda case: _enter(body, case))
 
     def leave() -> None:
         with body.reporting(item.context_expr):
@@ -264,6 +267,12 @@ def lower_with(body: Body, node: ast.With, index: int = 0) -> None:
         body.jump(end, truth(body, body.method(manager, "__exit__", cls, error, static(Special("traceback")))))
     rethrow(body, (error, site))
     body.place(end)
+
+
+def _enter(body: Body, manager: Value) -> Value:
+    if not (find_method(manager.type, "__enter__") and find_method(manager.type, "__exit__")):
+        raise body.mistake("TypeError", f"~'{python_name(manager.type)}' object is not a context manager")
+    return body.method(manager, "__enter__")
 
 
 def report_uncaught(body: Body, handler: Label) -> None:

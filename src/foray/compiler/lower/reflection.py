@@ -84,7 +84,7 @@ def is_generator(body: Body, value: Value) -> Value:
 def has_result(body: Body, generator: Value) -> Value:
     if generator.stream:
         return known(False)
-    return known(generators.field(body, generator, "returned").slot.read(body.draft) not in (NEVER, NONE))
+    return known(generators.field(body, generator, "returned").slot.read(body.draft) is not NONE)
 
 
 def is_fixed_tuple(body: Body, value: Value) -> Value:
@@ -292,7 +292,7 @@ def resume(body: Body, generator: Value, sent: Value) -> Value:
 
 
 def returned(body: Body, generator: Value) -> Value:
-    return generators.field(body, generator, "returned").load(body)
+    return generators.take_result(body, generator)
 
 
 def throw_into(body: Body, generator: Value, error: Value) -> Value:

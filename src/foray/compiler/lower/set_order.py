@@ -38,7 +38,7 @@ def hashes_by_address(body: Body, kind: Type) -> bool:
     def has_no_value(part: Type) -> bool:
         is_plain = part in (NONE, NEVER, BOOL, INT, FLOAT) or is_union(part) or isinstance(part, Tuple)
         has_methods = find_method(part, "__hash__") or find_method(part, "__eq__")
-        return not (is_plain or has_methods or is_enum(part))
+        return not (is_plain or has_methods or is_enum(part)) or is_library(part, "Identity")
 
     return any(map(has_no_value, _parts(body, kind, set())))
 

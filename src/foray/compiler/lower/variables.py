@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
+from foray.compiler.front.class_checks import use_refusals
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, constant_of
 from foray.compiler.front.entities import Absent, Global, Special
@@ -241,6 +242,9 @@ def entity_value(body: Body, entity: object) -> Value:
     """The value of something that a module or a class defines."""
     if (found := constant_of(entity)) is not UNKNOWN:
         return constant(found)
+    if isinstance(entity, Class) and use_refusals(entity):
+        body.draft.refusals += use_refusals(entity)
+        return nothing()
     if isinstance(entity, Class) and not entity.variables and entity.special_base not in ("Protocol", "TypedDict"):
         return static(entity if entity.is_named_tuple and not entity.module.is_own else class_type(entity, []))
     if isinstance(entity, Absent):

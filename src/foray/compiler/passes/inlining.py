@@ -8,18 +8,26 @@ MAX_ALWAYS_INLINED_STEPS = 70
 
 
 def mark_recursive(unit: Unit) -> None:
-    """They are what is left after peeling off the routines at either end of the call graph."""
-    callees = {routine: set(routine.callees()) for routine in unit.routines}
-    left = set(unit.routines)
+    """As in CPython, the library's routines do not count towards the limit on depth, unless they recurse alone."""
+    steps = (step for routine in unit.routines for step in routine.code)
+    indirect = {step.routine for step in steps if isinstance(step, MakeCallable)}
+    recursive = _in_cycles(set(unit.routines))
+    alone = _in_cycles({routine for routine in recursive if routine.is_library})
+    for routine in recursive | indirect:
+        routine.marks.add("recursive")
+        if not routine.is_library or routine in alone or routine in indirect:
+            routine.marks.add("counted")
+
+
+def _in_cycles(left: set[Routine]) -> set[Routine]:
+    """What is left after peeling off the routines at either end of the call graph."""
+    callees = {routine: set(routine.callees()) for routine in left}
     while True:
         called = {callee for routine in left for callee in callees[routine]}
         inner = {routine for routine in left if routine in called and not left.isdisjoint(callees[routine])}
         if inner == left:
-            break
+            return left
         left = inner
-    steps = (step for routine in unit.routines for step in routine.code)
-    for routine in left | {step.routine for step in steps if isinstance(step, MakeCallable)}:
-        routine.marks.add("recursive")
 
 
 def mark_inlined(unit: Unit) -> None:

@@ -18,7 +18,7 @@ static COMPACT FUNCTION(char, prepare) {
 }
 
 #define ENTER() \
-    runtime->depth = 0; \
+    runtime->depth = -runtime->added_depth; \
     if (UNLIKELY(!runtime->is_initialised || wants_collection(runtime))) { char nothing; CALL(nothing, prepare); }
 
 #if TAKES_SEED

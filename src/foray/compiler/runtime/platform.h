@@ -30,7 +30,7 @@ struct Runtime {
     Pending *pending;
     size_t pending_count, pending_room;
     bool is_initialised, is_exhausted, is_raising, is_collection_due;
-    int32_t depth;
+    int32_t depth, added_depth;
 
     // Such as "KeyError: no such key". A message that is made at run time follows it.
     const char *error;

@@ -19,7 +19,7 @@ ORDERINGS = {"__lt__": "Less", "__le__": "AtMost", "__gt__": "Greater", "__ge__"
 
 def _supplied(cls: Class) -> list[str]:
     if cls.is_enum:
-        return ["records.EnumMethods"]
+        return [] if any(other.is_enum for other in cls.lineage[1:]) else ["records.EnumMethods"]
     if cls.is_named_tuple:
         return ["records.NamedTupleMethods"]
     supplied = []
