@@ -23,7 +23,7 @@ MAX_PASSES = 1000
 # Past these, a user's function is compiled once more, for all the other types that it is given.
 MAX_VERSIONS = 32
 MAX_NESTED_VERSIONS = 4
-MAX_ROUTINES = 30_000
+MAX_ROUTINES = 12_000
 RAISED = "the exception being raised"
 
 
@@ -122,13 +122,19 @@ class Program:
                 key = (function, closure, masked)
         if key not in self.drafts:
             if len(self.drafts) > MAX_ROUTINES:
-                raise BuildError([Refusal("the program's functions are needed for too many types", function.location)])
+                raise BuildError([self._too_many_types()])
             scope = Scope.of_function(self.scopes, function, bindings, self.scopes[closure.scope] if closure else None)
             draft = self._add(key, function.qualified_name, scope, parameters, result)
             draft.closure, draft.first_caller = closure, caller
             if function.is_generator:
                 self.generators[Generator(scope.number)] = draft
         return self.drafts[key]
+
+    def _too_many_types(self) -> Refusal:
+        users = Counter(draft.function for draft in self.drafts.values() if not draft.scope.module.is_own)
+        culprit = max(filter(None, users), key=users.__getitem__, default=None)
+        advice = "keep functions that take different types in different variables"
+        return Refusal(f"this may be given too many types to compile; {advice}", culprit.location if culprit else None)
 
     def top_level(self, module: Module) -> Draft:
         if module not in self.drafts:
