@@ -1,6 +1,5 @@
 """The `functools` module."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,6 +12,7 @@ from foray.compiler.library.intrinsics import (
     given,
     halt,
     is_empty_tuple,
+    is_short_tuple,
     named,
     total_ordering,
 )
@@ -25,7 +25,10 @@ F = TypeVar("F")
 T = TypeVar("T")
 
 
-def reduce(function: Any, iterable: Iterable[Any], /, initial: Any = OMITTED) -> Any:
+def reduce(function: Any, iterable: Any, /, initial: Any = OMITTED) -> Any:
+    if is_short_tuple(iterable) and not is_empty_tuple(iterable):
+        # Step by step, so that each step has types of its own, as when functions are composed.
+        return reduce(function, iterable[1:], function(initial, iterable[0]) if given(initial) else iterable[0])
     last: Any = (initial,) if given(initial) else None
     for item in iterable:
         last = (item if last is None else function(last[0], item),)
