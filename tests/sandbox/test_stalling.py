@@ -15,7 +15,7 @@ from foray.env.opponent import Opponent
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
 from foray.sandbox import processor_time
-from foray.sandbox.compiled.calls import CALLS_WORD, FUEL_WORD, OVERDUE_WORD
+from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD
 from foray.sandbox.wasm import WasmBot
 from tests.wat import ANSWER, bot
 
@@ -88,11 +88,12 @@ class Looks:
         monkeypatch.setattr(processor_time, "slowness", lambda: slowness)
         self.side = wasm_bot().start(Team.RED, 0, foray.Limits())
         self.words, self.seconds = self.side.stopwatch.words, 0.0
+        self.words[ALLOWED_WORD] = foray.Limits().fuel_per_tick
 
     def wait(self, seconds):
         for _ in range(10):
             self.seconds += seconds / 10
-            self.side.stopwatch.look(lambda: self.seconds, foray.Limits().fuel_per_tick)
+            self.side.stopwatch.look(lambda: self.seconds)
 
     def ticks_survived(self, ticks):
         """Each tick is its seconds, its fuel, and the seconds that others then take on the same thread."""

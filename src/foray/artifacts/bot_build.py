@@ -1,6 +1,7 @@
 """Wraps a bot's `tick` in the contract's exports, and compiles the whole."""
 
 import keyword
+from collections.abc import Mapping
 from pathlib import Path
 
 from foray.artifacts.cache import Artifact
@@ -17,43 +18,49 @@ from foray.compiler import (
     read_source,
     translate,
 )
+from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
 
+# The original's host does not call `foray_setup`, so there the first `tick` does its work.
 ENTRY = """
 import {bot} as bot
 from foray.compiler.library.time import at_time_of
 from foray.sdk import abi
 from foray.typed import I32, export
 
-is_set_up = False
+{state}
 
 @export
 def alloc(size: I32) -> I32:
     return abi.reserve(size)
 
 @export
-def tick(text: memoryview) -> bytearray:
-    global is_set_up
+def foray_setup(text: memoryview) -> None:
+    global state
     {setup}
-    return abi.answer(bot.tick(at_time_of(abi.read(text))))
+
+@export
+def tick(text: memoryview) -> bytearray:
+    {check}
+    return abi.answer({owner}.tick(at_time_of(abi.read(text))))
 """
-SETUP = "if not is_set_up: is_set_up = True; bot.setup(abi.read(text))"
+CLASS_NAME = "Bot"
 
 
-def build_artifact(path: Path, profile: bool) -> Artifact:
+def build_artifact(path: Path, profile: bool, files: Mapping[str, bytes] = {}) -> Artifact:
+    """`files` are what the bot can read with `data`."""
     sources: dict[str, Source] = {}
     loader = Loader(path.parent, sources)
     try:
         name = add_user_file(path, sources)
         bot = loader.require(name)
-        entry_text = ENTRY.format(bot=name, setup=SETUP if "setup" in bot.definitions else "")
-        entry = Module("foray.entry", Source("foray/entry.py", entry_text), loader)
-        _check_entry_points(bot)
-        text = translate(entry, Options(is_wasm=True, profile=profile), hide_own_modules=True)
+        class_name = None if bot.member("tick") else _class_name(bot)
+        entry = Module("foray.entry", Source("foray/entry.py", _entry_text(name, bot, class_name)), loader)
+        text = translate(entry, Options(is_wasm=True, profile=profile, files=files), hide_own_modules=True)
     except Refusal as refusal:
         raise BuildError([refusal]) from None
     except BuildError as error:
-        raise BuildError([_blamed(refusal, bot, entry) for refusal in error.refusals]) from None
+        raise BuildError([_blamed(refusal, bot, class_name, entry) for refusal in error.refusals]) from None
     return Artifact(compile_c(text, WASM), [path, *loader.files_read, *compiler_sources()])
 
 
@@ -69,16 +76,51 @@ def _is_importable(stem: str) -> bool:
     return stem.isidentifier() and not keyword.iskeyword(stem) and Loader().find(stem) is None
 
 
-def _check_entry_points(bot: Module) -> None:
-    if bot.member("tick") is None:
-        raise Refusal(f"{bot.source.name}: a bot needs `def tick(world: World) -> Action`")
+def _class_name(bot: Module) -> str:
+    """The class that plays, for a file that has no function `tick`."""
+    classes = [name for name, entity in bot.definitions.items() if isinstance(entity, Class) and entity.lookup("tick")]
+    if isinstance(named := bot.member(CLASS_NAME), Class) and named.lookup("tick"):
+        return CLASS_NAME
+    if len(classes) > 1:
+        raise Refusal(f"{bot.source.name}: several classes have `tick`; call the one that plays `{CLASS_NAME}`")
+    if not classes:
+        raise Refusal(f"{bot.source.name}: a bot needs `def tick(world: World) -> Action`, or a class that has it")
+    return classes[0]
 
 
-def _blamed(refusal: Refusal, bot: Module, entry: Module) -> Refusal:
-    """A refusal in the wrapper means that the bot's `tick` or `setup` has the wrong signature."""
+def _entry_text(name: str, bot: Module, class_name: str | None) -> str:
+    if class_name is not None:
+        cls = bot.member(class_name)
+        assert isinstance(cls, Class)
+        setup = f"state = made = bot.{class_name}({'abi.read(text)' if _takes_world(cls) else ''})"
+        if cls.lookup("setup"):
+            setup += "\n    made.setup(abi.read(text))"
+        check = "if state is None: foray_setup(text)\n    player = state\n    assert player is not None"
+        return ENTRY.format(bot=name, state="state = None", setup=setup, check=check, owner="player")
+    if "setup" in bot.definitions:
+        setup, check = "state = True; bot.setup(abi.read(text))", "if not state: foray_setup(text)"
+        return ENTRY.format(bot=name, state="state = False", setup=setup, check=check, owner="bot")
+    # The file itself runs in the first call, so even with no `setup` there is work for the fuel for loading.
+    return ENTRY.format(bot=name, state="state = False", setup="", check="", owner="bot")
+
+
+def _takes_world(cls: Class) -> bool:
+    """Whether the class cannot be made without an argument."""
+    constructor = cls.constructor
+    if isinstance(constructor, Class):
+        return any(field.default is None and field.options["init"] for field in constructor.fields.values())
+    parameters = constructor.parameters[1:] if constructor else []
+    return any(parameter.default is None and not parameter.variadic for parameter in parameters)
+
+
+def _blamed(refusal: Refusal, bot: Module, class_name: str | None, entry: Module) -> Refusal:
+    """A refusal in the wrapper means that the bot's `tick`, `setup` or `__init__` has the wrong signature."""
     if refusal.location is None or refusal.location.source is not entry.source:
         return refusal
-    name = "setup" if "setup" in "".join(refusal.location.split_line()) else "tick"
-    function = bot.member(name)
-    message = f"write `def {name}(world: World) -> {'Action' if name == 'tick' else 'None'}`: {refusal.message}"
+    line = "".join(refusal.location.split_line())
+    name = "setup" if ".setup(" in line else "__init__" if "made =" in line else "tick"
+    cls = bot.member(class_name) if class_name else None
+    function = cls.lookup(name) if isinstance(cls, Class) else bot.member(name)
+    signature = f"{name}({'self, ' if cls else ''}world: World) -> {'Action' if name == 'tick' else 'None'}"
+    message = f"write `def {signature}`: {refusal.message}"
     return Refusal(message, function.location if isinstance(function, Function) else None)

@@ -91,6 +91,19 @@ def load_library(path: Path) -> ctypes.CDLL:
     return library
 
 
+def build_c_library(source: Path, target: str) -> Artifact:
+    from foray.compiler.back import toolchain
+
+    return Artifact(toolchain.compile_c(source.read_text("utf-8"), target), [source, Path(toolchain.__file__)])
+
+
+@cache
+def c_library(source: Path) -> ctypes.CDLL:
+    """One of the package's C files as a library."""
+    target, suffix = this_machine()
+    return ctypes.CDLL(str(cached(f"{source.stem}-{target}.{suffix}", lambda: build_c_library(source, target))))
+
+
 def _words(kind: object, value: Any, borrowed: list[_Buffer]) -> tuple[Any, ...]:
     if kind in (int, bool):
         if int(value) not in INT_RANGE:

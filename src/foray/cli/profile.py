@@ -1,8 +1,6 @@
 """foray profile"""
 
 from heapq import nlargest
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
@@ -10,16 +8,19 @@ from foray.cli.options import match_options, parse_seed_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines
 from foray.cli.terminal import printable
+from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
-from foray.loading.compiling import build_module
-from foray.loading.opening import open_bot
+from foray.loading.bot_code import read_files
+from foray.loading.bot_spec import BotSpec
+from foray.loading.compiling import build_module, compile_sources
+from foray.loading.opening import bot_of, open_bot
 from foray.match.play import Match, play_match
 from foray.match.profiling import fuel_by_function
-from foray.sandbox.cpython.sources import gather
+from foray.sandbox.bot import Bot
 from foray.sandbox.profiler import OUTSIDE, Profile
 from foray.sandbox.side import LoadError
 
@@ -50,7 +51,7 @@ def command(
 ) -> None:
     """Play a match, and show the ticks on which BOT burned most fuel.
 
-    A .py file that compiles plays compiled as well, and then its fuel is also shown by function.
+    A Python bot that compiles plays compiled as well, and then its fuel is also shown by function.
 
     \b
     Example:
@@ -58,30 +59,30 @@ def command(
     """
     setup, team = new_setup(map_name, rng_seed, rules, simulation), Team(team_name)
 
-    def play(profiled: str | Path, title: str) -> Match:
-        red, blue = (profiled, against) if team is Team.RED else (against, profiled)
+    def play(profiled: Bot, title: str) -> Match:
+        red, blue = (profiled, open_bot(against)) if team is Team.RED else (open_bot(against), profiled)
         with progress_bar("Playing", simulation.max_ticks) as progress:
-            match = play_match(setup, open_bot(red), open_bot(blue), limits, progress=progress)
+            match = play_match(setup, red, blue, limits, progress=progress)
         _show_ticks(title, match, team)
         return match
 
-    source = Path(bot)
-    if source.suffix.lower() != ".py":
-        play(bot, bot)
+    spec = BotSpec.parse(bot)
+    with blaming(spec.place):
+        code = read_files(spec)
+    if isinstance(code, bytes):
+        play(bot_of(code, spec.name, bot), bot)
         return
-    play(bot, f"{bot} on the sandboxed CPython")
-    click.echo()
-    sources = gather(source)
+    # A shipped bot always plays compiled.
+    if not isinstance(spec.place, str):
+        play(bot_of(code, spec.name, bot), f"{bot} on the sandboxed CPython")
+        click.echo()
     try:
-        module = build_module(sources)
+        compiled = bot_of(compile_sources(code), spec.name, bot)
     except LoadError:
         click.echo("It does not compile, so there is no fuel by function. `foray build` says why.")
         return
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "bot.wasm")
-        path.write_bytes(module)
-        match = play(path, f"{bot} compiled")
-    _show_functions(fuel_by_function(build_module(sources, profile=True), match, team), match, team)
+    match = play(compiled, f"{bot} compiled")
+    _show_functions(fuel_by_function(compiled, build_module(code, profile=True), match, team), match, team)
 
 
 def _show_ticks(title: str, match: Match, team: Team) -> None:

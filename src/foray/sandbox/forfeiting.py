@@ -33,10 +33,12 @@ class ForfeitingBot:
 
 
 class _AbsentSide(Side):
-    loading_fuel = 0
-
     def __init__(self, detail: str) -> None:
         self._failure = Failure(Reason.LOAD, detail)
+
+    @property
+    def loading_fuel(self) -> int:
+        return 0
 
     def turn(self, world: bytes) -> Turn:
         return Turn(failure=self._failure)

@@ -11,6 +11,7 @@ from foray.game.basics import Team
 from foray.game.world import World
 from foray.game.world_parts import Board
 from foray.sandbox.side import Side, Turn
+from foray.typed.host import estimated_fuel, host
 
 
 class FunctionBot:
@@ -21,12 +22,13 @@ class FunctionBot:
         self.name: str = getattr(function, "__name__", type(function).__name__)
 
     def start(self, team: Team, rng_seed: int, limits: Limits) -> Side:
-        return _FunctionSide(self.function)
+        return _FunctionSide(self.function, limits.fuel_per_tick)
 
 
 class _FunctionSide(Side):
-    def __init__(self, function: Callable[[World], Action]) -> None:
+    def __init__(self, function: Callable[[World], Action], fuel: int) -> None:
         self._function = function
+        self._fuel = fuel
         self._worlds = msgspec.json.Decoder(World)
         self._board: Board | None = None
 
@@ -34,7 +36,11 @@ class _FunctionSide(Side):
         shown = self._worlds.decode(world)
         # The SDK knows a match by its board, and keeps its searches for as long as that is the same object.
         shown.board = self._board = self._board or shown.board
-        answer = self._function(shown)
+        outer, host.fuel_left = host.fuel_left, estimated_fuel(self._fuel)
+        try:
+            answer = self._function(shown)
+        finally:
+            host.fuel_left = outer
         if (action := action_from(answer)) is None:
             detail = f"it returned {answer!r:.200}, which is not {THREE_MOVES}"
             return Turn(failure=Failure(Reason.INVALID_ACTION, detail))

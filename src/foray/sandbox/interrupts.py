@@ -21,14 +21,14 @@ def run_sides(call: Callable[[], T], stopwatches: Sequence[Stopwatch], fuel: int
     if not stopwatches:
         return call()
     if fuel <= BRIEF_FUEL:
-        return watched(call, stopwatches, fuel)
+        return watched(call, stopwatches)
     from concurrent.futures import Future, wait
 
     outcome: Future[T] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(watched(call, stopwatches, fuel))
+            outcome.set_result(watched(call, stopwatches))
         except Exception as error:
             outcome.set_exception(error)
 

@@ -1,12 +1,13 @@
 """Fuel by function, from a module that was built to report each call."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import wasmtime
 
-from foray.formats.compiled.limits import Limits
+from foray.formats.compiled.limits import LOADING_FUEL, Limits
 from foray.sandbox.engine import engine, hard_memory_limit
 
 OUTSIDE = "(reading the world, writing the action, freeing memory)"
@@ -49,9 +50,12 @@ class Profiler:
         store.set_epoch_deadline(NEVER)
         report = wasmtime.FuncType([wasmtime.ValType.i32()], [])
         hooks = [wasmtime.Func(store, report, self._enter), wasmtime.Func(store, report, self._leave)]
+        gauge = wasmtime.Func(store, wasmtime.FuncType([], [wasmtime.ValType.i64()]), lambda: next(self._readings, 0))
+        self._readings: Iterator[int] = iter(())
+        self._is_set_up = False
         self._gate = _exports(store, wasmtime.Module(engine(), GATE), hooks)
         module = wasmtime.Module(engine(), wasm)
-        imports = [self._gate[wanted.name] for wanted in module.imports]
+        imports = [gauge if wanted.name == "fuel_left" else self._gate[wanted.name] for wanted in module.imports]
         self._exports = _exports(store, module, imports)
         packed = self._exports["foray_profile_names"](store)
         start = packed >> 32
@@ -59,17 +63,28 @@ class Profiler:
         self._stack: list[tuple[str, int]] = []
         self._weight = self._fuel_left = self._spent = 0
 
-    def tick(self, world: bytes, weight: int) -> bool:
-        """Play a tick that stands for `weight` ticks; with 0 it is not measured. False if the module trapped."""
+    def tick(self, world: bytes, weight: int, readings: list[int]) -> bool:
+        """Play a tick that stands for `weight` ticks, and return False if the module trapped.
+
+        With a weight of 0 the tick is not measured. `readings` are what `fuel_left` gave in the match.
+        """
+        self._readings = iter(readings)
+        if not self._is_set_up:
+            self._is_set_up = True
+            if not self._call("foray_setup", world, 0, FUEL_ALLOWANCE * LOADING_FUEL):
+                return False
+        return self._call("tick", world, weight, self._fuel)
+
+    def _call(self, export: str, world: bytes, weight: int, fuel: int) -> bool:
         store, exports = self._store, self._exports
-        store.set_fuel(self._fuel)
+        store.set_fuel(fuel)
         self._gate["open"].set_value(store, int(weight > 0))
-        self._weight, self._fuel_left = weight, self._fuel
+        self._weight, self._fuel_left = weight, fuel
         self._stack = [(OUTSIDE, self._spent)]
         try:
             address = exports["alloc"](store, len(world))
             exports["memory"].write(store, world, address)
-            exports["tick"](store, address, len(world))
+            exports[export](store, address, len(world))
         except wasmtime.Trap:
             return False
         finally:

@@ -12,6 +12,7 @@ from foray.formats.compiled.failure import Failure
 # A child that only reads or compiles a bot needs LoadError, and starts much sooner without wasmtime.
 if TYPE_CHECKING:
     from foray.sandbox.compiled.calls import Handles
+    from foray.sandbox.gauge import Gauge
     from foray.sandbox.watchdog import Stopwatch
 
 
@@ -34,14 +35,19 @@ class Turn:
 class Side(ABC):
     """What matches, leagues and environments ask of every kind of bot, once it has been started."""
 
-    loading_fuel: int | None = None
-    """The fuel that counts toward the total but toward no tick. It is None for a side that is not metered."""
+    gauge: Gauge | None = None
+    """What answers its calls of `fuel_left`, if it is metered and can make any."""
 
     handles: Handles | None = None
     """A shortcut that a wasm side offers. With it, compiled code takes the side's turns without calling Python."""
 
     stopwatch: Stopwatch | None = None
     """Whoever takes the shortcut passes this to `run_sides`."""
+
+    @property
+    def loading_fuel(self) -> int | None:
+        """The fuel so far that counts toward the total but toward no tick. It is None if the side is not metered."""
+        return None
 
     @abstractmethod
     def turn(self, world: bytes) -> Turn:

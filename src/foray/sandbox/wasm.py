@@ -11,7 +11,7 @@ from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
 from foray.sandbox.addresses import Exports, api, type_name
-from foray.sandbox.compiled.calls import ENDLESS_FUEL, PAGE_BYTES, Handles, WasmCaller
+from foray.sandbox.compiled.calls import ENDLESS_FUEL, LOADING_WORD, PAGE_BYTES, Handles, WasmCaller
 from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.engine import (
     MAX_TABLE_ELEMENTS,
@@ -22,6 +22,7 @@ from foray.sandbox.engine import (
     hard_memory_limit,
     root_cause,
 )
+from foray.sandbox.gauge import CHARGE, Gauge
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
 from foray.sandbox.rewriting.exports import METER, ROOM, SHALLOW, START
@@ -33,6 +34,7 @@ ENTRY_TYPE = "(i32, i32) -> (i64)"
 LOG_TYPE = "() -> (i64)"
 INITIALIZE_TYPE = "() -> ()"
 SEED_TYPE = "(i32, i32) -> ()"
+SETUP_TYPE = "(i32, i32) -> ()"
 SEED_WORDS = 3
 
 T = TypeVar("T")
@@ -47,6 +49,7 @@ class WasmBot:
         with blaming(origin):
             self.module, self.engine = compile_module(wasm), engine()
         self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
+        self.reads_fuel = bool(self.module.imports)
         if METER in self.types:
             self.engine = deep_engine()
             try:
@@ -69,7 +72,12 @@ class WasmSide(Side):
         store = wasmtime.Store(bot.engine)
         store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
         self.stopwatch = self._stopwatch = Stopwatch(store, limits)
-        exports = self._exports = _instantiate(store, bot.module)
+        gauge = self.gauge = Gauge(store, CHARGE) if bot.reads_fuel else None
+        exports = self._exports = _instantiate(store, bot.module, [] if gauge is None else [gauge.function(store)])
+
+        def optional(name: str, expected: str) -> int:
+            return exports.address(name) if signature(types.get(name)) == expected else 0
+
         room = hard_memory_limit(limits) // PAGE_BYTES
         exports.variable(ROOM).set_value(store, wasmtime.Val.i64(room if most_pages is None else min(room, most_pages)))
         self.handles = handles = Handles(
@@ -78,20 +86,28 @@ class WasmSide(Side):
             memory=exports.address("memory"),
             alloc=exports.address("alloc"),
             entry=exports.address(limits.entry),
-            log=exports.address("foray_log") if signature(types.get("foray_log")) == LOG_TYPE else 0,
+            setup=optional("foray_setup", SETUP_TYPE),
+            log=optional("foray_log", LOG_TYPE),
             meter=exports.address(METER) if METER in types else 0,
+            gauge=0 if gauge is None else ctypes.addressof(gauge),
             room=exports.address(ROOM),
             stopwatch=ctypes.addressof(self._stopwatch.words),
             shallow=[exports.address(name) for name, alias in SHALLOW.items() if alias in types],
         )
+        if gauge is not None:
+            gauge.meter = handles.meter
         self._caller = WasmCaller(handles, limits)
         initializers = [exports.address(name) for name in (START, "_initialize") if name in types]
-        seeder = exports.address("foray_seed") if signature(types.get("foray_seed")) == SEED_TYPE else 0
+        seeder = optional("foray_seed", SEED_TYPE)
         words = [rng_seed >> 32 * index & 0xFFFF_FFFF for index in range(SEED_WORDS if seeder else 0)]
         initialize = partial(self._caller.initialize, initializers, seeder, words)
         if (initializers or seeder) and (failure := self._run(initialize)):
             raise LoadError(f"it does not start: {root_cause(failure.detail)}")
-        self.loading_fuel = self._caller.fuel_used
+
+    @property
+    def loading_fuel(self) -> int:
+        fuel: int = self._stopwatch.words[LOADING_WORD]
+        return fuel
 
     def turn(self, world: bytes) -> Turn:
         return self._run(lambda: self._take_turn(world))
@@ -107,11 +123,11 @@ class WasmSide(Side):
         return run_sides(call, [self._stopwatch], self._limits.fuel_per_tick)
 
 
-def _instantiate(store: wasmtime.Store, module: wasmtime.Module) -> Exports:
+def _instantiate(store: wasmtime.Store, module: wasmtime.Module, imports: list[wasmtime.Func]) -> Exports:
     """None of the bot's code runs here. wasmtime burns fuel to fill the memory on some systems, so none is counted."""
     store.set_fuel(ENDLESS_FUEL)
     try:
-        return Exports(store, wasmtime.Instance(store, module, []))
+        return Exports(store, wasmtime.Instance(store, module, imports))
     except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
         check_machine(error)
         raise LoadError(f"it does not start: {root_cause(str(error))}") from None

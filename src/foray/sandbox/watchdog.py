@@ -17,8 +17,8 @@ from weakref import WeakSet
 import wasmtime
 
 from foray.errors import MachineError
-from foray.formats.compiled.limits import Limits
-from foray.sandbox.compiled.calls import CALLS_WORD, FUEL_WORD, OVERDUE_WORD
+from foray.formats.compiled.limits import LOADING_FUEL, Limits
+from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD, STOPWATCH_WORDS
 from foray.sandbox.processor_time import TimeAccount, earned_seconds, slowness
 from foray.sandbox.thread_clock import Clock, own_clock
 
@@ -34,7 +34,8 @@ T = TypeVar("T")
 def longest_match_seconds(limits: Limits, max_ticks: int) -> float:
     """How much processor time two sides could take over a match, if each stayed just short of being stopped."""
     tick = earned_seconds(limits.fuel_per_tick, calls=2) + 2 * LOOK_SECONDS
-    return 2 * slowness() * (TimeAccount(limits).grace + (max_ticks + 1) * tick)
+    loading = earned_seconds(LOADING_FUEL, calls=2)
+    return 2 * slowness() * (TimeAccount(limits).grace + loading + (max_ticks + 1) * tick)
 
 
 class Stopwatch:
@@ -42,7 +43,7 @@ class Stopwatch:
 
     def __init__(self, store: wasmtime.Store, limits: Limits) -> None:
         self._store = store
-        self.words = (ctypes.c_int64 * 3)()
+        self.words = (ctypes.c_int64 * STOPWATCH_WORDS)()
         """What the caller and the watchdog share. `calls.py` says what each word is."""
         self._account = TimeAccount(limits)
         self.is_suspected = False
@@ -65,8 +66,8 @@ class Stopwatch:
             time.sleep(0.001)  # Lets the other processors see those deadlines before they see the new epoch.
             self._store.engine.increment_epoch()
 
-    def look(self, clock: Clock, fuel: int) -> None:
-        """Bring the account up to date, and stop the side if it is too far in debt. A call may burn `fuel`."""
+    def look(self, clock: Clock) -> None:
+        """Bring the account up to date, and stop the side if it is too far in debt."""
         calls, burned, seconds = self.words[CALLS_WORD], self.words[FUEL_WORD], clock()
         if calls != self.words[CALLS_WORD] or self._is_stopped:
             return
@@ -80,15 +81,15 @@ class Stopwatch:
             self._seen_calls, self._seen_fuel, self._settled_seconds = calls, burned, seconds
         self._seen_seconds = seconds
         # The fuel of a call is known only when it ends, so until then the side has the benefit of all of it.
-        if self._account.is_overdrawn(fuel if is_same_call else 0):
+        if self._account.is_overdrawn(self.words[ALLOWED_WORD] if is_same_call else 0):
             self.words[OVERDUE_WORD] = 1
             self.stop()
 
 
-def watched(call: Callable[[], T], stopwatches: Sequence[Stopwatch], fuel: int) -> T:
-    """Make a call that runs the sides of these stopwatches on this thread, each on at most `fuel` at a time."""
+def watched(call: Callable[[], T], stopwatches: Sequence[Stopwatch]) -> T:
+    """Make a call that runs the sides of these stopwatches on this thread."""
     thread = threading.get_ident()
-    _watchdog.running[thread] = own_clock(), stopwatches, fuel
+    _watchdog.running[thread] = own_clock(), stopwatches
     try:
         if not _watchdog.is_awake:
             _watchdog.wake()
@@ -115,7 +116,7 @@ class _Watchdog:
 
     def reset(self) -> None:
         self.lock = threading.Lock()
-        self.running: dict[int, tuple[Clock, Sequence[Stopwatch], int]] = {}
+        self.running: dict[int, tuple[Clock, Sequence[Stopwatch]]] = {}
         self.is_awake = False
 
     def wake(self) -> None:
@@ -134,10 +135,10 @@ class _Watchdog:
     def _look(self) -> bool:
         """Look at every running side, and say whether any is suspected."""
         suspects_any = False
-        for clock, stopwatches, fuel in list(self.running.values()):
+        for clock, stopwatches in list(self.running.values()):
             for stopwatch in stopwatches:
                 with suppress(OSError):
-                    stopwatch.look(clock, fuel)
+                    stopwatch.look(clock)
                 suspects_any |= stopwatch.is_suspected
         return suspects_any
 

@@ -10,6 +10,7 @@ from foray.sdk.maze import Maze, Walk
 from foray.sdk.model import Model, Tracker
 from foray.sdk.rng import Random
 from foray.sdk.routes import FAR, Routes
+from foray.typed.host import data, fuel_left
 
 __all__ = [
     "COMPASS",
@@ -36,6 +37,8 @@ __all__ = [
     "Unseen",
     "Walk",
     "World",
+    "data",
     "draw",
+    "fuel_left",
     "steps_apart",
 ]

@@ -1,8 +1,10 @@
 """Puts the runtime, the types, the routines and the exports into one C file."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from foray.compiler.back.embedding import embedded
 from foray.compiler.back.exports import native_wrapper, wasm_wrapper
 from foray.compiler.back.layout import member_name
 from foray.compiler.back.routines import Writer
@@ -21,6 +23,8 @@ class Options:
     profile: bool = False
     stress: bool = False
     """Whether to collect garbage at every chance, and spoil it. It is for tests of the compiler."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """What `foray.typed.host.data` can read. They go only into a program that calls it."""
 
 
 def assemble(unit: Unit, options: Options) -> str:
@@ -37,20 +41,24 @@ def assemble(unit: Unit, options: Options) -> str:
     members = [f"{layout.name(kind)} {name};" for name, kind in variables.items()]
     roots = [line for name, kind in variables.items() for line in writer.tracers.marks(kind, f"GLOBALS.{name}")]
     tracer_prototypes, tracers = writer.tracers.definitions()
-    steps = (step for routine in unit.routines for step in routine.code)
+    primitives = {step.name for routine in unit.routines for step in routine.code if isinstance(step, Primitive)}
     settings = {
         "LINE_BITS": LINE_BITS,
         "STRESS": int(options.stress),
         "HAS_LOG": int(options.has_log),
-        "TAKES_SEED": int(any(isinstance(step, Primitive) and step.name == "side_seed" for step in steps)),
+        "TAKES_SEED": int("side_seed" in primitives),
         "SOURCE_FILES": ", ".join(map(c_string, unit.files)) or "0",
     }
+    files = []
+    if "embedded_files" in primitives:
+        files.append(f"static const char EMBEDDED_FILES[] = {embedded(options.files)};")
     if options.profile:
         settings["PROFILE_NAMES"] = c_string("\n".join(titles.values()))
     return "\n".join(
         [
             *(f"#define {name} {value}" for name, value in settings.items()),
             *((RUNTIME / header).read_text("utf-8") for header in HEADERS + ("stress.h",) * options.stress),
+            *files,
             *layout.definitions(),
             *writer.statics.definitions,
             f"typedef struct {{ Runtime state; {' '.join(members)} }} Globals;",

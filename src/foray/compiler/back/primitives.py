@@ -17,6 +17,8 @@ PRIMITIVES = {
     "call_foreign": "((int64_t (*)({word_types}))(intptr_t){0})({words})",
     "write_log": "log_text(runtime, (Text *){0}, LOG_BYTES)",
     "side_seed": "side_seed[{0}]",
+    "fuel_left": "fuel_left()",
+    "embedded_files": "(uintptr_t)EMBEDDED_FILES",
     "is_below": "(uint64_t){0} < (uint64_t){1}",
     "unsigned_shift_right": "(uint64_t){0} >> ({1} & 63)",
     "unsigned_divide": "(uint64_t){0} / (uint64_t){1}",

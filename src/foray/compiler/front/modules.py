@@ -30,6 +30,7 @@ STAND_INS = {
     "math": "maths",
     "foray.typed": "typed",
     "foray.typed.foreign": "foreign",
+    "foray.typed.host": "host",
     "foray.typed.json": "json",
 }
 # Every name of these is a Special, which is refused where it is used if the compiler does not know it.

@@ -83,6 +83,12 @@ def side_seed(index: int) -> int:
 def allow_depth(added: int) -> None:
     """Let calls go that much deeper than usual."""
 
+@primitive
+def fuel_left() -> int: ...
+@primitive
+def embedded_files() -> int:
+    """The address of the files that were given to the compiler."""
+
 # Numbers.
 
 @primitive

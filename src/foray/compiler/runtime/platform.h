@@ -144,6 +144,13 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
     return true;
 }
 
+#ifdef __wasm__
+// A module that never calls it does not import it.
+__attribute__((import_module("foray"), import_name("fuel_left"))) int64_t fuel_left(void);
+#else
+static int64_t fuel_left(void) { return INT64_MAX; }
+#endif
+
 #ifdef PROFILE_NAMES
 __attribute__((import_module("foray"), import_name("enter"))) void profile_enter(int32_t function);
 __attribute__((import_module("foray"), import_name("leave"))) void profile_leave(int32_t function);

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from foray.game.rules import out_of_range
 
 LARGEST_LIMIT = 0x7FFF_FFFF_FFFF_FFFF
+LOADING_FUEL = 2_000_000_000
+"""The fuel for running a Python bot's file and then its `setup`, or for a module's `foray_setup`."""
 MAX_ACTION_BYTES = 1 << 20
 MAX_LOG_BYTES_PER_TICK = 16 * 1024
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from foray.formats.compiled.failure import Failure, Reason, out_of_time
-from foray.formats.compiled.limits import MAX_ACTION_BYTES, Limits
+from foray.formats.compiled.limits import LOADING_FUEL, MAX_ACTION_BYTES, Limits
 from foray.typed import unsigned_shift_right
 from foray.typed.foreign import address_of, call_foreign, copy_to, load_word, store_word, view_at
 
@@ -31,6 +31,11 @@ FUEL_WORD = 1
 """The fuel of all the calls that have ended."""
 OVERDUE_WORD = 2
 """It is 1 once the side has been stopped for taking too long."""
+ALLOWED_WORD = 3
+"""The fuel that the latest call may burn."""
+LOADING_WORD = 4
+"""The fuel that counts toward the side's total, but toward no tick."""
+STOPWATCH_WORDS = 5
 
 LOW_HALF = 0xFFFFFFFF
 RAW_VALUE_BYTES = 16
@@ -63,15 +68,18 @@ class Api:
 
 @dataclass(frozen=True, slots=True)
 class Handles:
-    """The addresses of an instance's parts, whose types have been checked. `log` and `meter` are 0 if it has none."""
+    """The addresses of an instance's parts, whose types have been checked. A part that it lacks is 0."""
 
     api: Api
     context: int
     memory: int
     alloc: int
     entry: int
+    setup: int
     log: int
     meter: int
+    gauge: int
+    """Its first word is how much more fuel the store has been given than the bot may burn."""
     room: int
     stopwatch: int
     shallow: list[int]
@@ -97,6 +105,7 @@ class WasmCaller:
         self.fuel_given = 0
         self.fuel_used = 0
         self.has_log = handles.log != 0
+        self.needs_setup = handles.setup != 0
         self.trap_message = ""
 
     def initialize(self, functions: list[int], seeder: int, seed_words: list[int]) -> Failure | None:
@@ -107,10 +116,16 @@ class WasmCaller:
             store_word(self.values, index)
             store_word(self.values + RAW_VALUE_BYTES, word)
             has_returned = has_returned and self._call(seeder, 2, 0)
-        return self._within_fuel(None if has_returned else self._failure(), self._end())
+        failure = self._within_fuel(None if has_returned else self._failure(), self._end())
+        self._add_to_stopwatch(LOADING_WORD, self.fuel_used)
+        return failure
 
     def tick(self, world: bytearray) -> Failure | None:
         """Show the bot a world. Unless it fails, `output()` is its answer."""
+        if self.needs_setup:
+            self.needs_setup = False
+            if (early_failure := self._set_up(world)) is not None:
+                return early_failure
         self._begin(self.limits.fuel_per_tick)
         failure = self._exchange(world)
         fuel = self._end()
@@ -140,7 +155,17 @@ class WasmCaller:
         """The region that the last call returned, which must not be empty. It is valid until the next call."""
         return view_at(self._memory_start() + self.output_start, self.output_size)
 
-    def _exchange(self, world: bytearray) -> Failure | None:
+    def _set_up(self, world: bytearray) -> Failure | None:
+        self._begin(LOADING_FUEL)
+        failure = self._show(world, self.handles.setup, 0)
+        fuel = self._end()
+        self._add_to_stopwatch(LOADING_WORD, min(fuel, LOADING_FUEL))
+        self.fuel_used = 0
+        if fuel > LOADING_FUEL and self.memory_size <= self.limits.max_memory_bytes:
+            return Failure(Reason.FUEL, f"it used up the {LOADING_FUEL:,} fuel for loading")
+        return failure
+
+    def _show(self, world: bytearray, function: int, results: int) -> Failure | None:
         store_word(self.values, len(world))
         if not self._call(self.handles.alloc, 1, 1):
             return self._failure()
@@ -150,8 +175,11 @@ class WasmCaller:
         copy_to(self._memory_start() + start, world)
         store_word(self.values, start)
         store_word(self.values + RAW_VALUE_BYTES, len(world))
-        if not self._call(self.handles.entry, 2, 1):
-            return self._failure()
+        return None if self._call(function, 2, results) else self._failure()
+
+    def _exchange(self, world: bytearray) -> Failure | None:
+        if (failure := self._show(world, self.handles.entry, 1)) is not None:
+            return failure
         if not self._take_output():
             return Failure(Reason.INVALID_ACTION, f"the action is {self._outside(self.output_start, self.output_size)}")
         if self.output_size == 0:
@@ -160,13 +188,17 @@ class WasmCaller:
 
     def _begin(self, fuel: int) -> None:
         handles = self.handles
-        self.fuel_given = min(fuel, ENDLESS_FUEL) + 1
+        allowed = min(fuel, ENDLESS_FUEL)
+        self.fuel_given = allowed + 1
         if handles.meter:
             self.fuel_given *= COUNTING_ALLOWANCE
             store_word(self.typed_values, I64_KIND)
             store_word(self.typed_values + 8, 0)
             call_foreign(self.api.wasmtime_global_set, handles.context, handles.meter, self.typed_values)
         call_foreign(self.api.wasmtime_context_set_fuel, handles.context, self.fuel_given)
+        if handles.gauge:
+            store_word(handles.gauge, self.fuel_given - allowed)
+        store_word(handles.stopwatch + 8 * ALLOWED_WORD, allowed)
         self._add_to_stopwatch(CALLS_WORD, 1)
 
     def _end(self) -> int:

@@ -11,7 +11,7 @@ import msgspec
 from foray.errors import MachineError
 from foray.files import blaming
 from foray.formats.compiled.failure import Failure, Reason, out_of_time
-from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK, Limits
+from foray.formats.compiled.limits import LOADING_FUEL, MAX_LOG_BYTES_PER_TICK, Limits
 from foray.game.action import Action
 from foray.game.basics import ANTS_PER_TEAM, Dir, Team
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
@@ -20,8 +20,6 @@ from foray.sandbox.cpython.instance import Instance, OutOfTime, Stopped
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.side import LoadError, Side, Turn
 
-LOADING_FUEL = 2_000_000_000
-"""The fuel for running the file and then its `setup`."""
 EXPLAINING_FUEL = 200_000_000
 MAX_WASM_MEMORY = 1 << 32
 TOO_DEEP = "RecursionError: calls inside Python itself went too deep for its stack"
@@ -57,7 +55,7 @@ class PythonSide(Side):
     """An interpreter that has run the bot's file."""
 
     def __init__(self, sources: Sources, rng_seed: int, limits: Limits) -> None:
-        self.loading_fuel: int = 0
+        self._loading_fuel = 0
         self._limits = limits
         self._is_set_up = False
         self._fuel_used = 0
@@ -69,6 +67,10 @@ class PythonSide(Side):
             self._prepare("load", json.dumps(request))
         except _Forfeit as forfeit:
             raise LoadError(forfeit.failure.detail.partition("\n")[0]) from None
+
+    @property
+    def loading_fuel(self) -> int:
+        return self._loading_fuel
 
     def turn(self, world: bytes) -> Turn:
         view, ceiling = world.decode(), self._limits.fuel_per_tick
@@ -92,7 +94,7 @@ class PythonSide(Side):
         try:
             line = self._ask(export, text, LOADING_FUEL - self.loading_fuel, f"the {LOADING_FUEL:,} fuel for loading")
         finally:
-            self.loading_fuel += self._fuel_used
+            self._loading_fuel += self._fuel_used
             self._fuel_used = 0
         if line != DONE:
             raise self._forfeit(line)

@@ -38,10 +38,9 @@ ENTERING_FUEL, LEAVING_FUEL = 10, 4
 def rewritten(wasm: bytes) -> bytes:
     """Rewrite a module that wasmtime has validated, or raise LoadError if a bot may not be like it."""
     sections = Sections(wasm)
-    _check_imports(sections)
     exported = _exported_functions(sections)
     survey = Survey(sections)
-    rewriter, graph = _Rewriter(sections), CallGraph(survey)
+    rewriter, graph = _Rewriter(sections, survey.imports), CallGraph(survey)
     if deep := graph.deep_functions():
         rewriter.export(METER, GLOBAL_EXPORT, rewriter.meter)
         shallow = graph.needing_at_most(SHALLOW_SLOTS)
@@ -50,16 +49,10 @@ def rewritten(wasm: bytes) -> bytes:
                 rewriter.export(alias, FUNCTION_EXPORT, unsigned(exported[name]))
     if Section.START in sections.contents:
         rewriter.export(START, FUNCTION_EXPORT, sections.contents.pop(Section.START))
-    bodies = [rewriter.body_of(function, index in deep) for index, function in enumerate(survey.functions)]
+    defined = enumerate(survey.functions[survey.imports :], survey.imports)
+    bodies = [rewriter.body_of(function, index in deep) for index, function in defined]
     sections.contents[Section.CODE] = vector(map(sized, bodies + rewriter.added_bodies))
     return sections.encoded()
-
-
-def _check_imports(sections: Sections) -> None:
-    imports = sections.read(Section.IMPORT)
-    if imports.items():
-        module, name = (imports.take(imports.number()).decode()[:100] for _ in range(2))
-        raise LoadError(f"it imports {module}.{name}, and a bot may import nothing")
 
 
 def _exported_functions(sections: Sections) -> dict[str, int]:
@@ -76,8 +69,9 @@ def _exported_functions(sections: Sections) -> dict[str, int]:
 class _Rewriter:
     """Everything new goes at the end of its section, so the indices in the bot's own code stay as they are."""
 
-    def __init__(self, sections: Sections) -> None:
+    def __init__(self, sections: Sections, imports: int) -> None:
         self._sections = sections
+        self._imports = imports
         self._types: dict[Signature, int] = {}
         self.added_bodies: list[bytes] = []
         self.meter, room = (unsigned(sections.append(Section.GLOBAL, MUTABLE_I64_ZERO)) for _ in range(2))
@@ -124,7 +118,8 @@ class _Rewriter:
     def _add_function(self, signature: Signature, body: bytes) -> bytes:
         """Add a function, and return the instruction that calls it."""
         self.added_bodies.append(body)
-        return CALL + unsigned(self._sections.append(Section.FUNCTION, unsigned(self._type_index(signature))))
+        index = self._sections.append(Section.FUNCTION, unsigned(self._type_index(signature)))
+        return CALL + unsigned(self._imports + index)
 
 
 def _grow_body(room: bytes) -> bytes:

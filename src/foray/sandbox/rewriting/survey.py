@@ -9,6 +9,7 @@ from foray.sandbox.side import LoadError
 
 MAX_CARRIED_VALUES = 16
 """For the results of a function, and the parameters and results of a block. Moving them costs time but no fuel."""
+FUEL_LEFT_TYPE = Signature((), (b"\x7e",))
 
 # A function's frame is measured in slots of 16 bytes, by a sum that is more than its native frame on any processor.
 # The optimiser may keep any value that the code computes, so the size of the code counts as well as the locals.
@@ -54,14 +55,17 @@ class Function:
 
 
 class Survey:
-    """Of a valid module with no imports. It raises LoadError for what a bot may not hold."""
+    """Of a valid module. It raises LoadError for what a bot may not hold."""
 
     def __init__(self, sections: Sections) -> None:
         types, declared, code = map(sections.read, (Section.TYPE, Section.FUNCTION, Section.CODE))
         self.signatures = [types.signature() for _ in types.items()]
         for signature in self.signatures:
             _check_carried(len(signature.results), "a function or block with {} results")
-        self.functions = [
+        self.functions = self._read_imports(sections.read(Section.IMPORT))
+        self.imports = len(self.functions)
+        """How many of `functions` are imported. They come first, and have no code."""
+        self.functions += [
             Function(self.signatures[declared.number()], code.take(code.number()))
             for _ in zip(declared.items(), code.items(), strict=True)
         ]
@@ -70,8 +74,21 @@ class Survey:
         self._read_tables(sections.read(Section.TABLE))
         self._read_globals(sections.read(Section.GLOBAL))
         self._read_elements(sections.read(Section.ELEMENT))
-        for function in self.functions:
+        for function in self.functions[self.imports :]:
             self._read_function(function)
+
+    def _read_imports(self, reader: Reader) -> list[Function]:
+        functions: list[Function] = []
+        for _ in reader.items():
+            module, name = (reader.take(reader.number()).decode() for _ in range(2))
+            if (module, name) != ("foray", "fuel_left"):
+                raise LoadError(f"it imports {module:.100}.{name:.100}, and a bot may import only foray.fuel_left")
+            if reader.byte() != 0 or self.signatures[reader.number()] != FUEL_LEFT_TYPE:
+                raise LoadError("its import foray.fuel_left must be a function of the type () -> (i64)")
+            if functions:
+                raise LoadError("it imports foray.fuel_left more than once")
+            functions.append(Function(FUEL_LEFT_TYPE, b""))
+        return functions
 
     def _read_function(self, function: Function) -> None:
         reader, size = Reader(function.body), len(function.body)

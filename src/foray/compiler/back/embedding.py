@@ -1,0 +1,13 @@
+"""Puts files into a program, for `foray.typed.host.data` to read."""
+
+import struct
+from collections.abc import Mapping
+
+ESCAPES = [f"\\{byte:o}" for byte in range(256)]
+
+
+def embedded(files: Mapping[str, bytes]) -> str:
+    """A C string. For each file it has the sizes of the name and of the bytes, and then both. A size of 0 ends it."""
+    named = [(name.encode(), data) for name, data in files.items()]
+    table = b"".join(struct.pack("<qq", len(name), len(data)) + name + data for name, data in named) + bytes(8)
+    return f'"{table.decode("latin-1").translate(ESCAPES)}"'
