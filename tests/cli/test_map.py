@@ -106,13 +106,20 @@ def test_check_names_the_file_and_the_cause_and_goes_on(text, message):
     Path("bad.txt").write_text(text)
     bad, good = run("map", "check", "bad.txt", "whole.txt", status=1).stdout.splitlines()
     assert bad.startswith("bad.txt: ") and message in bad
-    assert good == "whole.txt: ok"
+    assert good.startswith("whole.txt: ok")
 
 
 def test_a_lopsided_map_passes_with_a_warning():
     Path("lopsided.txt").write_text("Ro.B")
     [finding] = json.loads(run("map", "check", "lopsided.txt", "--json").stdout)
     assert finding["ok"] and "red_seeds has (1, 0)" in finding["warning"]
+
+
+def test_a_map_that_standing_ants_can_seal_is_reported_and_fails_a_strict_check():
+    Path("neck.txt").write_text("oo#..#oo\nR......B\noo#..#oo")
+    assert run("map", "check", "neck.txt").stdout == "neck.txt: ok, but ants that stand on (3, 1) seal Red's half\n"
+    run("map", "check", "neck.txt", "--strict", status=1)
+    run("map", "check", "gates", "--strict")
 
 
 def test_show_draws_a_map_that_a_match_would_refuse():
@@ -132,5 +139,5 @@ def test_the_shipped_maps_are_fair_and_in_the_manual():
 def test_the_manuals_maps():
     for number, text in enumerate(re.findall(r"```(?:text|toml)\n(.*?)```", MANUAL, re.DOTALL)):
         Path(f"{number}.map").write_text(text)
-    assert run("map", "check", "0.map", "1.map", "2.map", "3.map").stdout.count(": ok\n") == 4
+    assert run("map", "check", "0.map", "1.map", "2.map", "3.map").stdout.count(": ok") == 4
     assert maze("0.map") == maze("1.map")

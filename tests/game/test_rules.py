@@ -337,6 +337,21 @@ def test_the_higher_score_wins_at_the_time_limit(board):
     assert (result.winner, result.ended) == (Team.BLUE, Ending.TIME_LIMIT)
 
 
+def test_a_stalemate_ends_the_match_early(board):
+    match = board("Ro.x...B", carrying={"x": 1}, stalemate_ticks=3)
+    match.state.blue.score = 1
+    assert match.play(2).state.result is None
+    result = match.play().state.result
+    assert (result.winner, result.ended, result.ticks) == (Team.BLUE, Ending.TIME_LIMIT, 3)
+    assert board("Ro....oB").play(50).state.result is None
+
+
+def test_a_bank_puts_off_a_stalemate(board):
+    match = board("Ro.x...B", carrying={"x": 1}, stalemate_ticks=3)
+    assert match.play(x="..E..").state.result is None
+    assert match.play().state.result.ticks == 6
+
+
 def test_a_level_score_has_no_winner(board):
     match = board("Ro....oB")
     match.state.simulation = Simulation(max_ticks=1)

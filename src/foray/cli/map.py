@@ -22,6 +22,7 @@ from foray.game.generator import MazeParameters
 from foray.game.layout import Layout
 from foray.game.picture import MAP_LEGEND, draw_layout
 from foray.game.rng_seed import DEFAULT_RNG_SEED
+from foray.game.sealing import sealing_tiles
 from foray.outputs import FileKind, claim_outputs
 
 seed_option = click.option(
@@ -94,7 +95,7 @@ def show(source: str, rng_seed: int | None, mirror: bool, out: Path | None, forc
     say("map", f"{title}, {layout.width} x {layout.height}")
     for team in Team:
         say(team, _contents(layout, team))
-    if flaw := problem or _lopsidedness(layout):
+    if flaw := problem or _flaws(layout):
         warnings.warn(flaw, stacklevel=1)
     if out is not None:
         _save(layout, out, force, named_files(map_name=source))
@@ -114,9 +115,13 @@ class MapCheck:
 @click.argument("sources", metavar="MAP...", nargs=-1, required=True)
 @seed_option
 @mirror_option
+@click.option("--strict", is_flag=True, help="Exit with 1 if a map is lopsided or can be sealed, too.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list of {map, ok, error, warning}.")
-def check(sources: tuple[str, ...], rng_seed: int | None, mirror: bool, as_json: bool) -> None:
-    """Say whether a match can be played on each map. The exit status is 1 if any is refused."""
+def check(sources: tuple[str, ...], rng_seed: int | None, mirror: bool, strict: bool, as_json: bool) -> None:
+    """Say whether a match can be played on each map. The exit status is 1 if any is refused.
+
+    It also reports a map that is not mirror-symmetric, and one that three standing ants can seal.
+    """
     checks = [_examine(source, rng_seed, mirror) for source in sources]
     if as_json:
         click.echo(msgspec.json.encode(checks))
@@ -124,7 +129,7 @@ def check(sources: tuple[str, ...], rng_seed: int | None, mirror: bool, as_json:
         for checked in checks:
             passed = f"{checked.map}: ok" + (f", but {checked.warning}" if checked.warning else "")
             click.echo(checked.error or passed)
-    sys.exit(0 if all(checked.ok for checked in checks) else 1)
+    sys.exit(0 if all(checked.ok and not (strict and checked.warning) for checked in checks) else 1)
 
 
 def _examine(source: str, rng_seed: int | None, mirror: bool) -> MapCheck:
@@ -135,7 +140,7 @@ def _examine(source: str, rng_seed: int | None, mirror: bool) -> MapCheck:
         return MapCheck(name, False, printable(str(error)))
     if problem := unfit_for_a_match(layout):
         return MapCheck(name, False, f"{name}: {problem}")
-    return MapCheck(name, True, warning=_lopsidedness(layout))
+    return MapCheck(name, True, warning=_flaws(layout))
 
 
 def _open(source: str, rng_seed: int | None, mirror: bool) -> tuple[Layout, str]:
@@ -146,9 +151,14 @@ def _open(source: str, rng_seed: int | None, mirror: bool) -> tuple[Layout, str]
     return chosen.layout(rng_seed), title
 
 
-def _lopsidedness(layout: Layout) -> str | None:
-    difference = asymmetry(layout)
-    return difference and f"it is not mirror-symmetric: {difference}"
+def _flaws(layout: Layout) -> str | None:
+    """What makes a playable maze a poor one for a contest."""
+    flaws = [f"it is not mirror-symmetric: {difference}"] if (difference := asymmetry(layout)) else []
+    for half in Team:
+        if tiles := sealing_tiles(layout, half):
+            flaws.append(f"ants that stand on {', '.join(map(str, tiles))} seal {half.title()}'s half")
+            break
+    return "; ".join(flaws) or None
 
 
 def _contents(layout: Layout, half: Team) -> str:

@@ -39,7 +39,8 @@ def say_setup(replay: Replay) -> None:
     say("match", f"{side(Team.RED, replay.participants)} v {side(Team.BLUE, replay.participants)}")
     rules = "symmetric" if setup.rules.symmetric else "classic"
     fog = ", fog" if setup.rules.fog else ""
-    say("map", f"{setup.map.id}, seed {rng_seed_text(setup.rng_seed)}, {rules} rules{fog}")
+    stalemate = f", stalemate after {setup.rules.stalemate_ticks:,} ticks" if setup.rules.stalemate_ticks else ""
+    say("map", f"{setup.map.id}, seed {rng_seed_text(setup.rng_seed)}, {rules} rules{fog}{stalemate}")
 
 
 def say_outcome(replay: Replay) -> None:

@@ -150,8 +150,9 @@ class Replay:
         if keys["map_definition"] is not None:
             keys["map_definition"]["seed"] = self.setup.map.seed
             del keys["board"]
-        if not self.setup.rules.fog:
-            del keys["rules"]["fog"]
+        for rule in ("fog", "stalemate_ticks"):
+            if not keys["rules"][rule]:
+                del keys["rules"][rule]
         if self.result.kills is None:
             del keys["result"]["kills"]
         return {key: value for key, value in keys.items() if value is not None and key != "ticks"}

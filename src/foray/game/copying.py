@@ -11,6 +11,7 @@ def copied(state: State) -> State:
     seeds = bytearray(state.seeds)
     copy = State(state.rules, state.simulation, state.grid, red, blue, seeds, large_seeds, jelly)
     copy.tick, copy.result, copy.fixture_changes = state.tick, state.result, state.fixture_changes
+    copy.last_bank_tick = state.last_bank_tick
     return copy
 
 

@@ -12,7 +12,8 @@ MAX_FACTOR = 1_000_000
 class Rules:
     """The constants of the game. `symmetric` is false for classic play, which favours Red in places.
 
-    `fog` hides distant enemies from a world. It changes nothing in a tick.
+    `fog` hides distant enemies from a world. It changes nothing in a tick. `stalemate_ticks` ends a match in which
+    nobody has banked for that long, and is 0 to let it run to the time limit.
 
     >>> Rules().raider_speed(load=5)
     6
@@ -30,6 +31,7 @@ class Rules:
     large_seed_recall_min_steps: int = 3
     symmetric: bool = True
     fog: bool = False
+    stalemate_ticks: int = 0
 
     def load(self, carrying: int, carrying_large: int) -> int:
         """What that many ordinary and large seeds weigh, and are worth."""
@@ -55,6 +57,7 @@ class Rules:
             or out_of_range("large_seed_drift_ticks", self.large_seed_drift_ticks, 0, MAX_CONSTANT)
             or out_of_range("large_seed_recall_ticks", self.large_seed_recall_ticks, 0, MAX_CONSTANT)
             or out_of_range("large_seed_recall_min_steps", self.large_seed_recall_min_steps, 0, MAX_CONSTANT)
+            or out_of_range("stalemate_ticks", self.stalemate_ticks, 0, MAX_TICKS)
         )
 
 

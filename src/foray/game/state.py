@@ -78,6 +78,7 @@ class State:
     jelly: list[JellyState]
     """The nodes are sorted by cell."""
     tick: int = 0
+    last_bank_tick: int = 0
     result: Result | None = None
     fixture_changes: int = 0
     events: list[Event] | None = None
@@ -95,6 +96,13 @@ class State:
     @property
     def kills(self) -> Tally:
         return Tally(self.red.kills, self.blue.kills)
+
+    @property
+    def last_tick(self) -> int:
+        """The tick on which the time is up, unless a bank puts off a stalemate."""
+        if self.rules.stalemate_ticks == 0:
+            return self.simulation.max_ticks
+        return min(self.simulation.max_ticks, self.last_bank_tick + self.rules.stalemate_ticks)
 
     def colony(self, team: Team) -> Colony:
         return self.red if team is Team.RED else self.blue

@@ -97,6 +97,7 @@ def _bank(state: State) -> None:
         if (ant.carrying or ant.carrying_large) and not state.is_raider(ant):
             state.note(EventKind.BANK, ant, state.load(ant))
             state.colony(ant.team).score += state.load(ant)
+            state.last_bank_tick = state.tick
             _unload(state, ant)
 
 
@@ -243,5 +244,5 @@ def check_end(state: State) -> None:
         state.end(Ending.SWEPT, Team.RED if classic.red_wins_double_sweep(state.rules) else state.score.leader())
     elif red_swept or blue_swept:
         state.end(Ending.SWEPT, Team.RED if red_swept else Team.BLUE)
-    elif state.tick >= state.simulation.max_ticks:
+    elif state.tick >= state.last_tick:
         state.end(Ending.TIME_LIMIT, state.score.leader())

@@ -147,7 +147,7 @@ class ObservationWriter:
     def _draw_colony(self, state: State, team: Team, are_seen: tuple[bool, bool, bool]) -> None:
         colony, other = state.colony(team), state.colony(team.other)
         planes, observations_at, area = self._planes(), self.observations_at, self.area
-        ticks_left = max(0, state.simulation.max_ticks - state.tick)
+        ticks_left = max(0, state.last_tick - state.tick)
         standing = _four(
             _capped(colony.score), _capped(other.score), _capped(other.worth - colony.score), _capped(ticks_left)
         )

@@ -95,6 +95,8 @@ class _Start:
 def bound_bytes(layout: Layout, signed_rng_seed: int, rules: Rules, simulation: Simulation, moves: bytes) -> bytes:
     """A match's set-up and moves, in a form that does not depend on how its replay's JSON was laid out.
 
-    Stored records hold the SHA-256 of this, so it must stay the same for every match that can be played today.
+    Stored records hold the SHA-256 of this, so it must stay the same for every match that can be played today. That is
+    why the stalemate rule is named only when it is on.
     """
-    return encode(_Start(layout, signed_rng_seed, rules, simulation)) + moves
+    start = encode(_Start(layout, signed_rng_seed, rules, simulation)).decode()
+    return start.replace(',"stalemate_ticks":0}', "}").encode() + moves

@@ -35,6 +35,7 @@ class RecordedRules(Rules):
             self.large_seed_recall_min_steps,
             self.symmetric,
             self.fog,
+            self.stalemate_ticks,
         )
 
 

@@ -76,6 +76,8 @@ def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
     """Overwrite all that the world shows."""
     elapsed = world.tick - state.tick
     state.tick, state.result = world.tick, None
+    if state.score != world.score:
+        state.last_bank_tick = world.tick
     state.red.score, state.blue.score = world.score.red, world.score.blue
     state.red.worth = world.seeds_remaining.red_half + world.score.blue
     state.blue.worth = world.seeds_remaining.blue_half + world.score.red

@@ -10,7 +10,9 @@ export const scoreboard = {
   load(match) {
     const { map, seed, participants, rules, timeline, headline, unproved } = match.summary;
     document.title = `${participants.red} v ${participants.blue} · Foray`;
-    write(find("#setting"), `${map} · seed ${seed}${rules.symmetric ? "" : " · classic rules"}${rules.fog ? " · fog" : ""}`);
+    const stalemate = rules.stalemate_ticks > 0 && `stalemate after ${counted(rules.stalemate_ticks, "tick")}`;
+    const setting = [map, `seed ${seed}`, !rules.symmetric && "classic rules", rules.fog && "fog", stalemate];
+    write(find("#setting"), setting.filter(Boolean).join(" · "));
     for (const team of TEAMS) {
       const name = find(`#${team}-name`);
       name.textContent = name.title = participants[team];
@@ -43,12 +45,12 @@ export const scoreboard = {
  * How the match ended, in a few sentences.
  * @param {Summary} summary
  */
-function explanation({ timeline, judgement }) {
+function explanation({ timeline, judgement, simulation }) {
   const { result, verdict, differences } = timeline.verification;
   if (!result) return `The moves stop at tick ${grouped(timeline.ticks)}.`;
-  const sentences = [
-    `${ENDINGS[result.ended]} at tick ${grouped(result.ticks)}, ${result.score.red}–${result.score.blue}.`,
-  ];
+  const isStalemate = result.ended === "time_limit" && result.ticks < simulation.max_ticks;
+  const ending = isStalemate ? "Stalemate" : ENDINGS[result.ended];
+  const sentences = [`${ending} at tick ${grouped(result.ticks)}, ${result.score.red}–${result.score.blue}.`];
   if (verdict?.by === "efficiency" && verdict.winner) sentences.push(`${TEAM_NAMES[verdict.winner]} burned less fuel.`);
   if (verdict?.by === "draw" && judgement?.tiebreak === "draw") sentences.push("Fuel did not break ties in this match.");
   if (!verdict && !differences.length) sentences.push("This replay holds no verdict. Its match record has one.");

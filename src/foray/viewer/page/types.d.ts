@@ -140,6 +140,7 @@ interface Rules {
   large_seed_recall_min_steps: number;
   symmetric: boolean;
   fog: boolean;
+  stalemate_ticks: number;
 }
 
 interface Scene {
