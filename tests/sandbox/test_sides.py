@@ -4,13 +4,13 @@ import pytest
 
 import foray
 from foray import Team
-from foray.env.opponent import Opponent
 from foray.errors import MachineError
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
 from foray.sandbox.forfeiting import ForfeitingBot
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import WasmBot
+from tests.opponents import first_move
 from tests.wat import bot
 
 LOGS = '(func (export "foray_log") (result i64) (global.get $log))'
@@ -47,7 +47,7 @@ def test_a_match_and_an_environment_give_the_same_forfeit(options, reason):
     (forfeit,) = record.forfeits
     assert forfeit.reason == reason
     for kind in (WasmBot, WithoutShortcut):
-        failure = Opponent(wasm_bot(kind, **options), Team.RED, 0, LIMITS).answer(b"{}")
+        failure = first_move(wasm_bot(kind, **options), LIMITS)
         assert (failure.reason, failure.detail) == (forfeit.reason, forfeit.detail)
 
 

@@ -11,12 +11,12 @@ import pytest
 import foray
 from foray import Team
 from foray.cli.league_options import _default_seconds
-from foray.env.opponent import Opponent
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
 from foray.sandbox import processor_time
 from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD
 from foray.sandbox.wasm import WasmBot
+from tests.opponents import first_move
 from tests.wat import ANSWER, bot
 
 # Loops that do nothing cost no fuel, but wasmtime makes two checks for each.
@@ -62,7 +62,7 @@ def test_a_side_that_stalls_loses(short_grace, options):
 def test_stalling_while_loading_or_in_an_environment_is_stopped_too(short_grace):
     with pytest.raises(foray.ForayError, match="does not start: its processor time"):
         wasm_bot(extra=f"(func $s {STALLS}) (start $s)").start(Team.RED, 0, foray.Limits())
-    assert Opponent(wasm_bot(STALLS), Team.RED, 0, foray.Limits()).answer(b"{}").reason == "time"
+    assert first_move(wasm_bot(STALLS), foray.Limits()).reason == "time"
 
 
 def test_stopping_a_side_disturbs_no_match_on_another_thread(short_grace):

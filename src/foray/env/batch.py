@@ -87,19 +87,15 @@ class Batch:
         return replace(self.sample, rng_seed=self.rng_seed(index))
 
     def rng_seed(self, index: int) -> int:
-        shard, slot = self._find(index)
+        shard, slot = self.find(index)
         return shard.rng_seed(slot) % 2**64
 
     def result(self, index: int) -> Result | None:
-        shard, slot = self._find(index)
+        shard, slot = self.find(index)
         return shard.result(slot)
 
-    def world(self, index: int, team: Team) -> bytes:
-        shard, slot = self._find(index)
-        return shard.world(slot, team is Team.RED)
-
     def forfeit(self, index: int, team: Team, failure: Failure) -> None:
-        shard, slot = self._find(index)
+        shard, slot = self.find(index)
         shard.forfeit(slot, team)
         self._last_forfeits[index] = [
             Forfeit(team, len(self.moves(index)) // LETTERS_PER_TICK, failure.reason, failure.detail)
@@ -107,7 +103,7 @@ class Batch:
 
     def moves(self, index: int) -> bytes:
         """The episode so far, as a replay holds it."""
-        shard, slot = self._find(index)
+        shard, slot = self.find(index)
         move_codes = shard.move_codes(slot)
         return b"".join(
             _RED_LETTERS[red] + _BLUE_LETTERS[blue] for red, blue in zip(move_codes[::2], move_codes[1::2], strict=True)
@@ -125,7 +121,8 @@ class Batch:
             assert result is not None
         return Replay.of(setup, participants, moves, result, forfeits=self._last_forfeits.get(index, []))
 
-    def _find(self, index: int) -> tuple[Shard, int]:
+    def find(self, index: int) -> tuple[Shard, int]:
+        """The shard that holds a slot, and the slot's number within it."""
         self._check_started()
         if type(index) is not int or not 0 <= index < self.count:
             index = whole_number("index", index, 0, self.count - 1)

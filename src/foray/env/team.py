@@ -19,7 +19,6 @@ from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from foray.env.settings import Options, Settings
 from foray.env.spaces import observation_space
 from foray.errors import ForayError
-from foray.formats.compiled.failure import Failure
 from foray.formats.compiled.limits import Limits
 from foray.formats.replay import Replay
 from foray.game.basics import ANTS_PER_TEAM, Team
@@ -115,13 +114,10 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
     def _ask_opponent(self, index: int) -> None:
         batch, team = self._batch, self._team.other
         if index not in self._opponents:
-            self._opponents[index] = Opponent(self._bot, team, batch.rng_seed(index), self._limits)
-        answer = self._opponents[index].answer(batch.world(index, team))
-        if isinstance(answer, Failure):
-            batch.forfeit(index, team, answer)
-            warnings.warn(f"{self._bot.name} forfeits by {answer.reason}: {answer.detail!r}", stacklevel=3)
-        else:
-            batch.arrays.actions[index, ants_of(team)] = np.frombuffer(answer, np.uint8)
+            self._opponents[index] = Opponent(self._bot, team, batch, index, self._limits)
+        if failure := self._opponents[index].move():
+            batch.forfeit(index, team, failure)
+            warnings.warn(f"{self._bot.name} forfeits by {failure.reason}: {failure.detail!r}", stacklevel=3)
 
     def _observe(self) -> Observation:
         return {key: array.copy() if self._copy else array for key, array in self._observation.items()}

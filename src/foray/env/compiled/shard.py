@@ -2,15 +2,16 @@
 
 from foray.env.compiled.handoff import Handoff
 from foray.env.compiled.observations import ObservationAddresses
+from foray.env.compiled.opponent_seat import OpponentSeat
 from foray.env.compiled.prefetch import prefetch_ahead
 from foray.env.compiled.slot import EpisodeSettings, Slot, StepAddresses
+from foray.formats.compiled.failure import Failure
+from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
-from foray.game.observer import Observer
 from foray.game.outcome import Ending, Result
 from foray.game.state import start
-from foray.game.world import world_of
+from foray.sandbox.compiled.calls import Handles
 from foray.typed import wrapping_add
-from foray.typed.json import encode
 
 # Garbage is collected between calls, so a call pauses once it has made this much maze.
 TILES_PER_CALL = 16_384
@@ -35,6 +36,7 @@ class Shard:
         self.slots = [
             Slot(settings, opening, observations_at.later(index), step_at.later(index)) for index in range(count)
         ]
+        self.opponents: dict[int, OpponentSeat] = {}
         self.handoffs = handoffs
         self.area = observations_at.width * observations_at.height
         self.tiles_made = 0
@@ -75,9 +77,28 @@ class Shard:
     def forfeit(self, index: int, team: Team) -> None:
         self.slots[index].state.end(Ending.FORFEIT, team.other)
 
-    def world(self, index: int, is_red: bool) -> bytes:
-        slot = self.slots[index]
-        return encode(world_of(Observer(slot.state, rng_seed=slot.rng_seed), Team.RED if is_red else Team.BLUE))
+    def seat_opponent(self, index: int, team: Team, handles: Handles | None, limits: Limits) -> None:
+        """Give the episode that has just begun in a slot its opponent."""
+        self.opponents[index] = OpponentSeat(self.slots[index], team, handles, limits)
+
+    def ask_opponent(self, index: int) -> bool:
+        return self.opponents[index].ask()
+
+    def opponent_world(self, index: int) -> bytes:
+        return bytes(self.opponents[index].world())
+
+    def accept_opponent_action(self, index: int, action: memoryview) -> bool:
+        return self.opponents[index].accept(action)
+
+    def opponent_failure(self, index: int) -> Failure | None:
+        return self.opponents[index].seat.failure
+
+    def opponent_invalid_action(self, index: int) -> bytes:
+        return self.opponents[index].seat.invalid_action
+
+    def opponent_log(self, index: int) -> bytes:
+        """What a wasm opponent printed in its latest tick."""
+        return bytes(self.opponents[index].seat.log)
 
     def rng_seed(self, index: int) -> int:
         return self.slots[index].rng_seed
