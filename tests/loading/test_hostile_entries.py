@@ -182,3 +182,10 @@ def test_an_empty_cell_forfeits_its_entry_alone():
     entries = submitted_entries([], roster, compile=False)
     assert [entry.name for entry in entries] == ["Ann", "Bob", "line 4 of the roster", "Cat"]
     assert [type(entry.code) for entry in entries] == [LoadError] * 3 + [bytes]
+
+
+def test_a_file_that_spells_out_a_rivals_code_does_not_get_its_key():
+    rival = BotSpec(write("house/bot.py"))
+    twin = BotSpec(write("twin/bot.wasm", ascii(read_code(rival))))
+    first, second = submitted_entries([twin, rival], [], compile=False)
+    assert first.key != second.key

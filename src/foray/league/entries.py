@@ -9,6 +9,7 @@ from foray.errors import ForayError
 from foray.loading.bot_spec import BotSpec
 from foray.loading.reading import CodeOrError, read_apart, read_own
 from foray.pool.jobs import NamedBot
+from foray.sandbox.modules import WASM_MAGIC
 from foray.sandbox.side import LoadError
 
 
@@ -42,8 +43,14 @@ def submitted_entries(
 
 
 def _entry(name: str, spec: BotSpec, code: CodeOrError) -> Entry:
-    data = code if isinstance(code, bytes) else ascii(code).encode()
-    return Entry(name, hashlib.sha256(data).hexdigest(), code, spec)
+    return Entry(name, hashlib.sha256(_identity(code)).hexdigest(), code, spec)
+
+
+def _identity(code: CodeOrError) -> bytes:
+    """Bytes that no other code has. Entries with one key share their results, so a file must not pose as sources."""
+    if not isinstance(code, bytes):
+        return ascii(code).encode()
+    return code if code.startswith(WASM_MAGIC) else b"not wasm: " + code
 
 
 def _names(specs: Sequence[BotSpec], given: Sequence[str | None]) -> list[str]:
