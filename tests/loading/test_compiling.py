@@ -46,6 +46,12 @@ def test_a_bot_that_does_not_compile_is_tried_once(monkeypatch):
     assert str(second.value) == str(first.value)
 
 
+@pytest.mark.parametrize("statement", ["import {}", "from foray.{} import tick"])
+def test_an_import_that_no_file_could_answer_is_the_bots_own_fault(statement):
+    with pytest.raises(LoadError, match=r"^bot.py"):
+        build(statement.format("a" * 300) + "\n" + TYPED)
+
+
 def test_a_killed_c_compiler_is_no_fault_of_the_bot(monkeypatch, temporary):
     monkeypatch.setattr("foray.children.parent.ATTEMPTS", 2)
     with ThreadPoolExecutor(1) as threads:

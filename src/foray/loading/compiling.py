@@ -1,5 +1,6 @@
 """Compiling a user's Python. That happens in a limited child, so that a file that stalls the compiler fails alone."""
 
+import errno
 import hashlib
 import re
 import sys
@@ -70,6 +71,11 @@ def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact
     except BuildError as error:
         raise LoadError(str(error)) from None
     except MachineError:
+        raise
+    except OSError as error:
+        # The bot chooses the names of the files that are looked for.
+        if error.errno == errno.ENAMETOOLONG:
+            raise LoadError(f"{sources.main}: it imports a name that is too long to be a file's") from None
         raise
     except ForayError as error:
         # The C compiler says why it fails, unless it was killed.
