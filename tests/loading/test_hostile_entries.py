@@ -173,8 +173,16 @@ def test_entries_of_a_roster_share_no_loose_file():
     for name in ("helper.py", "cat/helper.py", "old/helper.py", "old/eve/secret.py", "old/eve/src/bot.py"):
         write(name)
     read = codes("ann.py", "bob.py", "cat/bot.py", "cat", "old/dan.py", "old/eve/src")
-    expected = [["ann.py"], ["bob.py"], *[["bot.py", "helper.py"]] * 2, ["dan.py", "helper.py"], ["bot.py"]]
+    expected = [["ann.py"], ["bob.py"], *[["bot.py", "helper.py"]] * 2, ["dan.py"], ["bot.py"]]
     assert [list(code.files) for code in read] == expected
+
+
+def test_the_only_file_among_folders_gets_no_loose_file_but_one_in_a_folder_of_its_own_does():
+    for name in ("class/spy.py", "class/ann/ann.py"):
+        write(name, "import staff")
+    write("class/staff.py"), write("class/ann/staff.py")
+    spy, ann = codes("class/spy.py", "class/ann/ann.py")
+    assert (list(spy.files), list(ann.files)) == (["spy.py"], ["ann.py", "staff.py"])
 
 
 def test_an_empty_cell_forfeits_its_entry_alone():

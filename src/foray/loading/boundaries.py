@@ -19,7 +19,7 @@ class Holding:
     root: Path
     """The highest folder on its path that holds no other bot. If there is none, it is the bot's file or folder."""
     is_loose: bool
-    """Whether it was named by its file, and another bot lies in the same folder."""
+    """Whether it was named by its file, and another bot's file or folder lies beside it."""
     strays: bool
     """Whether a link on its path leads out of its root, or into another bot's."""
 
@@ -42,7 +42,9 @@ def holdings_of(places: Sequence[Path]) -> dict[Path, Holding]:
     # A root that is itself a link was named by the organiser, who may well keep the bot somewhere else.
     real_roots = {_real(root) for root in roots.values() if not os.path.islink(root)}  # noqa: PTH114
     mains = {place: _main(place) for place in places}
-    neighbours = Counter(main.parent for main in set(mains.values()))
+    # A bot lies in the folder of its main file, and also in the one that holds its root.
+    homes = {(main, home) for place, main in mains.items() for home in (main.parent, _real(roots[place].parent))}
+    neighbours = Counter(home for _, home in homes)
     holdings = {}
     for place, main in mains.items():
         named, is_file = roots[place], not is_folder(place)
