@@ -14,6 +14,8 @@ roster_option = click.option(
 )
 
 
-def read_entries(bots: Sequence[str], roster: Path | None, compile: bool, jobs: int) -> list[Entry]:
+def read_entries(
+    bots: Sequence[str], roster: Path | None, compile: bool, jobs: int, opponents: Sequence[BotSpec] = ()
+) -> list[Entry]:
     rows = [] if roster is None else read_roster(roster)
-    return submitted_entries([BotSpec.parse(bot) for bot in bots], rows, compile, jobs)
+    return submitted_entries([BotSpec.parse(bot) for bot in bots], rows, compile, jobs, opponents)

@@ -61,10 +61,11 @@ def command(
         raise click.UsageError("--seed picks the private mazes, so it needs --mazes")
     if private and any(isinstance(map.plan, Layout) for map in mazes.maps):
         raise click.UsageError("--mazes needs a recipe, because a drawn map has only one maze")
-    entries = read_entries(bots, roster, compile, runner.jobs)
+    opponent_specs = [BotSpec.parse(bot) for bot in against or OPPONENTS]
+    entries = read_entries(bots, roster, compile, runner.jobs, opponent_specs)
     if not entries:
         raise click.UsageError("name a BOT, or give a --roster that does")
-    opponents = trusted_entries([BotSpec.parse(bot) for bot in against or OPPONENTS], compile)
+    opponents = trusted_entries(opponent_specs, compile)
     shipped = {bot.name for bot in opponents if isinstance(bot.spec.place, str)}
     is_batch = len(entries) > 1 or roster is not None
     folders = file_names(entry.name for entry in entries) if is_batch else [""]

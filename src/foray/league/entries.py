@@ -30,15 +30,19 @@ def trusted_entries(specs: Sequence[BotSpec], compile: bool) -> list[Entry]:
 
 
 def submitted_entries(
-    specs: Sequence[BotSpec], roster: Sequence[tuple[str, BotSpec]], compile: bool, jobs: int = 1
+    specs: Sequence[BotSpec],
+    roster: Sequence[tuple[str, BotSpec]],
+    compile: bool,
+    jobs: int = 1,
+    opponents: Sequence[BotSpec] = (),
 ) -> list[Entry]:
     """Other people's bots: first those that have no name yet, and then those of a roster.
 
-    None of them can import another's files, and one that cannot be read forfeits its matches.
+    None of them can import another's files or an opponent's. One that cannot be read forfeits its matches.
     """
     everyone = [*specs, *(spec for _, spec in roster)]
     names = _names(everyone, [*(None for _ in specs), *(name for name, _ in roster)])
-    codes = read_apart(everyone, range(len(specs), len(everyone)), compile, jobs)
+    codes = read_apart(everyone, range(len(specs), len(everyone)), compile, jobs, opponents)
     return list(map(_entry, names, everyone, codes))
 
 

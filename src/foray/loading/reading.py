@@ -36,9 +36,14 @@ def read_own(specs: Sequence[BotSpec], compile: bool) -> list[CodeOrError]:
     return _read_all(specs, {}, (), compile, jobs=1)
 
 
-def read_apart(specs: Sequence[BotSpec], strict: Collection[int], compile: bool, jobs: int) -> list[CodeOrError]:
-    """Read bots so that none gets another's files. Those at the `strict` indexes share no loose file either."""
-    places = [spec.place for spec in specs if isinstance(spec.place, Path)]
+def read_apart(
+    specs: Sequence[BotSpec], strict: Collection[int], compile: bool, jobs: int, others: Sequence[BotSpec] = ()
+) -> list[CodeOrError]:
+    """Read bots so that none gets another's files, or those of the `others`, which are not read.
+
+    The bots at the `strict` indexes share no loose file either.
+    """
+    places = [spec.place for spec in (*specs, *others) if isinstance(spec.place, Path)]
     holdings = holdings_of([place for place in places if len(place.parts) <= MAX_DEPTH])
     return _read_all(specs, holdings, strict, compile, jobs)
 
