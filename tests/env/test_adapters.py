@@ -130,6 +130,7 @@ def test_a_policy_in_a_comparison():
     comparison = compare(idle, "greedy-raider", games=4, simulation=Simulation(max_ticks=200))
     assert (comparison.new.name, comparison.new.total.losses, comparison.old.blue.wins) == ("idle", 4, 2)
     assert comparison.elo().estimate < 0
+    assert [replay.judgement.fuel for replay in comparison.worst_losses()] == [None] * 3
     with pytest.raises(ForayError, match="from 0 to 4"):
         foray.play(replace(idle, policy=lambda seen: [9, 0, 0]), "random")
 

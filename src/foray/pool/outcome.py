@@ -36,6 +36,8 @@ class PlayedMatch:
     outcome: Outcome
     packed_moves: bytes = field(repr=False)
     """A replay's moves, compressed by zlib."""
+    is_metered: bool = True
+    """False if a side was a function, which burns no fuel. Such a match is never stored."""
 
     @staticmethod
     def of(match: Match) -> "PlayedMatch":
@@ -43,7 +45,8 @@ class PlayedMatch:
         red, blue = record.fuel.red, record.fuel.blue
         peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
         outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
-        return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1))
+        is_metered = match.replay.judgement is not None and match.replay.judgement.fuel is not None
+        return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1), is_metered)
 
     def replay(
         self, setup: Setup, participants: Participants, limits: Limits, tiebreak: Tiebreak, results_version: int | None
@@ -55,7 +58,7 @@ class PlayedMatch:
             zlib.decompress(self.packed_moves),
             self.outcome.result,
             forfeits=self.outcome.forfeits,
-            fuel=self.outcome.total_fuel,
+            fuel=self.outcome.total_fuel if self.is_metered else None,
             tiebreak=tiebreak,
             limits=limits,
             results_version=results_version,
