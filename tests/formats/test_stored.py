@@ -12,7 +12,7 @@ import foray
 from foray.formats.record_reader import with_record
 from foray.league.store_file import FILE_NAME
 from foray.league.stored_match import take_out
-from foray.league.validation_report import Report
+from foray.league.validation_report import ValidationReport
 
 STORED = Path(__file__).with_name("stored")
 
@@ -71,7 +71,7 @@ def test_tournament_version_1(tmp_path):
 
 def test_validation_report_version_1():
     text = (STORED / "report-1" / "report.json").read_bytes()
-    report = msgspec.json.decode(text, type=Report)
+    report = msgspec.json.decode(text, type=ValidationReport)
     expected = json.loads(text) | {"sound": None, "as_blue": None}
     expected["reproduce"]["setup"]["rules"]["stalemate_ticks"] = 0
     assert json.loads(msgspec.json.encode(report)) == expected

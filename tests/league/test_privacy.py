@@ -95,7 +95,9 @@ def test_an_entry_cannot_import_an_opponent_to_quote_it(run):
     bots.write("keeper/bot.py", "PLAN = 'MARK_PLAN'\n" + bots.IDLE)
     bots.write("ann.py", "from staff import PLAN\ndef tick(world): raise ValueError(PLAN)")
     bots.write("bob.py", "from keeper.bot import PLAN\ndef tick(world): raise ValueError(PLAN)")
-    run("validate", "ann.py", "bob.py", "--against", "staff.py", "--against", "keeper", "--max-ticks", 2, "--out", "out")
+    run(
+        "validate", "ann.py", "bob.py", "--against", "staff.py", "--against", "keeper", "--max-ticks", 2, "--out", "out"
+    )
     for name in ("ann", "bob"):
         report = Path("out", name, "report.json").read_text()
         assert "ModuleNotFoundError" in report and "MARK_PLAN" not in report

@@ -20,7 +20,7 @@ from foray.league.entries import trusted_entries
 from foray.league.file_names import file_names
 from foray.league.mazes import Mazes
 from foray.league.validation import OPPONENTS, Validation
-from foray.league.validation_report import REPORT_FILE, Fate, MatchReport, PrivateReport, Report
+from foray.league.validation_report import REPORT_FILE, Fate, MatchReport, PrivateReport, ValidationReport
 from foray.loading.bot_spec import BotSpec
 from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
@@ -99,7 +99,7 @@ def command(
         raise ForayError("some matches did not finish, so not every score is complete")
 
 
-def _save_replays(report: Report, replays: Sequence[Replay | None], paths: Sequence[Path]) -> None:
+def _save_replays(report: ValidationReport, replays: Sequence[Replay | None], paths: Sequence[Path]) -> None:
     """Save the replays and name them in the report. The match as Blue is only a check, and is saved if it fails."""
     for match, replay, path in zip(report.public_matches, replays, paths, strict=True):
         if replay is not None and (match is not report.as_blue or match.outcome is Fate.FORFEIT):
@@ -110,7 +110,7 @@ def _save_replays(report: Report, replays: Sequence[Replay | None], paths: Seque
             path.unlink()
 
 
-def _describe(report: Report) -> None:
+def _describe(report: ValidationReport) -> None:
     say("bot", report.name)
     official = f"{report.outcome} against {report.matches[0].opponent}"
     say_lines("outcome", f"{official}\n{report.detail}")
@@ -126,7 +126,7 @@ def _describe(report: Report) -> None:
     say_lines("sound", _soundness(report))
 
 
-def _soundness(report: Report) -> str:
+def _soundness(report: ValidationReport) -> str:
     if report.sound is not False:
         return "yes" if report.sound else "not known, because some matches did not finish"
     failed = next((match for match in report.public_matches if match.outcome is Fate.FORFEIT), None)

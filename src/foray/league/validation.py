@@ -25,7 +25,7 @@ from foray.league.validation_report import (
     FuelReport,
     MatchReport,
     PrivateReport,
-    Report,
+    ValidationReport,
 )
 from foray.pool.jobs import Fixture, both_sides
 from foray.pool.outcome import PlayedMatch, Unfinished
@@ -58,7 +58,7 @@ class Validation:
 
     def run(
         self, entries: Sequence[Entry], progress: Callable[[int], None]
-    ) -> Iterator[tuple[Report, list[Replay | None]]]:
+    ) -> Iterator[tuple[ValidationReport, list[Replay | None]]]:
         """Each entry's report as soon as it is ready, with a replay for each of its `public_matches`."""
         with closing(self._runner.play_in_order(self._fixtures(entries))) as everything:
             played = (self._checked(match, len(entries) > 1, progress) for match in everything)
@@ -67,7 +67,9 @@ class Validation:
                 *as_red, as_blue = matches = [self._match_report(entry, *match) for match in public]
                 private = self._private_report(entry, played) if self._private_mazes else None
                 official, conditions = (as_red[0].outcome, as_red[0].reason, as_red[0].detail), self._conditions(entry)
-                report = Report(REPORT_VERSION, entry.name, *official, as_red, private, conditions, as_blue=as_blue)
+                report = ValidationReport(
+                    REPORT_VERSION, entry.name, *official, as_red, private, conditions, as_blue=as_blue
+                )
                 if any(match.outcome is Fate.FORFEIT for match in matches) or (private and private.forfeits):
                     report = replace(report, sound=False)
                 elif report.is_complete:

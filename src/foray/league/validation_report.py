@@ -80,7 +80,7 @@ class Conditions:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ValidationReport:
     """`outcome`, `reason` and `detail` are those of the first match, which is the official one."""
 
     version: int
@@ -104,7 +104,7 @@ class Report:
         is_missing_one = any(match.outcome is Fate.UNFINISHED for match in self.public_matches)
         return not is_missing_one and not (self.private and self.private.unfinished)
 
-    def for_its_author(self, public_opponents: set[str]) -> "Report":
+    def for_its_author(self, public_opponents: set[str]) -> "ValidationReport":
         """The report without the secret seed, and without a hash that could confirm a guess at an opponent's code."""
         hashes = {name: key if name in public_opponents else None for name, key in self.reproduce.opponents.items()}
         private = self.private and replace(self.private, seed=None)

@@ -1,4 +1,4 @@
-"""A game to step by hand."""
+"""A match to step by hand."""
 
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class Game:
 
     @property
     def result(self) -> Result | None:
-        """None until the game is over."""
+        """None until the match is over."""
         return self._state.result
 
     def world(self, team: Team | str) -> World:
@@ -52,7 +52,7 @@ class Game:
     def step(self, red: Action, blue: Action) -> list[Event]:
         """Play one tick, and return what happened in it."""
         if self.result is not None:
-            raise ForayError(f"the game is over, since tick {self.tick}")
+            raise ForayError(f"the match is over: it ended at tick {self.tick}")
         red, blue = _checked(red), _checked(blue)
         events: list[Event] = []
         self._state.events = events
@@ -61,9 +61,9 @@ class Game:
         return events
 
     def replay(self, red: str = "red", blue: str = "blue") -> Replay:
-        """The replay of a game that is over, with these names for the sides."""
+        """The replay of a match that is over, with these names for the sides."""
         if self.result is None:
-            raise ForayError("the game is not over, so it has no replay yet")
+            raise ForayError("the match is not over, so it has no replay yet")
         return Replay.of(self.setup, Participants(red, blue), bytes(self._moves), self.result)
 
     def __str__(self) -> str:
