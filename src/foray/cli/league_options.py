@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from foray.cli.options import Command, match_options, parse_seed_option
+from foray.cli.options import Command, match_options, parse_seed_option, tiebreak_option
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
@@ -56,13 +56,7 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             help=f"A file or a name, any number of times.  [default: {DEFAULT_MAP}]",
         )
         @click.option("--seed", metavar="N", callback=parse_seed_option, help=seed_help)
-        @click.option(
-            "--tiebreak",
-            type=click.Choice([tiebreak.value for tiebreak in Tiebreak]),
-            default=Tiebreak.FUEL.value,
-            show_default=True,
-            help="A level match goes to the side that burned less fuel, or is a draw.",
-        )
+        @tiebreak_option
         @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
         @click.option(
             "-j", "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Matches at once.  [default: the cores]"

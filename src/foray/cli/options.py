@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import click
 
 from foray.errors import ForayError
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
 from foray.formats.maps import read_rng_seed, shipped_maps
 from foray.game.rules import MAX_TICKS, Rules, Simulation
@@ -16,6 +17,14 @@ from foray.game.rules import MAX_TICKS, Rules, Simulation
 Command: TypeAlias = Callable[..., None]
 
 RULE_NAMES = [field.name for field in fields(Rules)]
+
+tiebreak_option = click.option(
+    "--tiebreak",
+    type=click.Choice([tiebreak.value for tiebreak in Tiebreak]),
+    default=Tiebreak.FUEL.value,
+    show_default=True,
+    help="Whether a level match goes to the side that burned less fuel, or is a draw.",
+)
 
 
 def parse_seed_option(context: click.Context, option: click.Parameter, text: str | None) -> int | None:

@@ -7,7 +7,7 @@ import msgspec
 
 from foray.artifacts.bots import SHIPPED_BOTS
 from foray.cli.logs import log_lines
-from foray.cli.options import match_options, named_files, parse_seed_option
+from foray.cli.options import match_options, named_files, parse_seed_option, tiebreak_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_lines, say_outcome, say_setup
 from foray.formats.compiled.judgement import Tiebreak
@@ -45,13 +45,7 @@ from foray.outputs import claim_outputs
 @click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its bot's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
 @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
-@click.option(
-    "--tiebreak",
-    type=click.Choice([tiebreak.value for tiebreak in Tiebreak]),
-    default=Tiebreak.FUEL.value,
-    show_default=True,
-    help="Whether a level match goes to the side that burned less fuel, or is a draw.",
-)
+@tiebreak_option
 @click.option(
     "--record", "record_path", type=Path, metavar="FILE", help="Write the match record here, gzipped if it ends in .gz."
 )
