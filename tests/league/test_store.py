@@ -154,4 +154,4 @@ def test_running_again_in_a_folder_of_0_1_0_removes_its_pages_and_no_others(run,
 def test_damage_to_a_store_of_0_1_0_is_noticed(run, old_rows):
     flip("SELECT moves FROM games WHERE outcome LIKE '%time_limit%'", lambda moves: len(moves) // 2)
     assert readable_ids() == 3
-    assert "Its 3 sound matches are kept" in run(*COMMAND).stderr
+    assert "Foray saved 3 of its matches" in run(*COMMAND).stderr

@@ -144,7 +144,8 @@ def _play(tournament: Tournament, store: Store) -> None:
                 elapsed = time.monotonic() - began
                 if not has_estimate and done >= ESTIMATE_AFTER_MATCHES and elapsed >= ESTIMATE_AFTER_SECONDS:
                     left, has_estimate = timedelta(seconds=round(elapsed / (done - 1) * (due - done))), True
-                    click.echo(f"{done:,} are done; the rest will take about {left}.", err=True)
+                    if left:
+                        click.echo(f"{done:,} are done; the rest will take about {left}.", err=True)
     except KeyboardInterrupt:
         click.echo("The finished matches are kept, and the same command resumes.", err=True)
         raise

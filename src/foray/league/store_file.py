@@ -81,7 +81,7 @@ def _rebuild(old: sqlite3.Connection, version: int, path: Path, is_damaged: bool
             path.rename(kept)
             if _log_of(path).exists():
                 _log_of(path).rename(_log_of(kept))
-            fate = f"Its {saved:,} sound matches are kept, and any others are played again. The old file is now {kept}"
+            fate = f"Foray saved {saved:,} of its matches, and plays any others again. The old file is now {kept}"
             warn(f"{path} was damaged. {fate}", stacklevel=1)
         draft.replace(path)
     finally:
