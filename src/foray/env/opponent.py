@@ -4,7 +4,7 @@ from foray.env.batch import Batch
 from foray.formats.compiled.failure import Failure
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
-from foray.match.verdict import explain
+from foray.match.forfeits import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import run_sides
 

@@ -14,8 +14,8 @@ from foray.formats.setup import Setup
 from foray.game.basics import Tally, Team
 from foray.game.replay import Participants
 from foray.match.compiled.loop import MatchLoop, Pause
+from foray.match.forfeits import explain
 from foray.match.logs import Log
-from foray.match.verdict import explain
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.side import Side
