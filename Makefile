@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: corpus demo test lint bench browser
+.PHONY: corpus fuzz demo test lint bench browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
@@ -34,6 +34,10 @@ lint: .venv/installed-dev
 
 bench: browser
 	$(BIN)/python -m benchmarks
+
+MINUTES ?= 10
+fuzz: .venv/installed
+	$(BIN)/python -m tools.conformance.generator --minutes $(MINUTES)
 
 corpus: build/corpus/packages
 	$(BIN)/python -m tools.conformance.corpus

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import wasmtime
 
-from foray.compiler import Loader, Options, Source, translate
+from foray.compiler import Loader, Options, Source, compile_c, translate
 
 MAIN = "program.py"
 FUEL = 20_000_000_000
@@ -86,11 +86,11 @@ def on_interpreter(files: dict[str, str]) -> Outcome:
     return _outcome(log, "it prints too much" if turn.log else turn.failure and turn.failure.detail)
 
 
-def to_c(files: dict[str, str], is_wasm: bool = True) -> str:
+def to_c(files: dict[str, str], is_wasm: bool = True, stress: bool = False) -> str:
     with tempfile.TemporaryDirectory() as folder:
         _write(files, Path(folder))
         loader = Loader(Path(folder), {"entry": Source("entry.py", ENTRY)})
-        return translate(loader.require("entry"), Options(is_wasm=is_wasm), hide_own_modules=True)
+        return translate(loader.require("entry"), Options(is_wasm=is_wasm, stress=stress), hide_own_modules=True)
 
 
 def run_wasm(module: bytes) -> Outcome:
@@ -108,3 +108,19 @@ def run_wasm(module: bytes) -> Outcome:
     store.set_fuel(FUEL)
     start, size = divmod(exports["foray_log"](store), 1 << 32)
     return _outcome(bytes(exports["memory"].read(store, start, start + size)), failure)
+
+
+def run_natively(code: str) -> Outcome:
+    """What it printed before an error is lost."""
+    from foray.artifacts.native import Instance, load_library, this_machine
+
+    target, suffix = this_machine()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, f"program.{suffix}")
+        path.write_bytes(compile_c(code, target))
+        instance = Instance(load_library(path))
+    try:
+        instance.call("export_main", [], gives_bytes=False)
+    except Exception as error:
+        return Outcome("", f"{type(error).__name__} {error}")
+    return Outcome(instance.take_log())
