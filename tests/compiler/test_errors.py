@@ -135,7 +135,7 @@ ONLY_COMPILED = {
         "int('9223372036854775808')",
     ],
     "ValueError": ["(zero - 8.0) ** 0.5", "math.nan in [math.nan]"],
-    "NotImplementedError": ["'é'.upper()", "'٣'.isdigit()", "repr('\\u200b')", "print(defaultdict(lambda: 0, table))"],
+    "NotImplementedError": ["'ß'.upper()", "'٣'.isdigit()", "repr('\\u200b')", "print(defaultdict(lambda: 0, table))"],
     "MemoryError": ["print(len(xs * big))"],
 }
 CASES = [(name, code) for group in (AS_ON_CPYTHON, ONLY_COMPILED) for name, codes in group.items() for code in codes]

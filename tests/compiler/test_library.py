@@ -10,17 +10,19 @@ from foray.compiler import WASM, BuildError, compile_c
 from tools.conformance.running import MAIN, on_interpreter, run_wasm, to_c
 
 PROGRAMS = sorted(Path(__file__).with_name("library_programs").glob("*.py"))
+# These collect their garbage at every chance.
+STRESSED = ("containers", "iteration_tools", "set_order")
 SHORT = foray.Simulation(max_ticks=4)
 
 
-def compiled(text):
-    return run_wasm(compile_c(to_c({MAIN: text}), WASM))
+def compiled(text, stress=False):
+    return run_wasm(compile_c(to_c({MAIN: text}, stress=stress), WASM))
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_a_program_prints_what_the_sandboxed_cpython_prints(path):
     text = path.read_text("utf-8")
-    expected, got = on_interpreter({MAIN: text}), compiled(text)
+    expected, got = on_interpreter({MAIN: text}), compiled(text, stress=path.stem in STRESSED)
     assert expected.printed.endswith("\n") and expected.error is None and got.error is None
     assert got.printed.split("\n") == expected.printed.split("\n")
 

@@ -60,7 +60,16 @@ def sequences(few, text, table, line):
 
 def words(text, zero):
     for act in (
-        *(lambda: text.index("z"), lambda: text.split(""), lambda: zero in text, lambda: ord(text), lambda: ord(zero)),
+        *(
+            lambda: text.index("z"),
+            lambda: text.split(""),
+            lambda: text.join([text, zero]),
+            lambda: {[zero]: 1},
+            lambda: chr(0.5),
+            lambda: zero in text,
+            lambda: ord(text),
+            lambda: ord(zero),
+        ),
         *(lambda: chr(zero - 1), lambda: int(text), lambda: int("12", 2), lambda: int("010", 0), lambda: int(None)),
         *(lambda: int(zero, 2), lambda: float(text), lambda: float("1e"), lambda: float([zero]), lambda: bin(0.5)),
         *(lambda: format(zero, "s"), lambda: format(text, "d"), lambda: format([zero], "d"), lambda: "%d" % text),

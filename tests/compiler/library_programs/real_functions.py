@@ -1,5 +1,7 @@
 import math
 import random
+import statistics
+from fractions import Fraction
 from math import *
 
 EDGES = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 5e-324, 1e-310, 1e-20, 709.9, -745.0, -720.5, 1024.0, math.pi, math.pi / 2]
@@ -34,7 +36,16 @@ def shown(compute):
         return f"{type(error).__name__}: {error}"
 
 
+def exact_ones():
+    x = Fraction(3, 4)
+    print(x + 1, 1 - x, x * x, 2 / x, x // 2, x % Fraction(1, 2), x**-2, x + 0.5, abs(-x), int(-x), ceil(x), repr(x))
+    print(x < 1, 0.5 < x, x == 0.75, hash(-x), {x: 1}[0.75], Fraction("-1.25"), Fraction(0.5), Fraction(6, -4))
+    print(digest(lambda: statistics.mean([sample() for _ in range(5)]), 300), statistics.mean([1, 3]))
+    print(statistics.median([4, 1, 2, 9]), statistics.mode("abb"), statistics.fmean([1, 2]))
+
+
 def main():
+    exact_ones()
     for function in OF_ONE:
         print(digest(lambda: function(sample()), ROUNDS), [shown(lambda: function(x)) for x in EDGES])
     for other in OF_TWO:

@@ -63,6 +63,8 @@ def displays():
         {8, 0}, {8, 0, 16}, {24, 16, 8, 0, 32, 3}, {"north", "x y"}, {"a", "b", "c", "d", "e"}, {(1, 2), (2, 1), (0, 0)}
     )
     print([n for n in {16, 8}], [n for n in {40, 32, 24, 16, 8}], set(), frozenset(), frozenset("ant"))
+    groups = [{1, 2, 9}, {9, 2}, {17, 9}]
+    print(set.intersection(*groups), set.union(*groups), set().union(*groups), {"north", "south", "east"} > {"east"})
     few, many = {8, 16}, set(range(0, 200, 8))
     print({1, *few, 24}, {*many}, {*[32, 0, 8]}, set({64: 1, 0: 2, 32: 3, 8: 4, 16: 5}), {n * 8 for n in range(9)})
     print(set(Colour), set(Level), set(Side), {Edge("a", n) for n in range(5)}, {Named(name) for name in "ants"})

@@ -43,6 +43,8 @@ def braces():
 def methods():
     for text in ("", "Two Words", "not Title", "_name1", "1st", "a\tbc\td\n\te"):
         print(text.istitle(), text.isidentifier(), text.isprintable(), text.casefold(), repr(text.expandtabs(4)))
+    for text in ("ñandú Été", "привет МИР", "αβ→Ω", "かな€"):
+        print(text.upper(), text.swapcase(), text.title(), text.isalpha(), text.islower(), repr(text))
     print("banana!".translate(str.maketrans("an", "AN", "!")), "abc".translate(str.maketrans({"a": "xy", "b": None})))
     print("abc".translate({97: 66}), string.capwords(" two  words"), repr(string.printable), string.hexdigits)
     print(

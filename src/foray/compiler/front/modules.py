@@ -24,8 +24,11 @@ MAX_SOURCE_BYTES = 1 << 20
 
 # The library's modules that stand in for those that CPython imports.
 STAND_INS = {
-    **{name: name for name in ("array", "bisect", "collections", "contextlib", "copy", "functools", "itertools")},
-    **{name: name for name in ("operator", "queue", "random", "string", "struct", "sys", "time")},
+    **{name: name for name in ("array", "bisect", "collections", "contextlib", "copy", "fractions", "functools")},
+    **{
+        name: name
+        for name in ("itertools", "operator", "queue", "random", "statistics", "string", "struct", "sys", "time")
+    },
     "heapq": "heaps",
     "math": "maths",
     "foray.typed": "typed",
@@ -235,7 +238,9 @@ class Module(Home):
         if isinstance(listed, Global) and isinstance(listed.value, ast.List):
             return sorted(str(node.value) for node in listed.value.elts if isinstance(node, ast.Constant))
         return sorted(
-            name for name, entity in self.definitions.items() if name[0] != "_" and not isinstance(entity, Import)
+            name
+            for name, entity in self.definitions.items()
+            if name[0] != "_" and not isinstance(entity, Import) and not name.isupper()
         )
 
     def lookup(self, name: str) -> object:

@@ -66,6 +66,9 @@ class Bytes(Searched, Buffer):
     def __add__(self, other: Any) -> Self:
         return self._joined(other)
 
+    def __mod__(self, values: Any) -> NoReturn:
+        refuse("`%` does not compile for bytes; format a str, and encode() it")
+
     def _alike(self, part: Any) -> Any:
         if not isinstance(part, Buffer):
             raise TypeError(f"~bytes are needed, not {type_name(part)}")

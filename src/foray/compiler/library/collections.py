@@ -102,19 +102,19 @@ class OrderedDict(Dict[K, V]):
         _, key, value = self.entries[index]
         return key, value
 
-    def move_to_end(self, key: Any, last: Any = True) -> None:
+    def move_to_end(self, key: Any, last: Any = OMITTED) -> None:
         index = self._locate(key, code_of(key))
         if index == MISSING:
             raise KeyError(key)
-        if last and index == self.used - 1:
-            return
-        self._remove_at(index)
-        _, held, value = self.entries[index]
-        following = [] if last else list(self.items())
-        if not last:
+        code, held, value = self.entries[index]
+        if given(last) and not last:
+            self._remove_at(index)
+            pairs = [(held, value), *self.items()]
             self._empty()
-        self[held] = value
-        self._set_all(following)
+            self._set_all(pairs)
+        elif index < self.used - 1:
+            self._remove_at(index)
+            self._add_new(code, held, value)
 
     def __eq__(self, other: Any) -> bool:
         return super().__eq__(other) and (not isinstance(other, OrderedDict) or list(self) == list(other))

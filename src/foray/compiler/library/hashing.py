@@ -49,6 +49,11 @@ def hash_of(value: Any) -> int:
     return address(value)
 
 
+def expect_key(key: Any, role: str) -> None:
+    if isinstance(key, list | dict | set) and not has_method(key, "__hash__"):
+        raise TypeError(f"cannot use '{type_name(key)}' as a {role} (unhashable type: '{type_name(key)}')")
+
+
 def unhashable(value: Any) -> NoReturn:
     raise TypeError(f"~unhashable type: '{type_name(value)}'; a key must be a value that cannot change")
 

@@ -1,4 +1,4 @@
-"""The methods of str that depend on what kind of character each is. There are no Unicode tables to ask."""
+"""The methods of str that depend on what kind of character each is. They know the commonest scripts."""
 
 from typing import Any
 
@@ -8,23 +8,36 @@ from foray.compiler.library.strings import new_str
 
 WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
 LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-# Blocks with nothing but printable characters: Latin, Greek, Cyrillic, punctuation, symbols, Chinese and emoji.
-PRINTABLE = (
-    (0xA1, 0xAC),
-    (0xAE, 0x377),
-    (0x391, 0x3A1),
-    (0x3A3, 0x52F),
-    (0x2010, 0x2027),
-    (0x2190, 0x2426),
-    (0x2460, 0x2B73),
-    (0x4E00, 0x9FFF),
-    (0x1F300, 0x1F6D7),
-)
+# Ranges of code points. Each capital's small letter lies 0x20 further on: Latin, Greek and Russian.
+CAPITALS = ((0xC0, 0xD6), (0xD8, 0xDE), (0x391, 0x3A1), (0x3A4, 0x3A9), (0x410, 0x42F))
+CASELESS_LETTERS = ((0x3041, 0x3096), (0x30A1, 0x30FA), (0xAC00, 0xD7A3))
+SIGNS = ((0xA1, 0xA9), (0xAE, 0xB1), (0x2010, 0x2027), (0x20A0, 0x20C0), (0x2190, 0x2426), (0x2500, 0x2775))
+OTHER_PRINTABLE = ((0xAA, 0xAC), (0xAE, 0x377), (0x3A3, 0x52F), (0x2460, 0x2B73), (0x4E00, 0x9FFF), (0x1F300, 0x1F6D7))
+
+
+def _is_among(code: int, ranges: Any) -> bool:
+    return any(low <= code <= high for low, high in ranges)
+
+
+@seldom_called
+def _like(code: int) -> int:
+    """An ASCII character of the same kind, or -1 for a letter that has no case."""
+    if _is_among(code, CAPITALS) or _is_among(code - 0x20, CAPITALS):
+        return 0x41 if _is_among(code, CAPITALS) else 0x61
+    return -1 if _is_among(code, CASELESS_LETTERS) else 0x21 if _is_among(code, SIGNS) else ascii_code(code)
+
+
+def _kind(code: int) -> int:
+    return code if code < 0x80 else _like(code)
+
+
+def _is_printable(code: int) -> bool:
+    return _is_among(code, SIGNS + OTHER_PRINTABLE + CAPITALS + CASELESS_LETTERS)
 
 
 def ascii_code(code: int) -> int:
     if code >= 0x80:
-        raise NotImplementedError("in compiled code this works only on ASCII text")
+        raise NotImplementedError("compiled code does not know what kind of character this is")
     return code
 
 
@@ -35,19 +48,23 @@ def _is_space(code: int) -> bool:
 
 
 def _is_upper(code: int) -> bool:
-    return 0x41 <= ascii_code(code) <= 0x5A
+    return 0x41 <= _kind(code) <= 0x5A
 
 
 def _is_lower(code: int) -> bool:
-    return 0x61 <= ascii_code(code) <= 0x7A
+    return 0x61 <= _kind(code) <= 0x7A
 
 
 def _is_digit(code: int) -> bool:
-    return 0x30 <= ascii_code(code) <= 0x39
+    return 0x30 <= _kind(code) <= 0x39
+
+
+def _is_cased(code: int) -> bool:
+    return _is_upper(code) or _is_lower(code)
 
 
 def _is_letter(code: int) -> bool:
-    return _is_upper(code) or _is_lower(code)
+    return _is_cased(code) or _kind(code) < 0
 
 
 def _has_only(text: Any, test: Any) -> bool:
@@ -62,7 +79,8 @@ def _has_any(text: Any, test: Any) -> bool:
 def _with_case_swapped(text: Any, where: Any) -> str:
     result = new_str(text.used)
     for index in range(text.used):
-        result.items[index] = text.items[index] ^ (0x20 if where(text.items[index]) else 0)
+        code = text.items[index]
+        result.items[index] = code if not where(code) else code + 0x20 if _is_upper(code) else code - 0x20
     return result
 
 
@@ -89,7 +107,7 @@ def quoted(text: Any, prefix: str) -> str:
             letter = "\\" + letter
         elif code in (9, 10, 13):
             letter = "\\t" if code == 9 else "\\n" if code == 10 else "\\r"
-        elif not 0x20 <= code < 0x7F and (prefix or not any(low <= code <= high for low, high in PRINTABLE)):
+        elif not 0x20 <= code < 0x7F and (prefix or not _is_printable(code)):
             if code > 0xFF:
                 raise NotImplementedError("compiled code cannot tell how to show a character of this text")
             letter = "\\x" + DIGITS[code >> 4] + DIGITS[code & 15]
@@ -152,14 +170,14 @@ class Lettered:
         return _with_case_swapped(self, _is_upper)
 
     def swapcase(self: Any) -> str:
-        return _with_case_swapped(self, _is_letter)
+        return _with_case_swapped(self, _is_cased)
 
     def capitalize(self: Any) -> str:
         return self[:1].upper() + self[1:].lower()
 
     def title(self: Any) -> str:
         return "".join(
-            letter.lower() if index and self[index - 1].isalpha() else letter.upper()
+            letter.lower() if index and _is_cased(self.items[index - 1]) else letter.upper()
             for index, letter in enumerate(self)
         )
 

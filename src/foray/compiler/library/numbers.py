@@ -22,6 +22,8 @@ from foray.compiler.library.intrinsics import (
 from foray.compiler.library.numerals import parse_int
 from foray.compiler.library.powers import any_power
 
+RAISES_AS_OPERATORS_DO = True
+
 MAX_EXACT = 2**53
 INT_MIN = -(2**63)
 
@@ -109,6 +111,8 @@ def abs_of(number: Any, /) -> Any:
 def divmod(left: Any, right: Any, /) -> Any:
     if has_method(left, "__divmod__"):
         return left.__divmod__(right)
+    if not (isinstance(left, int | float) and isinstance(right, int | float)):
+        halt(NotImplementedError, "divmod() compiles for numbers, and for a class that has `__divmod__`")
     return left // right, left % right
 
 

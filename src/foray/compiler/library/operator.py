@@ -100,6 +100,11 @@ def not_(a: Any, /) -> Any:
     return not a
 
 
+def iadd(a: Any, b: Any, /) -> Any:
+    a += b
+    return a
+
+
 def pow(a: Any, b: Any, /) -> Any:
     return numbers.pow(a, b)
 

@@ -1,6 +1,5 @@
 """The methods of str and bytes that look for one inside another, or put several together."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from foray.compiler.library.intrinsics import move_items, seldom_called, type_name, unchecked
@@ -40,6 +39,8 @@ def _found(at: int, text: Any) -> int:
 
 
 def _separator(text: Any, separator: Any) -> Any:
+    if isinstance(text, str) and not isinstance(separator, str):
+        raise TypeError(f"~a separator must be a str, not {type_name(separator)}")
     if len(separator) == 0:
         raise ValueError("empty separator")
     return text._alike(separator)
@@ -125,8 +126,15 @@ class Searched:
     def replace(self: Any, old: Any, new: Any, /, count: int = -1) -> Any:
         return (self[:0] + new).join(self._pieces(self._alike(old), count))
 
-    def join(self: Any, iterable: Iterable[Any], /) -> Any:
-        parts: Any = [self._alike(part) for part in iterable]
+    def _joinable(self: Any, part: Any, index: int) -> Any:
+        if isinstance(self, str) and not isinstance(part, str):
+            raise TypeError(f"sequence item {index}: expected str instance, {type_name(part)} found")
+        return self._alike(part)
+
+    def join(self: Any, iterable: Any, /) -> Any:
+        if iterable is None or isinstance(iterable, int | float):
+            raise TypeError("can only join an iterable")
+        parts: Any = [self._joinable(part, index) for index, part in enumerate(iterable)]
         result = self._sized(sum(part.used for part in parts) + self.used * max(parts.used - 1, 0))
         at = 0
         for index, part in enumerate(parts):

@@ -1,6 +1,6 @@
 """The hash table under sets. It probes, grows and is copied as CPython's does, so its items lie in the same order.
 
-CPython's hashes are used only for the types of set whose order the program can see. The others get quicker ones.
+That holds for the types of set whose order the program can see. The others get quicker hashes and simpler steps.
 """
 
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
 from foray.compiler.library.exact_hashing import exact_hash, expect_no_address_used, note_address_used
-from foray.compiler.library.hashing import SPREAD, hash_of
+from foray.compiler.library.hashing import SPREAD, expect_key, hash_of
 from foray.compiler.library.intrinsics import (
     OMITTED,
     Array,
@@ -46,13 +46,19 @@ SEEN = "the order of such a set is seen"
 
 
 @unchecked
+def _most(slots: int) -> int:
+    """How many of them may be live or dummies."""
+    return (3 * slots - 4) // 5
+
+
+@unchecked
 class SetTable(Generic[T]):
     entries: Array[tuple[int, T]]
     used: int
     """The number of slots. It is 0 for a table of MIN_SLOTS that has not been needed yet."""
     size: int
-    filled: int
-    """The slots that are live or dummies."""
+    room: int
+    """How many more empty slots may be taken, before the one that makes the table grow."""
     is_in_doubt: bool
     """Whether CPython's order may be another."""
 
@@ -66,22 +72,26 @@ class SetTable(Generic[T]):
         return self.size != 0 and self.entries[self._probe(item, code)][0] != EMPTY
 
     def _code(self, item: Any) -> int:
+        if isinstance(item, list | dict | set):
+            expect_key(item, "set element")
         if is_noted(self, SEEN):
             return exact_hash(item) & LIVE - 1 | LIVE
         return unsigned_shift_right(hash_of(item) * SPREAD, 32) | LIVE
 
     def _probe(self, item: Any, code: int, dummies: Any = None) -> int:
         """The slot of the item, or the empty one that ends its search. With `dummies`, the last dummy on the way."""
-        mask, dummy = self.used - 1, -1
+        entries, mask, dummy = self.entries, self.used - 1, -1
         slot = first = code & mask
         perturbation = code - LIVE
-        while (found := self.entries[slot][0]) != EMPTY:
-            if given(item) and found == code and is_same_item(self.entries[slot][1], item):
+        while (found := entries[slot][0]) != EMPTY:
+            if given(item) and found == code and is_same_item(entries[slot][1], item):
                 return slot
             if dummies is not None and found == DUMMY:
                 dummy = slot
             slot += 1
-            if slot > first + RUN or first + RUN > mask:
+            if not is_noted(self, SEEN):
+                slot &= mask
+            elif slot > first + RUN or first + RUN > mask:
                 perturbation >>= 5
                 slot = first = (5 * first + 1 + perturbation) & mask
         return slot if dummy < 0 else dummy
@@ -95,11 +105,14 @@ class SetTable(Generic[T]):
         if found < LIVE:
             self.entries[slot] = (code, item)
             self.size += 1
-            self.filled += 1 - found
-            if found == EMPTY and 5 * self.filled >= 3 * (self.used - 1):
-                self._regrow()
+            if not is_noted(self, SEEN) or found == EMPTY:
+                self.room -= 1
+                if self.room < 0:
+                    self._regrow()
 
     def _discard(self, item: Any) -> bool:
+        if isinstance(item, set):
+            return self._discard(frozenset(item))
         code = self._code(item)
         if self.size == 0 or self.entries[slot := self._probe(item, code)][0] == EMPTY:
             return False
@@ -117,11 +130,14 @@ class SetTable(Generic[T]):
     def _resize(self, above: int) -> None:
         old, count = self.entries, self.used
         slots = max(MIN_SLOTS, 1 << 64 - leading_zeros(above))
-        self.entries, self.used, self.filled = new_array(old, slots), slots, self.size
+        self.entries, self.used, self.room = new_array(old, slots), slots, _most(slots) - self.size
         zero_items(self.entries, slots)
         for index in range(count):
             if old[index][0] >= LIVE:
                 self.entries[self._probe(OMITTED, old[index][0])] = old[index]
+
+    def _dummies(self) -> int:
+        return _most(self.used) - self.room - self.size if self.used else 0
 
     def _add_all(self, items: Iterable[T]) -> None:
         if isinstance(items, SetTable):
@@ -133,34 +149,33 @@ class SetTable(Generic[T]):
             self._add(item)
 
     def _make_room(self, count: int) -> None:
-        if 5 * (self.filled + count) >= 3 * (max(self.used, MIN_SLOTS) - 1):
+        if count > (self.room if self.used else _most(MIN_SLOTS)):
             self._resize(2 * (self.size + count))
 
     def _merge(self, other: Any) -> None:
         if other.size == 0 or same_object(self, other):
             return
-        self._make_room(other.size)
-        items = self._taken_from(other)
-        is_like = self.filled == 0 and max(self.used, MIN_SLOTS) == other.used and other.filled == other.size
+        items, is_like = self._taken_from(other), self.size == 0 and same_type(self.entries, other.entries)
+        if is_noted(self, SEEN):
+            self._make_room(other.size)
+            is_clean = self.size == self._dummies() == other._dummies() == 0
+            is_like = is_clean and max(self.used, MIN_SLOTS) == other.used
         if not is_like:
             for item in items:
                 self._add(item)
             return
         self.entries, self.used = new_array(self.entries, other.used), other.used
-        self.size = self.filled = other.size
-        if same_type(self, other):
+        self.size, self.room = other.size, other.room
+        if same_type(self.entries, other.entries):
             move_items(self.entries, 0, other.entries, 0, other.used)
         elif is_noted(self, SEEN):
             zero_items(self.entries, self.used)
             for slot in range(other.used):
                 if other.entries[slot][0] != EMPTY:
                     self.entries[slot] = other.entries[slot]
-        else:
-            self._empty()
-            self._add_all(items)
 
     def _empty(self) -> None:
-        self.used = self.size = self.filled = 0
+        self.used = self.size = 0
 
     def _taken_from(self, other: Any) -> Any:
         """The items of something whose order may show through this set's."""

@@ -19,7 +19,7 @@ from foray.compiler.library.intrinsics import (
     unchecked,
 )
 from foray.compiler.library.printing import listed
-from foray.compiler.library.set_tables import LIVE, MIN_SLOTS, SEEN, SetTable
+from foray.compiler.library.set_tables import LIVE, SEEN, SetTable
 from foray.compiler.library.tables import code_of
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ class FrozenSet(SetTable[T], Hashable):
             self._empty()
         for item in items._unseen() if isinstance(items, FrozenSet) else items:
             self._discard(item)
-        if self.filled - self.size > (max(self.used, MIN_SLOTS) - 1) // 4:
+        if is_noted(self, SEEN) and 4 * self._dummies() > self.used - 1 > 0:
             self._regrow()
 
     def _toggle_all(self, items: Iterable[T]) -> None:
@@ -177,7 +177,7 @@ class Set(FrozenSet[T]):
 
     def intersection_update(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> None:
         kept = self.intersection(other, *more)
-        self.entries, self.used, self.size, self.filled = kept.entries, kept.used, kept.size, kept.filled
+        self.entries, self.used, self.size, self.room = kept.entries, kept.used, kept.size, kept.room
         self.is_in_doubt = kept.is_in_doubt
 
     def difference_update(self, other: Iterable[Any] = OMITTED, /, *more: Any) -> None:

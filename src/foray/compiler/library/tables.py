@@ -3,7 +3,7 @@
 from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
-from foray.compiler.library.hashing import SPREAD, hash_of
+from foray.compiler.library.hashing import SPREAD, expect_key, hash_of
 from foray.compiler.library.intrinsics import (
     Array,
     CodePoint,
@@ -31,6 +31,8 @@ CHANGE = 1 << 16
 @unchecked
 def code_of(key: Any) -> int:
     """A hash whose high bits pick a slot. It is never REMOVED."""
+    if isinstance(key, list | dict | set):
+        expect_key(key, "dict key")
     return hash_of(key) * SPREAD | 1
 
 

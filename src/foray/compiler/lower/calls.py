@@ -8,13 +8,22 @@ from dataclasses import replace
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, constructor_among
 from foray.compiler.front.entities import Function, Special, static_entity
-from foray.compiler.lower import applying, attributes, built_ins, closures, construction, displays, reflection
+from foray.compiler.lower import (
+    applying,
+    attributes,
+    built_ins,
+    closures,
+    construction,
+    displays,
+    operators,
+    reflection,
+)
 from foray.compiler.lower.arguments import Matching
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.tuples import kept, tuple_items
-from foray.compiler.lower.values import Arguments, Unreachable, Value, inside, none, nothing
+from foray.compiler.lower.values import Arguments, Unreachable, Value, constant, inside, negation, none, nothing
 from foray.compiler.types import (
     NEVER,
     OMITTED,
@@ -148,6 +157,11 @@ def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Va
         return _call_function(
             body, function, given.after(target), cls if cls and function.owner in cls.lineage else None
         )
+    if function.module.is_own and given.spread and not given.positional:
+        # As in `set.union(*sets)`.
+        body.fail("TypeError", "~the method needs an argument", when=negation(operators.truth(body, given.spread)))
+        rest = body.method(given.spread, "_get_slice", constant(1), none(), none())
+        given = replace(given, positional=[body.method(given.spread, "__getitem__", constant(0))], spread=rest)
     if function.module.is_own and given.positional and not (cls and cls.is_exception):
         return call_method(body, given.positional[0], name, replace(given, positional=given.positional[1:]))
     return _call_function(body, function, given)

@@ -155,7 +155,9 @@ def _order(body: Body, kind: type, left: Value, right: Value) -> Value:
 def _can_answer(receiver: Value, name: str, other: Value) -> bool:
     """The library orders a value only against its own kind."""
     kinds = (receiver.type, other.type)
-    if not _is_the_librarys(receiver.type, name) or all(isinstance(kind, Tuple) for kind in kinds):
+    if not _is_the_librarys(receiver.type, name) or is_library(receiver.type, "Fraction"):
+        return True
+    if all(isinstance(kind, Tuple) for kind in kinds):
         return True
     cls = class_of(receiver.type)
     is_set_like = all(find_method(kind, "isdisjoint") for kind in kinds)

@@ -117,7 +117,12 @@ def _raise_if_surely_wrong(body: Body, source: Type, target: Type) -> None:
     )
     is_wrong = {INT: source in (text, FLOAT), FLOAT: source is text, text: source in (INT, FLOAT, BOOL)}
     if target in is_wrong and (is_built_in or is_wrong[target]):
-        raise body.mistake("TypeError", f"~{target} is needed, not {python_name(source)}")
+        name = python_name(source)
+        if target is INT:
+            body.fail("TypeError", f"'{name}' object cannot be interpreted as an integer")
+        else:
+            body.fail("TypeError", f"must be real number, not {name}" if target is FLOAT else "~a str is needed")
+        raise Unreachable
 
 
 def _option_for(body: Body, source: Type, target: Type) -> Type:
