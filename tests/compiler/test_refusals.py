@@ -104,6 +104,20 @@ def test_every_error_is_listed_once_in_order_with_a_caret():
     assert lines[4:6] == ["    é = 'é' + missing", "              ^^^^^^^"]
 
 
+def test_one_refusal_hides_no_other():
+    text = """
+import numpy
+class Brain:
+    def __init__(self, weights): self.weights = weights
+    def think(self): return eval("1")
+def main():
+    brain = Brain(numpy.zeros(3))
+    for move in brain.think():
+        print(move, 1j)
+"""
+    assert sorted({refusal.location.line_number for refusal in refusals_of(text)}) == [2, 5, 7, 9]
+
+
 def test_a_quoted_line_cannot_steer_the_terminal():
     with pytest.raises(BuildError) as caught:
         to_c("def main() -> None:\n    print('\x1b[2J', missing)\n")

@@ -13,7 +13,7 @@ from foray.compiler.front.entities import Global, Namespace, Special, static_ent
 UNKNOWN: Any = object()
 """What `fold` gives for an expression that is not a constant."""
 
-MAX_FOLDED_BITS = 128
+MAX_FOLDED_BITS = 1023
 MAX_TUPLE_ITEMS = 4096
 """A tuple of fixed length is passed on the stack. A longer one is built on the heap."""
 MAX_TUPLE_SIZE = 1 << 18
@@ -53,7 +53,9 @@ def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> A
         case ast.BinOp() if type(node.op) in BINARY:
             right = fold(node.right, names, within)
             left = fold(node.left, names, within) if type(right) in (int, float) else UNKNOWN
-            if left is UNKNOWN or (isinstance(node.op, ast.Pow | ast.LShift) and type(left) is int and right > 64):
+            if left is UNKNOWN or (
+                isinstance(node.op, ast.Pow | ast.LShift) and type(left) is int and right > MAX_FOLDED_BITS
+            ):
                 return UNKNOWN
             result = _calculate(BINARY[type(node.op)], left, right)
             # This machine's C library may round a power otherwise than the sandbox's.

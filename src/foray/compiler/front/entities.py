@@ -42,6 +42,9 @@ class Home(ABC):
         """Whether it has an `anything.name = ...`."""
 
     @abstractmethod
+    def deletes_attribute(self, name: str) -> bool: ...
+
+    @abstractmethod
     def definitions_in(self, function: Function) -> dict[str, object]:
         """What the imports and classes inside a function bind."""
 
@@ -55,7 +58,7 @@ class Special:
 
 @dataclass(frozen=True)
 class Absent:
-    """A part of Python's standard library that does not compile. It may be imported, but not used."""
+    """A module, or a part of one, that does not compile. One of the standard library may be imported, but not used."""
 
     name: str
 

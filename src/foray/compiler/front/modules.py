@@ -37,7 +37,7 @@ STAND_INS = {
     "foray.typed.json": "json",
 }
 # Every name of these is a Special, which is refused where it is used if the compiler does not know it.
-SPECIAL_MODULES = ("__future__", "abc", "collections.abc", "dataclasses", "enum", "typing")
+SPECIAL_MODULES = ("__future__", "abc", "collections.abc", "dataclasses", "enum", "numbers", "typing")
 BUILT_IN_SPECIALS = (
     *("bool", "float", "int", "object", "type", "super", "NotImplemented"),
     *("classmethod", "property", "staticmethod"),
@@ -188,6 +188,14 @@ class Module(Home):
             ""
         }
 
+    @cached_property
+    def _deleted_attributes(self) -> set[str]:
+        nodes = ast.walk(self.tree) if "del " in self.source.text else ()
+        return {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Del)}
+
+    def deletes_attribute(self, name: str) -> bool:
+        return name in self._deleted_attributes
+
     def assigns_attribute(self, name: str) -> bool:
         return name in self.assigned_attributes
 
@@ -223,7 +231,7 @@ class Module(Home):
     def followed(self, link: Import, seen: tuple[Import, ...] = ()) -> object:
         module = self.loader.find(link.module)
         found = module.member(link.name, (*seen, link)) if module and link.name else module
-        if found is None and is_standard(link.module) and (module is None or module.is_library):
+        if found is None and (module is None or module.is_library):
             return Absent(f"{link.module}.{link.name}" if module else link.module)
         return found
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 # Several questions are asked of each statement, one after another.
 REMEMBERED_STATEMENTS = 1024
+RANKINGS = ("sorted", "sort", "min", "max", "nsmallest", "nlargest")
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 InnerFunction = ast.FunctionDef | ast.Lambda
@@ -137,10 +138,12 @@ def _read_by(root: ast.AST) -> set[str]:
 
 
 def contained_functions(node: InnerFunction) -> set[ast.AST]:
-    """The inner functions that cannot outlive a call of this one: they are only called, or given as `key=`."""
+    """The inner functions that cannot outlive a call of this one: they are only called, or are a `key=`."""
     everything = list(ast.walk(node))
     contained: set[ast.AST] = {child.func for child in everything if isinstance(child, ast.Call)}
-    contained |= {child.value for child in everything if isinstance(child, ast.keyword) and child.arg == "key"}
+    calls = (child for child in everything if isinstance(child, ast.Call))
+    rankings = (call for call in calls if getattr(call.func, "id", getattr(call.func, "attr", "")) in RANKINGS)
+    contained |= {word.value for call in rankings for word in call.keywords if word.arg == "key"}
     loose = {child.id for child in everything if isinstance(child, ast.Name) and child not in contained}
     private = local_names(node) - loose
     named = (child for child in everything if isinstance(child, ast.FunctionDef) and not child.decorator_list)

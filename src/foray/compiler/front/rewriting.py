@@ -33,23 +33,33 @@ class _NamedTuples(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
         match node:
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(args=[ast.Constant(), listed]) as call):
-                maker = ast.unparse(call.func).rpartition(".")[2]
-                names = _field_names(listed) if maker in ("namedtuple", "NamedTuple") else None
-                given = {word.arg: getattr(word.value, "elts", None) for word in call.keywords}
-                defaults = given.pop("defaults", [])
-                if names is None or given or defaults is None:
-                    return node
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call) if fields := _fields(call, node):
                 made = ast.parse(f"class {name}: pass").body[0]
                 assert isinstance(made, ast.ClassDef)
-                made.bases = [call.func]
+                made.bases, made.body = [call.func], fields
                 made.decorator_list = [ast.Call(ast.Name(NAMED, ast.Load()), call.args[:1], [])]
-                for field, default in zip(names, [None] * (len(names) - len(defaults)) + defaults, strict=False):
-                    made.body.append(ast.AnnAssign(ast.Name(field, ast.Store()), ast.Constant("object"), default, 1))
-                for part in ast.walk(made):
-                    ast.copy_location(part, node)
-                return made
+                return ast.fix_missing_locations(ast.copy_location(made, node))
         return node
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        match node.bases:
+            case [ast.Call() as call] if not any(isinstance(part, ast.AnnAssign) for part in node.body):
+                if fields := _fields(call, node):
+                    node.bases, node.body = [call.func], node.body + fields
+        return self.generic_visit(node)
+
+
+def _fields(call: ast.Call, place: ast.stmt) -> list[ast.stmt]:
+    """The declarations of the fields that a call of `namedtuple` gives its class, if they are written out."""
+    is_maker = ast.unparse(call.func).rpartition(".")[2] in ("namedtuple", "NamedTuple")
+    given = {word.arg: getattr(word.value, "elts", None) for word in call.keywords}
+    defaults = given.pop("defaults", [])
+    if not is_maker or len(call.args) != 2 or not isinstance(call.args[0], ast.Constant) or given or defaults is None:
+        return []
+    names = _field_names(call.args[1]) or []
+    pairs = zip(names, [None] * (len(names) - len(defaults)) + defaults, strict=False)
+    fields = [ast.AnnAssign(ast.Name(name, ast.Store()), ast.Constant("object"), default, 1) for name, default in pairs]
+    return [ast.fix_missing_locations(ast.copy_location(field, place)) for field in fields]
 
 
 def _field_names(node: ast.expr) -> list[str] | None:

@@ -142,6 +142,17 @@ def by_steps(container: Any, cursor: Any) -> Any:
         yield item
 
 
+def until(function: Any, sentinel: Any) -> Any:
+    while True:
+        try:
+            item = function()
+        except StopIteration:
+            return
+        if item == sentinel:
+            return
+        yield item
+
+
 def each_of(items: Any) -> Any:
     yield from items
 

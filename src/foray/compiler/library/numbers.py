@@ -126,8 +126,8 @@ def pow(base: Any, exp: Any, mod: Any = None) -> Any:
     result, size, left = 1, abs(mod), abs(exp)
     factor = base % size if exp >= 0 else _inverse(base % size, size)
     while left:
-        result = _product(result, factor, size) if left & 1 else result
-        factor, left = _product(factor, factor, size), left >> 1
+        result = modular_product(result, factor, size) if left & 1 else result
+        factor, left = modular_product(factor, factor, size), left >> 1
     return result % mod
 
 
@@ -141,7 +141,7 @@ def _inverse(number: int, modulus: int) -> int:
 
 
 @unchecked
-def _product(one: int, other: int, modulus: int) -> int:
+def modular_product(one: int, other: int, modulus: int) -> int:
     """By doubling and adding, where the whole product would not fit."""
     if (one | other) < 2**31:
         return one * other % modulus

@@ -1,12 +1,13 @@
 """`owner.name`: an object's own fields, and then what its class has."""
 
 import builtins
+import collections
 import difflib
 import re
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.entities import Function
-from foray.compiler.front.modules import Module
+from foray.compiler.front.modules import Module, built_in_class
 from foray.compiler.lower import class_attributes, fields
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.class_attributes import first_set, subject_of
@@ -133,7 +134,11 @@ def has_in_cpython(kind: Type, name: str) -> bool | None:
         is_plain = not (cls.is_enum or cls.is_named_tuple or any(other.module.is_library for other in cls.lineage))
         is_supplied = name == "mro" or (name.endswith("__") and (isinstance(kind, Static) or name in dir(_Plain)))
         return False if is_plain and not is_supplied and not find_method(kind, "__getattr__") else None
-    model = type(None) if kind is NONE else getattr(builtins, python_name(kind), None)
+    model = (
+        type(None)
+        if kind is NONE
+        else getattr(builtins, python_name(kind), None) or getattr(collections, python_name(kind), None)
+    )
     return hasattr(model, name) if isinstance(model, type) and not isinstance(kind, Static) else None
 
 
@@ -155,9 +160,12 @@ def _missing(body: Body, kind: Type, name: str, is_error: bool) -> Exception:
 
 def _is_a_name(body: Body, name: str) -> bool:
     """Whether some other type has the attribute. If none does it is a slip, which is best told when building."""
-    defined = re.compile(rf"\bdef {name}\b|\b{name}\s*(:|=[^=])|AttributeError")
+    defined = re.compile(rf"\bdef {name}\b|\b{name}\s*(:|=[^=])")
     is_built_in = any(hasattr(model, name) for model in BUILT_IN_TYPES)
-    return is_built_in or any(defined.search(module.source.text) for module in body.program.users_modules)
+    is_expected = body.program.may_catch(built_in_class("AttributeError"), body.draft)
+    return (
+        is_built_in or is_expected or any(defined.search(module.source.text) for module in body.program.users_modules)
+    )
 
 
 def store(body: Body, owner: Value, name: str, value: Value) -> None:
@@ -173,7 +181,7 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
         if not find_method(kind, f"{name}="):
             raise body.mistake("AttributeError", f"property '{name}' of '{python_name(kind)}' object has no setter")
         body.method(owner, f"{name}=", value)
-    elif cls and cls.is_frozen and cls.module.is_own:
+    elif cls and cls.is_frozen and (cls.module.is_own or not (name in cls.fields or cls.options["frozen"])):
         raise Refusal(f"{kind} is frozen; make a new one with the changed `{name}`")
     elif cls and cls.is_frozen:
         is_exact = cls.options["frozen"]

@@ -37,7 +37,7 @@ from foray.compiler.types import (
     class_of,
     python_name,
 )
-from foray.compiler.types.methods import find_method, lineage_of
+from foray.compiler.types.methods import find_method, has_steps, lineage_of
 
 
 def _all_positional(body: Body, given: Arguments) -> Value:
@@ -68,8 +68,10 @@ def enumerate_(body: Body, items: Value, start: Value) -> Value:
     return iteration.lazy(body, iteration.numbered(body, iteration.iterate(body, items), start))
 
 
-def iter_(body: Body, items: Value) -> Value:
+def iter_(body: Body, items: Value, sentinel: Value) -> Value:
     kind = items.type
+    if sentinel.type is not OMITTED:
+        return body.library("generators.until", items, sentinel)
     if items.stream or isinstance(kind, Generator):
         return items
     if find_method(kind, "__iter__"):
@@ -79,7 +81,7 @@ def iter_(body: Body, items: Value) -> Value:
         return iterator
     if not iteration.is_kept(body):
         return iteration.lazy(body, iteration.iterate(body, items))
-    if iteration.has_steps(kind):
+    if has_steps(kind):
         return body.library("generators.by_steps", items, iteration.first_cursor(body, items))
     iteration.iterate(body, items)
     return body.library("generators.each_of", items)

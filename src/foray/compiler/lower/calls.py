@@ -115,7 +115,8 @@ def _call(body: Body, callee: Value, given: Arguments) -> Value:
         return applying.apply(body, kind.function, given, closure=callee)
     if isinstance(kind, Static) and isinstance(kind.entity, Function):
         return _call_function(body, kind.entity, given)
-    if given.has_no_value:
+    cls = class_of(subject_of(kind))
+    if given.has_no_value and (cls is None or cls.module.is_own or cls.is_enum):
         return nothing()
     if isinstance(kind, Signature):
         return closures.call_indirectly(body, callee, given)

@@ -29,7 +29,7 @@ from foray.compiler.types import (
     class_of,
     python_name,
 )
-from foray.compiler.types.methods import find_method, lineage_of
+from foray.compiler.types.methods import find_method, has_steps, lineage_of
 
 PUBLIC = ("_replace", "_asdict", "_fields", "_make")
 
@@ -128,6 +128,8 @@ def find(body: Body, owner: Value, name: str) -> Value | None:
     if method := visible_method(body, kind, name):
         if "property" in method.decorators and not isinstance(kind, Static):
             return body.method(owner, name)
+        if name == "_fields" and method.module.is_library:
+            return body.library("intrinsics.field_labels", owner, constant("init"))
         return wrapped_as(Method(kind, name), owner)
     if (entity := declared(subject_of(kind), name)) is None:
         return _supplied(body, owner, name)
@@ -181,9 +183,18 @@ def _supplied(body: Body, owner: Value, name: str) -> Value | None:
             return constant(text and _without_indent(text))
         case "__members__" if isinstance(defined, Class) and defined.is_enum:
             return body.library("records.members_by_name", owner)
+        case "__str__" | "__repr__" | "__len__" | "__iter__" if _is_called_for(kind, name):
+            return body.library("callables.Bound", variables.entity_value(body, built_in(name.strip("_"))), owner)
         case "__init__" if isinstance(kind, Super) or class_of(subject) or subject == Special("object"):
             return wrapped_as(Method(kind, name), owner)
     return None
+
+
+def _is_called_for(kind: Type, name: str) -> bool:
+    """Whether the built-in of that name would call this method, which the compiled type does without."""
+    if isinstance(kind, Static | Super):
+        return False
+    return name in ("__str__", "__repr__") or isinstance(kind, Tuple) or has_steps(kind)
 
 
 def _without_indent(text: str) -> str:

@@ -9,6 +9,7 @@ from foray.compiler.lower.values import Value
 from foray.compiler.types import (
     BOOL,
     INT,
+    NUMBERS,
     Generator,
     Instance,
     Lazy,
@@ -19,10 +20,11 @@ from foray.compiler.types import (
     class_of,
     is_function,
     is_library,
+    python_name,
     underlying,
 )
 from foray.compiler.types.annotations import OLD_SPELLINGS
-from foray.compiler.types.methods import find_method
+from foray.compiler.types.methods import find_method, has_steps
 
 # The library's classes that an abstract class of collections.abc stands for.
 REGISTERED = {
@@ -76,20 +78,24 @@ def _is_abstractly(kind: Type, name: str) -> bool:
         return any(find_method(kind, method) for method in methods)
 
     if name in OLD_SPELLINGS:
+        if name == "Set":
+            raise Refusal("isinstance() does not compile for Set, which means two things; write (set, frozenset)")
         return is_a(kind, built_in(OLD_SPELLINGS[name]))
     if name in REGISTERED:
         kind = Instance(held) if isinstance(held := getattr(class_of(kind), "held", None), Class) else kind
         return (isinstance(kind, Tuple) and name == "Sequence") or any(
             is_library(kind, cls) for cls in REGISTERED[name]
         )
-    cls = class_of(kind)
+    cls, is_iterable = class_of(kind), isinstance(kind, Tuple | Lazy) or has("__iter__") or has_steps(kind)
     answers = {
         "object": True,
         "complex": False,
+        "Integral": underlying(kind) in (INT, BOOL),
+        **dict.fromkeys(("Number", "Real"), underlying(kind) in NUMBERS or python_name(kind) == "Fraction"),
         "Callable": is_function(kind) or has("__call__"),
-        "Iterable": isinstance(kind, Tuple | Lazy)
-        or has("__iter__")
-        or bool(cls and cls.module.is_library and has("_step")),
+        "Hashable": has("__hash__") or not has("__eq__"),
+        "Iterable": is_iterable,
+        "Collection": isinstance(kind, Tuple) or (is_iterable and has("__len__") and has("__contains__")),
         "Iterator": isinstance(kind, Lazy) or has("__next__"),
         "Generator": isinstance(kind, Generator),
         "Sized": isinstance(kind, Tuple) or has("__len__"),

@@ -34,7 +34,7 @@ from foray.compiler.types import (
     required,
     underlying,
 )
-from foray.compiler.types.methods import find_method
+from foray.compiler.types.methods import find_method, has_steps
 
 # The symbol, the method, and the method that the right operand may have instead.
 ORDERINGS: dict[type, tuple[str, str, str]] = {
@@ -124,6 +124,8 @@ def _equal(body: Body, left: Value, right: Value) -> Value:
     left, right = plain(body, left), plain(body, right)
     if left.type in NUMBERS and right.type in NUMBERS:
         return _numbers(body, "==", left, right)
+    if isinstance(left.constant, str) and isinstance(right.constant, str):
+        return known(left.constant == right.constant)
     if isinstance(left.type, Tuple) and isinstance(right.type, Tuple):
         if len(left.type.items) != len(right.type.items):
             return known(False)
@@ -153,16 +155,15 @@ def _order(body: Body, kind: type, left: Value, right: Value) -> Value:
 
 
 def _can_answer(receiver: Value, name: str, other: Value) -> bool:
-    """The library orders a value only against its own kind."""
-    kinds = (receiver.type, other.type)
-    if not _is_the_librarys(receiver.type, name) or is_library(receiver.type, "Fraction"):
+    """The library orders a container or a record only against its own kind."""
+    kinds, method = (receiver.type, other.type), find_method(receiver.type, name)
+    if method is None or not method.module.is_library or all(isinstance(kind, Tuple) for kind in kinds):
         return True
-    if all(isinstance(kind, Tuple) for kind in kinds):
-        return True
-    cls = class_of(receiver.type)
-    is_set_like = all(find_method(kind, "isdisjoint") for kind in kinds)
-    return (
-        is_set_like or cls is class_of(other.type) or (cls is not None and not cls.module.is_library and not cls.record)
+    if find_method(receiver.type, "isdisjoint"):
+        return find_method(other.type, "isdisjoint") is not None
+    is_particular = method.module.name.endswith(".records") or has_steps(receiver.type)
+    return not is_particular or (
+        class_of(receiver.type) is class_of(other.type) and not isinstance(receiver.type, Tuple)
     )
 
 

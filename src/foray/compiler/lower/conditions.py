@@ -2,17 +2,19 @@
 
 import ast
 from collections.abc import Iterable
+from contextlib import suppress
 
+from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.front.entities import static_entity
 from foray.compiler.front.modules import library
-from foray.compiler.lower import classification, comparisons, unions, variables
+from foray.compiler.lower import classification, comparisons, unions, variables, wide_numbers
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.merging import Merge
 from foray.compiler.lower.operators import fixed_truth, truth
 from foray.compiler.lower.scope import Label, Local
 from foray.compiler.lower.values import Value, known, negation, nothing, placeholder
-from foray.compiler.types import BOOL, NEVER, NONE, Type, is_union
+from foray.compiler.types import BOOL, NEVER, NONE, NUMBERS, Type, is_union
 
 
 def branch(body: Body, node: ast.expr, yes: Label, no: Label) -> None:
@@ -75,7 +77,7 @@ def _split(body: Body, value: Value, yes: Label, no: Label, local: Local | None 
 def _branch_on_comparison(body: Body, node: ast.Compare, yes: Label, no: Label) -> None:
     left = body.evaluate(node.left)
     for operator, right_node in zip(node.ops, node.comparators, strict=True):
-        right = body.evaluate(right_node)
+        right = _right_operand(body, left, operator, right_node)
         onward = yes if right_node is node.comparators[-1] else body.label()
         is_equality = isinstance(operator, ast.Eq | ast.NotEq) and comparisons.is_identity_test(body, left, right)
         if right.type is NONE and is_union(left.type) and (is_equality or isinstance(operator, ast.Is | ast.IsNot)):
@@ -90,6 +92,14 @@ def _branch_on_comparison(body: Body, node: ast.Compare, yes: Label, no: Label) 
         left = right
 
 
+def _right_operand(body: Body, left: Value, operator: ast.cmpop, node: ast.expr) -> Value:
+    wide = wide_numbers.wide_constant(body, node) if type(operator) in comparisons.ORDERINGS else None
+    if wide is not None and left.type in NUMBERS:
+        with suppress(Refusal):
+            return wide_numbers.as_compared_with(left, wide)
+    return body.evaluate(node)
+
+
 def _comparison(body: Body, node: ast.Compare, operator: ast.cmpop, left: Value, right: Value) -> Value:
     with body.reporting(node):
         if NEVER not in (left.type, right.type):
@@ -99,7 +109,8 @@ def _comparison(body: Body, node: ast.Compare, operator: ast.cmpop, left: Value,
 
 def as_bool(body: Body, node: ast.expr) -> Value:
     if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        test = _comparison(body, node, node.ops[0], *body.operands(node.left, node.comparators[0]))
+        left = body.evaluate(node.left)
+        test = _comparison(body, node, node.ops[0], left, _right_operand(body, left, node.ops[0], node.comparators[0]))
         return test if test.constant is not UNKNOWN or test.type is NEVER else body.copy(test)
     if isinstance(node, ast.UnaryOp) and not isinstance(node.operand, ast.BoolOp):
         return negation(truth(body, body.operand(node.operand)))

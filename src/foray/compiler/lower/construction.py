@@ -25,6 +25,8 @@ def construct(body: Body, subject: Class | Type, given: Arguments) -> Value:
     if (converter := find_method(subject, "_convert")) and converter.module.is_library:
         return applying.apply(body, converter, given)
     cls = class_of(subject)
+    if cls is None and isinstance(subject, Tuple):
+        return body.call(static(built_in("tuple")), given)
     if cls is None:
         raise Refusal(f"{subject} cannot be called; write the value out")
     if cls.special_base == "TypedDict":
@@ -50,7 +52,8 @@ def construct(body: Body, subject: Class | Type, given: Arguments) -> Value:
     if cls.is_exception:
         rest = [iteration.iterate(body, given.spread)] if given.spread else []
         fields.store(body, result, "_given", displays.tuple_of(body, [*given.positional, *rest]))
-    return nothing() if initialise(body, result, cls.constructor, given).type is NEVER else result
+    has_failed = initialise(body, result, cls.constructor, given).type is NEVER
+    return nothing() if has_failed and not body.program.is_listing_refusals else result
 
 
 def _make(body: Body, kind: Type, values: dict[str, Value]) -> Value:

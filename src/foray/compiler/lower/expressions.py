@@ -15,6 +15,7 @@ from foray.compiler.lower import (
     iteration,
     subscripts,
     variables,
+    wide_numbers,
     yielding,
 )
 from foray.compiler.lower.body import Body
@@ -63,8 +64,7 @@ def _lower(body: Body, node: ast.expr) -> Value:
         case ast.Call():
             return calls.lower(body, node)
         case ast.BinOp():
-            left, right = body.operands(node.left, node.right)
-            return arithmetic.binary(body, node.op, left, right)
+            return wide_numbers.lower_binary(body, node)
         case ast.Compare() | ast.UnaryOp(op=ast.Not()):
             return conditions.as_bool(body, node)
         case ast.UnaryOp():

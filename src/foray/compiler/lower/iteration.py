@@ -36,7 +36,7 @@ from foray.compiler.types import (
     is_union,
     python_name,
 )
-from foray.compiler.types.methods import find_method
+from foray.compiler.types.methods import find_method, has_steps
 
 
 def is_kept(body: Body) -> bool:
@@ -89,11 +89,6 @@ def pull(body: Body, stream: Stream, when_done: Label) -> Value:
         body.jump(when_done)
     body.place(onward)
     return stream.item
-
-
-def has_steps(kind: Type) -> bool:
-    method = find_method(kind, "_step")
-    return method is not None and method.module.is_library
 
 
 def iterate(body: Body, value: Value, is_iterator: bool = False) -> Stream:

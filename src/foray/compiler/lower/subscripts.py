@@ -111,6 +111,8 @@ def _call(body: Body, place: Place, names: tuple[str, str, str], *rest: Value) -
     kind, name = place.container.type, names[place.is_slice]
     if find_method(kind, name):
         return body.method(place.container, name, *place.keys, *rest)
+    if is_library(kind, "Dict") and names is READ and not find_method(kind, "__missing__"):
+        raise body.mistake("KeyError", "~the key is a slice")
     if find_method(kind, names[0]):
         raise Refusal(f"{kind} cannot be sliced; use a list")
     raise body.mistake("TypeError", f"'{python_name(kind)}' object {names[2]}")

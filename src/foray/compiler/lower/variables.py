@@ -248,7 +248,7 @@ def entity_value(body: Body, entity: object) -> Value:
     if isinstance(entity, Class) and not entity.variables and entity.special_base not in ("Protocol", "TypedDict"):
         return static(entity if entity.is_named_tuple and not entity.module.is_own else class_type(entity, []))
     if isinstance(entity, Absent):
-        raise Refusal(f"`{entity.name}` does not compile; do without it")
+        raise Refusal(f"`{entity.name}` does not compile; do without it, or play this file as a .py")
     if not isinstance(entity, Global):
         return static(NUMBER_TYPES.get(entity.name, entity) if isinstance(entity, Special) else entity)
     if is_omitted(entity):

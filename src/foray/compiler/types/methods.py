@@ -72,3 +72,9 @@ def find_method(kind: object, name: str) -> Function | None:
 def has_users_method(kind: object, name: str) -> bool:
     method = find_method(kind, name)
     return method is not None and not method.module.is_library
+
+
+def has_steps(kind: object) -> bool:
+    """Whether it is one of the library's containers, which are gone through with `_step`."""
+    method = find_method(kind, "_step")
+    return method is not None and method.module.is_library
