@@ -16,6 +16,7 @@ from foray.env.settings import Settings, whole_number
 from foray.env.threads import ShardThread
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Failure
+from foray.formats.compiled.limits import Limits
 from foray.formats.maps import read_rng_seed
 from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
@@ -26,6 +27,7 @@ from foray.game.packed_moves import LETTERS_PER_TICK, append_tick
 from foray.game.replay import Participants, RecordedResult
 from foray.match.replaying import verify
 from foray.typed import wrapping_add
+from foray.versions import RESULTS_VERSION
 
 MAX_THREADS = 256
 MAX_PLANE_BYTES = 4 * 1024**3
@@ -109,8 +111,11 @@ class Batch:
             _RED_LETTERS[red] + _BLUE_LETTERS[blue] for red, blue in zip(move_codes[::2], move_codes[1::2], strict=True)
         )
 
-    def replay(self, index: int, participants: Participants) -> Replay:
-        """An episode that is not over becomes a match whose time ran out here."""
+    def replay(self, index: int, participants: Participants, limits: Limits | None = None) -> Replay:
+        """Make an episode's replay. `limits` are those of its opponent, if it had one.
+
+        An episode that is not over becomes a match whose time ran out here.
+        """
         setup, moves, result = self.setup(index), self.moves(index), self.result(index)
         if result is None:
             if not moves:
@@ -119,7 +124,8 @@ class Batch:
             setup = replace(setup, simulation=replace(setup.simulation, max_ticks=unplayed.ticks))
             result = verify(replace(unplayed, setup=setup)).result
             assert result is not None
-        return Replay.of(setup, participants, moves, result, forfeits=self._last_forfeits.get(index, []))
+        forfeits, version = self._last_forfeits.get(index, []), None if limits is None else RESULTS_VERSION
+        return Replay.of(setup, participants, moves, result, forfeits=forfeits, limits=limits, results_version=version)
 
     def find(self, index: int) -> tuple[Shard, int]:
         """The shard that holds a slot, and the slot's number within it."""

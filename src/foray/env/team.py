@@ -105,7 +105,7 @@ class TeamVectorEnv(gymnasium.vector.VectorEnv[Observation, Array, Array]):
         Take a finished episode before the next step, which starts another.
         """
         names = (name, self._bot.name) if self._team is Team.RED else (self._bot.name, name)
-        return self._batch.replay(index, Participants(*names))
+        return self._batch.replay(index, Participants(*names), self._limits)
 
     def close_extras(self, **options: Any) -> None:
         self._batch.close()
