@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from foray.typed.json import decode, encode
-from tests.compiler.harness import natively
+from tests.compiler.harness import as_wasm, natively, on_cpython
 
 TYPES = """
 from dataclasses import dataclass, field
@@ -124,3 +124,24 @@ def test_a_damaged_text_gets_the_same_verdict(both):
             for damaged in (text[:at], *(text[:at] + patch + text[at + 1 :] for patch in patches)):
                 compiled, expected = both(damaged)
                 assert compiled == expected, damaged
+
+
+LOOSELY_TYPED = """
+from dataclasses import dataclass
+from foray.typed.json import decode, encode
+
+@dataclass
+class Board:
+    scores: list[float]
+    cells: list[list[int | None]]
+
+def main():
+    board = Board([0, 0], [[None] * 2])
+    for side in range(2):
+        board.scores[side] += side + 0.5
+    print(encode(board), decode(encode(board), Board))
+"""
+
+
+def test_a_field_may_hold_other_types_than_its_annotation_says():
+    assert as_wasm(LOOSELY_TYPED).run() == on_cpython(LOOSELY_TYPED)

@@ -22,6 +22,7 @@ CALL = "\nf(1, [1], {'a': 1})"
 # The refused line is the one that ends in `#`, or else the last.
 IN_A_FUNCTION = [
     ("try: n //= 0 #\nexcept* ValueError: pass", "write `except`"),
+    ("async def g(): pass", "plain `def`"),
     ("raise", "only inside `except`"),
     ("try: pass\nexcept Plain: pass", "needs a class of exception"),
     ("print(zip(xs, xs))", "has no text"),
@@ -50,12 +51,12 @@ IN_A_FUNCTION = [
     ("math.pi = 3", "fixed when the program is built"),
 ]
 AT_THE_TOP = [
-    ("async def f(): pass", "plain `def`"),
+    ("async def f(): pass\nf()", "`async def f` does not compile"),
     ("class Child(socket.socket): pass #\nChild()", "keep one in a field"),
     ("class C(metaclass=type): pass", "metaclass"),
     ("@str #\nclass C: pass", "must return the class"),
     ("@dataclass(weakref_slot=True) #\nclass C: pass\nC()", "it takes init, repr"),
-    ("@dataclass\nclass C:\n    x: int = field(hash=True)", "it takes default"),
+    ("@dataclass\nclass C:\n    x: int = field(doc='')", "it takes default"),
     ("class C:\n    def __del__(self): pass #\nC()", "ordinary method"),
     ("class C:\n    @takes\n    def __len__(self): return 0", "have it call a decorated method"),
     ("class C:\n    print(1)", "move this out"),

@@ -21,7 +21,7 @@ DATACLASS_OPTIONS = {
     **dict.fromkeys(("init", "repr", "eq"), True),
     **dict.fromkeys(("order", "frozen", "unsafe_hash", "kw_only", "slots"), False),
 }
-FIELD_OPTIONS = ("default", "default_factory", "compare", "repr", "init")
+FIELD_OPTIONS = ("default", "default_factory", "compare", "repr", "init", "kw_only", "metadata")
 # CPython calls these while it makes a class.
 DEFINITION_HOOKS = ("__init_subclass__", "_generate_next_value_")
 DATA_NAMES = ("__match_args__", "__hash__", "__test__", "__doc__", "__version__")
@@ -279,6 +279,7 @@ class Class(Owner):
             if unknown := given.keys() - FIELD_OPTIONS:
                 raise Refusal(f"`field({min(unknown)}=...)` does not compile; it takes {', '.join(FIELD_OPTIONS)}")
             result.options |= {key: bool(getattr(given[key], "value", False)) for key in result.options if key in given}
+            result.positional = not getattr(given.get("kw_only"), "value", not result.positional)
             result.default_is_factory = "default_factory" in given
             default = given.get("default_factory") or given.get("default")
         if default is not None:

@@ -125,6 +125,8 @@ class Module(Home):
         for node in own_nodes(self.statements):
             if isinstance(node, ast.ClassDef):
                 places.setdefault(node.name, []).append(node)
+            elif isinstance(node, ast.AsyncFunctionDef):
+                found[node.name] = Absent(f"async def {node.name}")
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 found |= self._imports(node)
         for name, node in rebound.items():

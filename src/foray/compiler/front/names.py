@@ -9,6 +9,7 @@ from itertools import chain
 REMEMBERED_STATEMENTS = 1024
 RANKINGS = ("sorted", "sort", "min", "max", "nsmallest", "nlargest")
 
+LEAVES = (ast.Name, ast.Constant, ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 InnerFunction = ast.FunctionDef | ast.Lambda
 
@@ -25,7 +26,7 @@ def _own_nodes_of(root: ast.AST) -> list[ast.AST]:
         found.append(node := pending.pop())
         if isinstance(node, ast.comprehension):
             pending.extend([*node.ifs[::-1], node.iter])
-        elif not isinstance(node, (ast.Name, ast.Constant, ast.FunctionDef, ast.Lambda, ast.ClassDef)):
+        elif not isinstance(node, LEAVES):
             pending.extend(list(ast.iter_child_nodes(node))[::-1])
     return found
 

@@ -200,6 +200,14 @@ def snapshot(iterable: Iterable[T]) -> List[T]:
     return List[T](iterable)
 
 
+def converted(kind: type[T], items: Any) -> Any:
+    result = List[T]()
+    for item in items:
+        stored: T = item
+        result.append(stored)
+    return result
+
+
 def expect_length(sequence: Any, count: int, is_exact: bool, tells_count: bool) -> None:
     if len(sequence) < count:
         least = "" if is_exact else "at least "

@@ -42,7 +42,7 @@ from foray.compiler.types.methods import find_method, lineage_of
 
 # These take a union as it is. The other intrinsics get each of its options in turn.
 TAKE_UNIONS = (
-    *("given", "isinstance", "enumerate", "as_int", "setattr", "resume", "throw_into"),
+    *("given", "copyable", "isinstance", "enumerate", "as_int", "setattr", "resume", "throw_into"),
     *("hashes_by_address", "can_tie", "has_one_type"),
 )
 

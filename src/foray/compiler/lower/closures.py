@@ -29,7 +29,7 @@ def create(body: Body, node: ast.FunctionDef | ast.Lambda) -> Value:
         scope.let_escape()
     defaults = [parameter.default.value for parameter in function.parameters if parameter.default]
     payload = make_tuple(body, _frames(body, scope) + body.operands(*filter(None, defaults)))
-    return wrapped_as(Closure(function, scope.number, payload.type), payload)
+    return wrapped_as(Closure(payload.type, function, scope.number), payload)
 
 
 def _frames(body: Body, scope: Scope) -> list[Value]:
@@ -56,12 +56,12 @@ def surroundings(body: Body, cls: Class, member: Value | None = None) -> Value:
         raise Refusal(f"{cls.name} uses variables of the function that defines it, so call it only there")
     scope.let_escape()
     payload = make_tuple(body, _frames(body, scope))
-    return wrapped_as(Closure(scope.function, scope.number, payload.type), payload)
+    return wrapped_as(Closure(payload.type, scope.function, scope.number), payload)
 
 
 def as_method(around: Value, method: Function) -> Value:
     assert isinstance(around.type, Closure)
-    return Value(Closure(method, around.type.scope, around.type.payload), around.code)
+    return Value(Closure(around.type.payload, method, around.type.scope), around.code)
 
 
 def defined(body: Body, function: Function, make: Callable[[], Value]) -> Value:

@@ -5,6 +5,7 @@ become a float, an IntEnum an int, or a NamedTuple a plain tuple.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
@@ -95,8 +96,9 @@ def convert(body: Body, value: Value, target: Type) -> Value:
         demand(value, target)
         if value.widen and body.draft.is_stale:
             return placeholder(target)
-        if value.is_fresh or is_library(source, "VarTuple"):
-            return body.call(static(target), Arguments([value]))
+        if (value.is_fresh and is_library(source, "List")) or is_library(source, "VarTuple"):
+            copy = replace(body.library("lists.converted", static(target.parts()[0]), value), widen=None)
+            return copy if is_library(source, "List") else body.call(static(target), Arguments([copy]))
     if body.module.is_library:
         _raise_if_surely_wrong(body, source, target)
     raise Refusal(f"this is {source} where {target} is needed{_advice(source, target)}", value.origin)

@@ -195,6 +195,7 @@ class _CodecWriter:
         expressions = [f"field_of(value, {field.name!r})" for field in fields]
         optional = len(fields) > 1 and _is_marked(fields[-1], "LEFT_OUT_IF_NONE")
         parts = list(zip(keys, expressions, types, codecs, strict=True))
+        yield f"from {LIBRARY}.intrinsics import copyable"
         yield from self._writer(parts, "}" if fields else "{}", optional)
 
         def read_field(index: int) -> Iterator[str]:
@@ -202,7 +203,7 @@ class _CodecWriter:
             yield f"at, field_{index} = {codecs[index]}.read(at, end)"
             yield f"if not at{f' or field_{index} not in {allowed!r}' if allowed else ''}: {FAIL}"
 
-        made = f"Kind({', '.join(f'{field.name}=field_{index}' for index, field in enumerate(fields))})"
+        made = f"Kind({', '.join(f'{field.name}=copyable(field_{index})' for index, field in enumerate(fields))})"
         # First the text exactly as `write` gives it, which needs no search for keys.
         yield from (*READ, "    start = at")
         for index, key in enumerate(keys):

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from dataclasses import replace
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
@@ -264,7 +265,12 @@ def zeroed(body: Body, kind: Value) -> Value:
 
 
 def field_of(body: Body, record: Value, name: Value) -> Value:
-    return fields.load(body, record, name.constant)
+    # JSON only reads a field, so a copy in the type of its annotation will do.
+    return replace(fields.load(body, record, name.constant), is_fresh=True)
+
+
+def copyable(body: Body, value: Value) -> Value:
+    return replace(value, is_fresh=True, widen=None)
 
 
 def field_default(body: Body, kind: Value, name: Value) -> Value:

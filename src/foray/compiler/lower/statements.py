@@ -45,6 +45,8 @@ def _lower(body: Body, node: ast.stmt) -> None:
     match node:
         case ast.Pass() | ast.Global() | ast.Nonlocal() | ast.Expr(value=ast.Constant()):
             pass
+        case ast.AsyncFunctionDef(decorator_list=[]) if not body.scope.function:
+            pass
         case ast.Expr():
             body.evaluate(node.value)
         case ast.Assign():

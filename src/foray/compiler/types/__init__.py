@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
@@ -65,6 +65,17 @@ class Type(metaclass=_MadeOnce):
     def family(self) -> str:
         """What types share if they differ at most in their parts. A union has one option for each family."""
         return str(self)
+
+
+@dataclass(frozen=True, eq=False)
+class _Around(Type):
+    """A type with one part, which is its first field."""
+
+    def parts(self) -> tuple[Type, ...]:
+        return (getattr(self, fields(self)[0].name),)
+
+    def with_parts(self, parts: tuple[Type, ...]) -> Type:
+        return type(self)(*parts, *(getattr(self, other.name) for other in fields(self)[1:]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,16 +217,10 @@ def built_in_type(name: str, *arguments: Type) -> Instance:
 
 
 @dataclass(frozen=True, eq=False)
-class Array(Type):
+class Array(_Around):
     """The library's raw, unchecked storage."""
 
     item: Type
-
-    def parts(self) -> tuple[Type, ...]:
-        return (self.item,)
-
-    def with_parts(self, parts: tuple[Type, ...]) -> Type:
-        return Array(parts[0])
 
     def __str__(self) -> str:
         return "an array"
@@ -263,18 +268,12 @@ class Generator(Type):
 
 
 @dataclass(frozen=True, eq=False)
-class Closure(Type):
+class Closure(_Around):
     """One particular lambda or nested function. Its value holds the enclosing frames, then its defaults."""
 
+    payload: Type
     function: Function
     scope: int
-    payload: Type
-
-    def parts(self) -> tuple[Type, ...]:
-        return (self.payload,)
-
-    def with_parts(self, parts: tuple[Type, ...]) -> Type:
-        return Closure(self.function, self.scope, parts[0])
 
     @cached_property
     def family(self) -> str:
@@ -285,34 +284,22 @@ class Closure(Type):
 
 
 @dataclass(frozen=True, eq=False)
-class Method(Type):
+class Method(_Around):
     """A bound method. Its value is the receiver."""
 
     receiver: Type
     name: str
-
-    def parts(self) -> tuple[Type, ...]:
-        return (self.receiver,)
-
-    def with_parts(self, parts: tuple[Type, ...]) -> Type:
-        return Method(parts[0], self.name)
 
     def __str__(self) -> str:
         return f"the method {self.name}"
 
 
 @dataclass(frozen=True, eq=False)
-class Super(Type):
+class Super(_Around):
     """What `super()` gives: the receiver, with only the methods that come after a class in its lineage."""
 
     receiver: Type
     after: Class
-
-    def parts(self) -> tuple[Type, ...]:
-        return (self.receiver,)
-
-    def with_parts(self, parts: tuple[Type, ...]) -> Type:
-        return Super(parts[0], self.after)
 
     def __str__(self) -> str:
         return f"the parent of {self.after.name}"
@@ -364,16 +351,10 @@ class Variable(Type):
 
 
 @dataclass(frozen=True, eq=False)
-class IterableOf(Type):
+class IterableOf(_Around):
     """A pattern: anything that yields this item."""
 
     item: Type
-
-    def parts(self) -> tuple[Type, ...]:
-        return (self.item,)
-
-    def with_parts(self, parts: tuple[Type, ...]) -> Type:
-        return IterableOf(parts[0])
 
     def __str__(self) -> str:
         return f"Iterable[{self.item}]"
