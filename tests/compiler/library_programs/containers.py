@@ -1,4 +1,5 @@
 import copy
+import pprint
 import queue
 import struct
 from array import array
@@ -101,6 +102,7 @@ def main():
     counters()
     ordered()
     copies()
+    pprint.pprint({"b": [(1,), None], "a": {2: Pair(1, 2), 1: ()}}, indent=2)
     drained(queue.Queue(3))
     drained(queue.LifoQueue())
     drained(queue.PriorityQueue())

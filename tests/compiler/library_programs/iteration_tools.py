@@ -2,6 +2,7 @@ import bisect
 import functools
 import heapq
 import operator
+import random
 from contextlib import contextmanager, suppress
 from functools import cache, cmp_to_key, lru_cache, partial, reduce, wraps
 from itertools import *
@@ -96,7 +97,28 @@ def searches():
     print(items, list(heapq.merge([1, 4], [1.0, 2, 9], [])), list(heapq.merge("ca", "b", reverse=True)))
 
 
+class Loose:
+    """Its `<` is no strict order, and counts its calls."""
+
+    calls = 0
+
+    def __init__(self, rank, name):
+        self.rank, self.name = rank, name
+
+    def __lt__(self, other):
+        Loose.calls += 1
+        return self.rank <= other.rank if self.name % 2 else self.rank < other.rank
+
+
+def loose_sorts():
+    for size in (0, 1, 2, *[6] * 30, 63):
+        items = [Loose(random.randrange(4) - name % 7 // 2, name) for name in range(size)]
+        print([item.name for item in sorted(items, reverse=size % 2)], Loose.calls)
+    print([sorted(group) for group in sorted([{2, 3}, {1}, {1, 2, 3}, {2}, set(), {3}])])
+
+
 def main():
+    loose_sorts()
     endless()
     finite()
     choices()

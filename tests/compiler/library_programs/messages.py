@@ -38,6 +38,7 @@ def sequences(few, text, table, line):
         *(lambda: text[9], lambda: text.encode()[9], lambda: range(2)[5], lambda: range(0, 1, 0), lambda: few[text]),
         *(
             lambda: few[0.5],
+            lambda: stored(few, 0.5),
             lambda: unpacked(few * 2),
             lambda: unpacked(text),
             lambda: unpacked(few[:1]),

@@ -1,3 +1,4 @@
+import copy
 import random
 from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum
@@ -65,6 +66,8 @@ def displays():
     print([n for n in {16, 8}], [n for n in {40, 32, 24, 16, 8}], set(), frozenset(), frozenset("ant"))
     groups = [{1, 2, 9}, {9, 2}, {17, 9}]
     print(set.intersection(*groups), set.union(*groups), set().union(*groups), {"north", "south", "east"} > {"east"})
+    frozen = frozenset([8, 16, 24, 32, 40, 48, 56, 64, 72, 1, 2, 3, 4, 5, 6, 7, 9])
+    print(frozenset(frozen), set(frozen), copy.copy(set(frozen)), copy.deepcopy(frozen))
     few, many = {8, 16}, set(range(0, 200, 8))
     print({1, *few, 24}, {*many}, {*[32, 0, 8]}, set({64: 1, 0: 2, 32: 3, 8: 4, 16: 5}), {n * 8 for n in range(9)})
     print(set(Colour), set(Level), set(Side), {Edge("a", n) for n in range(5)}, {Named(name) for name in "ants"})

@@ -27,7 +27,18 @@ STAND_INS = {
     **{name: name for name in ("array", "bisect", "collections", "contextlib", "copy", "fractions", "functools")},
     **{
         name: name
-        for name in ("itertools", "operator", "queue", "random", "statistics", "string", "struct", "sys", "time")
+        for name in (
+            "itertools",
+            "operator",
+            "pprint",
+            "queue",
+            "random",
+            "statistics",
+            "string",
+            "struct",
+            "sys",
+            "time",
+        )
     },
     "heapq": "heaps",
     "math": "maths",

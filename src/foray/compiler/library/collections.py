@@ -19,7 +19,7 @@ from foray.compiler.library.intrinsics import (
 )
 from foray.compiler.library.tables import MISSING, REMOVED, code_of
 
-__all__ = ["Counter", "OrderedDict", "defaultdict", "deque"]
+__all__ = ["Counter", "OrderedDict", "defaultdict", "deque", "namedtuple"]  # noqa: F822
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -136,7 +136,7 @@ class Counter(Dict[K, V]):
         if isinstance(source, Dict):
             for key, count in source.items():
                 self[key] = self.get(key, 0) + count if sign > 0 else self.get(key, 0) - count
-        elif given(source):
+        elif given(source) and source is not None:
             for key in source:
                 self[key] = self.get(key, 0) + sign
 

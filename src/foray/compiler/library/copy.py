@@ -30,8 +30,6 @@ def _shallow(x: Any) -> Any:
         result = blank(x)
         copy_fields(x, result, lambda value: value)
         return result
-    if isinstance(x, set):
-        return type(x)(list(x._unseen()))
     return x.copy() if has_method(x, "copy") else x
 
 
@@ -57,7 +55,7 @@ def _deep(x: Any, memo: dict[int, int]) -> Any:
         for key, value in x.items():
             result[_deep(key, memo)] = _deep(value, memo)
     elif isinstance(x, frozenset):
-        for item in x._unseen():
+        for item in result._taken_from(x):
             result._add(_deep(item, memo))
     else:
         for item in x:

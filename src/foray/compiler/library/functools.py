@@ -113,11 +113,9 @@ class _Cached(_Wrapper[F]):
 
     def __call__(self: Any, /, *arguments: Any, **named: Forwarded) -> Any:
         key = (arguments, tuple(named)) if given(named) else arguments
-        # CPython keys a lone int or str by itself, so that `f(1)` is not `f(1.0)`.
-        return self._result(
-            (key, len(arguments) == 1 and type(arguments[0]) is int) if not is_empty_tuple(arguments) else (key, False),
-            lambda: self.original(*arguments, **named),
-        )
+        # CPython keys a lone int by itself, so that `f(1)` is not `f(1.0)`.
+        is_lone = len(arguments) == 1 and isinstance(arguments[0], int) and not isinstance(arguments[0], bool)
+        return self._result((key, is_lone), lambda: self.original(*arguments, **named))
 
     def _result(self: Any, key: Any, compute: Any) -> Any:
         found = self.results.get(key)

@@ -166,6 +166,10 @@ def can_tie(value: Any) -> bool:
     """Whether two values of its type may differ although neither is less."""
 
 @intrinsic
+def has_loose_order(items: Any, is_ranked: Any) -> bool:
+    """Whether `<` on an array's items, or on their first parts if `is_ranked`, is the user's own or that of sets."""
+
+@intrinsic
 def is_caught(exception: Any) -> bool: ...
 @intrinsic
 def note(value: Any, fact: str) -> None:

@@ -143,7 +143,9 @@ class Growing(Items[T]):
         self._resize_gap(self._changed_at(index), 1, 0)
 
     def _changed_at(self, index: Any) -> int:
-        return checked_index(index, self.used, Storing if isinstance(self, List) else type(self))
+        if isinstance(self, List) and isinstance(index, int):
+            return checked_index(index, self.used, Storing)
+        return checked_index(index, self.used, type(self))
 
     def _set_slice(self, start: Any, stop: Any, step: Any, iterable: Iterable[T]) -> None:
         new = self._sized(0)

@@ -152,14 +152,14 @@ class SetTable(Generic[T]):
         if count > (self.room if self.used else _most(MIN_SLOTS)):
             self._resize(2 * (self.size + count))
 
-    def _merge(self, other: Any) -> None:
+    def _merge(self, other: Any, keeps_slots: bool = False) -> None:
         if other.size == 0 or same_object(self, other):
             return
         items, is_like = self._taken_from(other), self.size == 0 and same_type(self.entries, other.entries)
         if is_noted(self, SEEN):
             self._make_room(other.size)
             is_clean = self.size == self._dummies() == other._dummies() == 0
-            is_like = is_clean and max(self.used, MIN_SLOTS) == other.used
+            is_like = keeps_slots or (is_clean and max(self.used, MIN_SLOTS) == other.used)
         if not is_like:
             for item in items:
                 self._add(item)

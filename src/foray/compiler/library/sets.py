@@ -28,7 +28,10 @@ T = TypeVar("T")
 @unchecked
 class FrozenSet(SetTable[T], Hashable):
     def __init__(self, iterable: Iterable[T] = OMITTED, /) -> None:
-        if given(iterable):
+        if isinstance(iterable, FrozenSet) and type(iterable) is type(self) is FrozenSet:
+            # CPython gives back the very same set, and so the same order.
+            self._merge(iterable, True)
+        elif given(iterable):
             self._add_all(iterable)
 
     def _copied(self) -> Self:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from foray.compiler.front.constants import MAX_TUPLE_ITEMS, UNKNOWN
+from foray.compiler.front.modules import library
 from foray.compiler.front.shorthands import LOOPED_OVER
-from foray.compiler.lower import iteration
+from foray.compiler.lower import iteration, variables
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import fit
 from foray.compiler.lower.merging import split
@@ -47,7 +48,7 @@ def set_of(body: Body, node: ast.Set) -> Value:
     first_star = next((at for at, item in enumerate(node.elts) if isinstance(item, ast.Starred)), len(node.elts))
     parts = parts_of(body, node.elts[:first_star])
     is_only_read = hasattr(node, LOOPED_OVER)
-    if all(map(_is_literal, node.elts)) and (is_only_read or len(parts) > 2):
+    if all(map(_is_literal, node.elts)) and (is_only_read or (len(parts) > 2 and _is_order_seen(body, parts))):
         words = (
             part.value for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)
         )
@@ -59,6 +60,18 @@ def set_of(body: Body, node: ast.Set) -> Value:
         name, value = ("update", item.value) if isinstance(item, ast.Starred) else ("add", item)
         body.method(result, name, body.operand(value))
     return result
+
+
+def _is_order_seen(body: Body, parts: list[Part]) -> bool:
+    with body.aside([]):
+        return (
+            body.library(
+                "intrinsics.is_noted",
+                fill(body, "set", parts),
+                variables.entity_value(body, library("set_tables.SEEN")),
+            ).constant
+            is True
+        )
 
 
 def _is_literal(node: ast.expr) -> bool:

@@ -132,6 +132,11 @@ def can_tie(body: Body, value: Value) -> Value:
     return known(set_order.can_tie(body, value.type))
 
 
+def has_loose_order(body: Body, items: Value, is_ranked: Value) -> Value:
+    item = items.type.parts()[0]
+    return known(set_order.has_loose_order(body, item if is_ranked.type is NONE else (*item.parts(), item)[0]))
+
+
 def is_caught(body: Body, exception: Value) -> Value:
     return known(body.program.may_catch(_class_of(exception), body.draft))
 

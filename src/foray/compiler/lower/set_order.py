@@ -1,4 +1,4 @@
-"""What the types of a set's items say about whether its order can be known, and can show."""
+"""What the types of items say about the order that a set or a sort gives them."""
 
 from collections.abc import Iterator
 
@@ -43,6 +43,16 @@ def hashes_by_address(body: Body, kind: Type) -> bool:
     return any(map(has_no_value, _parts(body, kind, set())))
 
 
+def has_loose_order(body: Body, kind: Type) -> bool:
+    """Whether `<` between such values may be no strict order."""
+    return any(
+        has_users_method(part, "__lt__")
+        or has_users_method(part, "__gt__")
+        or any(is_library(part, name) for name in ("SetTable", "_Compared"))
+        for part in _parts(body, kind, set())
+    )
+
+
 def can_tie(body: Body, kind: Type) -> bool:
     """Whether two values may differ although neither is less."""
 
@@ -50,10 +60,9 @@ def can_tie(body: Body, kind: Type) -> bool:
         numbers = {underlying(option) for option in body.options(part)} & {BOOL, INT, FLOAT}
         fields = part.cls.fields.values() if isinstance(part, Instance) and part.cls.options["order"] else ()
         skips_field = not all(field.options["compare"] for field in fields)
-        is_users = has_users_method(part, "__lt__") or has_users_method(part, "__gt__")
-        return len(numbers) > 1 or skips_field or is_users or is_library(part, "SetTable")
+        return len(numbers) > 1 or skips_field
 
-    return any(map(ties, _parts(body, kind, set())))
+    return has_loose_order(body, kind) or any(map(ties, _parts(body, kind, set())))
 
 
 def order_shows(body: Body, consumer: str | None, item: Type) -> bool:

@@ -280,7 +280,8 @@ def is_omitted(variable: Global) -> bool:
 
 
 def _variable(entity: object) -> Global:
-    if not isinstance(entity, Global) or constant_of(entity) is not UNKNOWN:
+    is_fixed = isinstance(entity, Global) and entity.module.is_library and not entity.rebound
+    if not isinstance(entity, Global) or is_fixed or constant_of(entity) is not UNKNOWN:
         raise Refusal("this is fixed when the program is built; assign it in a function of its own module")
     return entity
 
