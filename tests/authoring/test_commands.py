@@ -69,10 +69,10 @@ def test_build_never_overwrites_source_or_leaves_a_module_after_an_error(run, wr
     assert [path.name for path in Path().iterdir()] == ["bot.py"]
 
 
-def test_build_says_how_to_annotate_tick(run, write):
+def test_build_says_what_tick_must_return(run, write):
     write("def tick(world): return []")
     errors = run("build bot.py", status=1)
-    assert "`world: World`" in errors and "`-> Action`" in errors
+    assert "`tick` must take the world and return an Action" in errors
 
 
 def test_logs_are_shown_as_text_and_recorded_up_to_the_cap(run, write):

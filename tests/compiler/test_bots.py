@@ -40,5 +40,23 @@ def test_a_bot_may_mix_classes_that_its_annotations_keep_apart(tmp_path):
 @pytest.mark.parametrize("text", ["def tick(): pass", "def tick(world): return 1", "def tick(world): pass"])
 def test_a_wrong_tick_is_refused_at_its_own_line(tmp_path, text):
     (tmp_path / "bot.py").write_text(f"\n{text}")
-    with pytest.raises(BuildError, match=r"bot.py:2:1: write `def tick\(world: World\) -> Action`"):
+    with pytest.raises(BuildError, match=r"bot.py:2:1: `tick` must take the world and return an Action"):
+        build_artifact(tmp_path / "bot.py", profile=False)
+
+
+INHERITED = """
+from foray.sdk import Action
+
+class Base:
+    def setup(self, world): self.ready = eval("1")
+    def tick(self, world): return Action()
+
+class Bot(Base):
+    pass
+"""
+
+
+def test_a_class_plays_with_the_methods_that_it_inherits(tmp_path):
+    (tmp_path / "bot.py").write_text(INHERITED)
+    with pytest.raises(BuildError, match=r"bot.py:5:.*`eval`"):
         build_artifact(tmp_path / "bot.py", profile=False)

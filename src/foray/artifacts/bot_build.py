@@ -78,8 +78,8 @@ def _is_importable(stem: str) -> bool:
 
 def _class_name(bot: Module) -> str:
     """The class that plays, for a file that has no function `tick`."""
-    classes = [name for name, entity in bot.definitions.items() if isinstance(entity, Class) and entity.lookup("tick")]
-    if isinstance(named := bot.member(CLASS_NAME), Class) and named.lookup("tick"):
+    classes = [name for name, entity in bot.definitions.items() if _has(entity, "tick")]
+    if _has(bot.member(CLASS_NAME), "tick"):
         return CLASS_NAME
     if len(classes) > 1:
         raise Refusal(f"{bot.source.name}: several classes have `tick`; call the one that plays `{CLASS_NAME}`")
@@ -88,12 +88,16 @@ def _class_name(bot: Module) -> str:
     return classes[0]
 
 
+def _has(cls: object, method: str) -> bool:
+    return isinstance(cls, Class) and (method in cls.methods or cls.member(method) is not None)
+
+
 def _entry_text(name: str, bot: Module, class_name: str | None) -> str:
     if class_name is not None:
         cls = bot.member(class_name)
         assert isinstance(cls, Class)
         setup = f"state = made = bot.{class_name}({'abi.read(text)' if _takes_world(cls) else ''})"
-        if cls.lookup("setup"):
+        if _has(cls, "setup"):
             setup += "\n    made.setup(abi.read(text))"
         check = "if state is None: foray_setup(text)\n    player = state\n    assert player is not None"
         return ENTRY.format(bot=name, state="state = None", setup=setup, check=check, owner="player")
@@ -120,7 +124,7 @@ def _blamed(refusal: Refusal, bot: Module, class_name: str | None, entry: Module
     line = "".join(refusal.location.split_line())
     name = "setup" if ".setup(" in line else "__init__" if "made =" in line else "tick"
     cls = bot.member(class_name) if class_name else None
-    function = cls.lookup(name) if isinstance(cls, Class) else bot.member(name)
-    signature = f"{name}({'self, ' if cls else ''}world: World) -> {'Action' if name == 'tick' else 'None'}"
-    message = f"write `def {signature}`: {refusal.message}"
+    function = cls.methods.get(name) if isinstance(cls, Class) else bot.member(name)
+    duty = "take the world and return an Action" if name == "tick" else "take the world"
+    message = f"`{name}` must {duty}: {refusal.message}"
     return Refusal(message, function.location if isinstance(function, Function) else None)
