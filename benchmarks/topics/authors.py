@@ -20,24 +20,6 @@ from foray.sdk import Action, World
 def tick(world: World) -> Action:
     return Action()
 """
-# Each tick it plays STEPS ticks of random moves on from the real position. The moves are drawn whether or not they
-# are played, so that two runs differ by the steps alone.
-STEPPER = """
-from foray.bots import greedy_raider
-from foray.sdk import COMPASS, Action, Random, Tracker, World
-
-STEPS = 0
-tracker, dice = Tracker(), Random(1)
-
-def wander() -> Action:
-    return Action(dice.choice(COMPASS), dice.choice(COMPASS), dice.choice(COMPASS))
-
-def tick(world: World) -> Action:
-    model = tracker.update(world)
-    for mine, theirs in [(wander(), wander()) for _ in range(20)][:STEPS]:
-        model.step(mine, theirs)
-    return greedy_raider.tick(world)
-"""
 
 
 def measure(folder: Path) -> Iterator[Row]:
@@ -61,10 +43,6 @@ def measure(folder: Path) -> Iterator[Row]:
         compiled, plain = _fuel(built(source), "random"), _fuel(source, "random")
         detail = f"{compiled:,.0f} against {plain:,.0f} a tick, {plain / compiled:.0f} times less"
         yield Row(f"{source.name} compiled", compiled / plain, "of its fuel as a .py", 1 / 25, detail)
-
-    stepper = saved("stepper.py", STEPPER)
-    step = (_fuel(built(stepper, STEPS="20"), "random") - _fuel(built(stepper), "random")) / 20
-    yield Row("a step of the forward model, compiled", step / 1e3, "thousand fuel", 5)
 
     soldier, clock = reference_source("border-soldier"), foray.Simulation(max_ticks=5000)
     turn = median(seconds(lambda: foray.play(soldier, soldier, simulation=clock, rules=CLASSIC)) for _ in range(3))

@@ -1,13 +1,17 @@
-"""A copy of a state keeps every field, and shares nothing that a tick can change."""
+"""A copy of a state keeps every field, and playing on either leaves the other as it was."""
 
 from dataclasses import fields, is_dataclass
 from itertools import count
 
-from foray.game.basics import Team
+import pytest
+
+from foray.game.action import Action
+from foray.game.basics import Dir, Team
 from foray.game.copying import copied
 from foray.game.outcome import Ending
 from foray.game.picture import read_picture
 from foray.game.rules import Rules
+from foray.game.tick import play_tick
 
 
 def changing_parts(thing):
@@ -42,9 +46,19 @@ def test_a_copy_keeps_every_field_and_shares_no_changing_part():
     copy = copied(state)
 
     for original, duplicate in zip(changing_parts(state), changing_parts(copy), strict=True):
-        assert original is not duplicate
+        assert original is not duplicate or original is state.seeds
         assert plain_fields(original) == plain_fields(duplicate)
     assert copy.large_seeds[0].carrier is copy.blue.ants[2]
+
+
+@pytest.mark.parametrize("eater", [0, 1])
+def test_seeds_that_one_of_two_copies_eats_stay_in_the_other(eater):
+    state = read_picture("R..aoo.B").position(Rules(), {}, {})
+    states = [state, copied(state)]
+    play_tick(states[eater], Action(Dir.E), Action())
+    later = copied(states[eater])
+    play_tick(states[eater], Action(Dir.E), Action())
+    assert [len(each.seed_cells()) for each in (states[1 - eater], later, states[eater])] == [2, 1, 0]
 
 
 def test_a_copy_records_no_events():

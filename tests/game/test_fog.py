@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from statistics import median
 
 import jsonschema
 import pytest
@@ -12,9 +13,10 @@ from foray.formats.schemas import schema_text
 from foray.game.fog import readings, steps_apart
 from foray.game.observer import Observer
 from foray.game.picture import read_picture
+from foray.game.tick import play_tick
 from foray.game.world import world_of
 from foray.match.replaying import world_lines
-from foray.sdk import Maze, Model, Rules, Team, Tracker
+from foray.sdk import Action, Dir, Maze, Model, Rules, Team, Tracker
 from foray.typed.json import encode
 
 FOG = Rules(fog=True)
@@ -130,3 +132,31 @@ def test_the_sdk_guesses_where_the_unseen_are(team):
             for unseen in world.unseen if game.tick % 10 == 0 else []:
                 assert {guessed[unseen.id].tile, truth[unseen.id].tile} <= {*Maze.of(world).whereabouts(world, unseen)}
         game.step(fuel_probe.tick(game.world("red")), border_soldier.tick(game.world("blue")))
+
+
+@pytest.mark.parametrize(("seed", "first_tick"), [(1, 0), (2, 0), (3, 45)])
+def test_a_tracker_narrows_the_unseen_down_and_never_loses_them(seed, first_tick):
+    rules = replace(FOG, large_seed_drift_ticks=7, jelly_respawn_ticks=30)
+    game, trackers = foray.Game(seed=seed, rules=rules, simulation=SHORT), {team: Tracker(rules) for team in Team}
+    tracked, read = [], []
+    while game.result is None:
+        worlds = {team: game.world(team) for team in Team}
+        for team, tracker in trackers.items() if game.tick >= first_tick and game.tick != 99 else []:
+            tracker.update(worlds[team])
+            assert all(ant.tile in tracker.whereabouts(ant.id) for ant in worlds[team.other].my_agents)
+            for unseen in worlds[team].unseen if game.tick % 10 == 0 else []:
+                tracked.append(len(tracker.whereabouts(unseen.id)))
+                read.append(len(Maze.of(worlds[team]).whereabouts(worlds[team], unseen)))
+        game.step(fuel_probe.tick(worlds[Team.RED]), border_soldier.tick(worlds[Team.BLUE]))
+    assert sum(game.result.kills.of(team) for team in Team) > 0
+    assert 3 * median(tracked) < median(read)
+
+
+def test_a_vanished_seed_gives_a_raider_away():
+    state = read_picture("a" + "." * 18 + "ox" + "." * 38 + "B").position(FOG, {}, {})
+    state.tick, tracker = 5, Tracker()
+    observer = Observer(state)
+    tracker.update(world_of(observer, Team.RED))
+    play_tick(state, Action(), Action(Dir.W))
+    model = tracker.update(world_of(observer, Team.RED))
+    assert tracker.whereabouts(0) == [(19, 0)] and model.ants(Team.BLUE)[0].load == 1

@@ -57,3 +57,18 @@ def test_a_large_seed_that_was_picked_up_unseen_is_dropped_when_its_carrier_is_t
     laden = Model.of(World.from_text("R...aOxB")).after(Action(Dir.E))
     tagged = Model.of(laden.world(Team.RED)).after(Action(), Action(Dir.W))
     assert [seed.tile for seed in tagged.world(Team.RED).large_seeds] == [(5, 0)]
+
+
+def test_a_model_shows_charges_nests_seeds_and_jelly_clocks():
+    model = Model.of(World.from_text("R..a*O.B", carrying={"a": 1}))
+    ant, _, _ = model.ants(Team.RED)
+    assert model.jelly_clocks() == {(4, 0): 0}
+    assert [model.load_on(tile) for tile in [(5, 0), (6, 0), (-4, 9)]] == [3, 0, 0]
+    assert Model.of(World.from_text("..R..B..")).nest(Team.RED) == (2, 0)
+    model.step(Action(Dir.E))
+    model.step(Action(Dir.E))
+    assert (ant.tile, ant.role, ant.load, ant.immune_ticks, ant.charge) == ((5, 0), "raider", 4, 38, 7)
+    assert model.jelly_clocks() == {(4, 0): 1198} and model.load_on((5, 0)) == 0
+    for shown, agent in zip(model.ants(Team.RED), model.agents(Team.RED), strict=True):
+        names = ("id", "tile", "role", "carrying", "carrying_large", "load", "immune_ticks", "can_move_this_tick")
+        assert [getattr(shown, name) for name in names] == [getattr(agent, name) for name in names]

@@ -1,15 +1,17 @@
 """Copying a position, for looking ahead."""
 
-from foray.game.state import AntState, Colony, JellyState, LargeSeedState, State
+from foray.game.state import AntState, Colony, LargeSeedState, State
 
 
 def copied(state: State) -> State:
-    """Make the same position again, sharing only what never changes. The copy records no events."""
+    """Make the same position again, so that either can be played on without changing the other.
+
+    The copy records no events.
+    """
     red, blue = _colony(state.red), _colony(state.blue)
     large_seeds = [_large_seed(large, red, blue) for large in state.large_seeds]
-    jelly = [JellyState(node.cell, node.regrow_clock) for node in state.jelly]
-    seeds = bytearray(state.seeds)
-    copy = State(state.rules, state.simulation, state.grid, red, blue, seeds, large_seeds, jelly)
+    copy = State(state.rules, state.simulation, state.grid, red, blue, state.seeds, large_seeds, state.jelly.copy())
+    copy.shares_seeds = state.shares_seeds = True
     copy.tick, copy.result, copy.fixture_changes = state.tick, state.result, state.fixture_changes
     copy.last_bank_tick = state.last_bank_tick
     return copy

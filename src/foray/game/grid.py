@@ -19,6 +19,7 @@ class Grid:
         self.height = height
         self.border_x = border_x
         self.stride = height + 1
+        self._westward = -self.stride
         self.first_blue_cell = self.cell((border_x, 0))
         column = b"\x00" + b"\x01" * height
         rim = bytes(self.stride)
@@ -40,7 +41,7 @@ class Grid:
         return column - 1, row - 1
 
     def beside(self, cell: int, direction: Dir) -> int:
-        return cell + direction.dx * self.stride + direction.dy
+        return cell + (self.stride if direction is Dir.E else self._westward if direction is Dir.W else direction.dy)
 
     def neighbours(self, cell: int) -> tuple[int, int, int, int]:
         """The cells to the north, south, east and west, floor or not."""

@@ -35,7 +35,7 @@ class Rules:
 
     def load(self, carrying: int, carrying_large: int) -> int:
         """What that many ordinary and large seeds weigh, and are worth."""
-        return carrying + self.large_seed_value * carrying_large
+        return carrying + self.large_seed_value * carrying_large if carrying_large else carrying
 
     def raider_speed(self, load: int) -> int:
         """The charge that a raider gains in a tick. A step costs `move_resolution`."""

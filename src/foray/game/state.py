@@ -8,6 +8,7 @@ from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event, EventKind, Result
 from foray.game.rules import Rules, Simulation
+from foray.typed import by_value
 
 NO_LANE = -1
 
@@ -33,6 +34,23 @@ class Colony:
     score: int = 0
     kills: int = 0
 
+    @property
+    def cells(self) -> tuple[int, int, int]:
+        first, second, third = self.ants
+        return first.cell, second.cell, third.cell
+
+    def stands_on(self, cell: int) -> bool:
+        first, second, third = self.ants
+        return first.cell == cell or second.cell == cell or third.cell == cell
+
+    def first_on(self, cell: int) -> AntState:
+        """Of the ants on a cell, of which there must be one, the one with the lowest id."""
+        first, second, third = self.ants
+        return first if first.cell == cell else second if second.cell == cell else third
+
+    def stands_on_any(self, cells: tuple[int, int, int]) -> bool:
+        return self.stands_on(cells[0]) or self.stands_on(cells[1]) or self.stands_on(cells[2])
+
 
 @dataclass(slots=True, eq=False)
 class LargeSeedState:
@@ -48,7 +66,8 @@ class LargeSeedState:
     recall_clock: int = 0
 
 
-@dataclass(slots=True, eq=False)
+@by_value
+@dataclass(frozen=True, slots=True)
 class JellyState:
     cell: int
     regrow_clock: int = 0
@@ -81,6 +100,8 @@ class State:
     last_bank_tick: int = 0
     result: Result | None = None
     fixture_changes: int = 0
+    shares_seeds: bool = False
+    """Whether another state may hold the same `seeds`. Most copies never change a seed, so they wait to copy them."""
     events: list[Event] | None = None
     """Set it to a list to have events recorded."""
 
@@ -132,12 +153,16 @@ class State:
         return sorted((large for large in self.large_seeds if large.on_board), key=lambda large: large.cell)
 
     def pick_up_seed(self, ant: AntState) -> None:
-        self.seeds[ant.cell] = 0
+        self._set_seed(ant.cell, 0)
         ant.carrying += 1
-        self.fixture_changes += 1
 
     def put_seed(self, cell: int) -> None:
-        self.seeds[cell] = 1
+        self._set_seed(cell, 1)
+
+    def _set_seed(self, cell: int, count: int) -> None:
+        if self.shares_seeds:
+            self.seeds, self.shares_seeds = bytearray(self.seeds), False
+        self.seeds[cell] = count
         self.fixture_changes += 1
 
     def pick_up_large_seed(self, large: LargeSeedState, ant: AntState) -> None:
@@ -150,9 +175,10 @@ class State:
         large.on_board, large.cell, large.drift_clock = True, cell, 0
         self.fixture_changes += 1
 
-    def set_regrow_clock(self, node: JellyState, ticks: int) -> None:
+    def set_regrow_clock(self, index: int, ticks: int) -> None:
+        node = self.jelly[index]
         self.fixture_changes += node.live != (ticks == 0)
-        node.regrow_clock = ticks
+        self.jelly[index] = JellyState(node.cell, ticks)
 
     def note(self, kind: EventKind, ant: AntState, amount: int = 0) -> None:
         if self.events is not None:

@@ -20,10 +20,10 @@ def play_tick(state: State, red: Action, blue: Action) -> None:
     """Play one tick of a match that has no result yet."""
     state.tick += 1
     blocked = _move(state, red, blue)
-    # Eating comes before tagging, so a raider can be tagged on the tile that it has just emptied.
-    _eat(state)
-    # Banking does too, so that a soldier never dies holding seeds of the other half.
-    _bank(state)
+    # Eating comes before tagging, so a raider can be tagged on the tile that it has just emptied. Banking does too, so
+    # that a soldier never dies holding seeds of the other half.
+    _eat_and_bank(state, state.red)
+    _eat_and_bank(state, state.blue)
     _tag(state, blocked)
     _jelly(state)
     _large_seeds(state)
@@ -32,26 +32,29 @@ def play_tick(state: State, red: Action, blue: Action) -> None:
 
 
 def _move(state: State, red: Action, blue: Action) -> list[Meeting] | None:
-    """Move every ant. If any enemies tried to trade tiles, return the pairs that blocked each other."""
-    red_steps, blue_steps = _move_colony(state, state.red, red), _move_colony(state, state.blue, blue)
-    if any(_swapped(step, other) for step in red_steps for other in blue_steps):
-        return _undo_swaps(state, list(red_steps + blue_steps))
+    """Move every ant. If any enemies may have tried to trade tiles, return the pairs that blocked each other."""
+    red_origins, blue_origins = state.red.cells, state.blue.cells
+    _move_colony(state, state.red, red)
+    _move_colony(state, state.blue, blue)
+    if state.red.stands_on_any(blue_origins) and state.blue.stands_on_any(red_origins):
+        return _undo_swaps(state, list(zip(state.ants, red_origins + blue_origins, strict=True)))
     return None
 
 
-def _move_colony(state: State, colony: Colony, action: Action) -> tuple[Step, Step, Step]:
+def _move_colony(state: State, colony: Colony, action: Action) -> None:
     first, second, third = colony.ants
-    return _step(state, first, action.first), _step(state, second, action.second), _step(state, third, action.third)
+    _step(state, first, action.first)
+    _step(state, second, action.second)
+    _step(state, third, action.third)
 
 
-def _step(state: State, ant: AntState, direction: Dir) -> Step:
+def _step(state: State, ant: AntState, direction: Dir) -> None:
     cost, origin = state.rules.move_resolution, ant.cell
     charge, target = ant.charge + state.speed(ant), state.grid.beside(origin, direction)
     # `&` and not `and`, since a branch on random moves is the dearest thing in a tick.
     ant.cell = target if (charge >= cost) & state.grid.floor[target] else origin
     paid, kept = charge - cost, min(charge, cost)
     ant.charge = paid if ant.cell != origin else kept
-    return ant, origin
 
 
 def _swapped(step: Step, other_step: Step) -> bool:
@@ -81,24 +84,28 @@ def _undo_swaps(state: State, steps: list[Step]) -> list[Meeting]:
     return blocked
 
 
-def _eat(state: State) -> None:
-    for ant in state.ants:
-        if not state.is_raider(ant):
-            continue
-        if state.seeds[ant.cell]:
-            state.pick_up_seed(ant)
-        for large in state.large_seeds:
-            if large.cell == ant.cell and large.on_board:
-                state.pick_up_large_seed(large, ant)
+def _eat_and_bank(state: State, colony: Colony) -> None:
+    """Only raiders eat and only soldiers bank, so the two phases can share one look at each ant."""
+    for ant in colony.ants:
+        if state.is_raider(ant):
+            _eat(state, ant)
+        elif ant.carrying or ant.carrying_large:
+            _bank(state, colony, ant)
 
 
-def _bank(state: State) -> None:
-    for ant in state.ants:
-        if (ant.carrying or ant.carrying_large) and not state.is_raider(ant):
-            state.note(EventKind.BANK, ant, state.load(ant))
-            state.colony(ant.team).score += state.load(ant)
-            state.last_bank_tick = state.tick
-            _unload(state, ant)
+def _eat(state: State, raider: AntState) -> None:
+    if state.seeds[raider.cell]:
+        state.pick_up_seed(raider)
+    for large in state.large_seeds:
+        if large.cell == raider.cell and large.on_board:
+            state.pick_up_large_seed(large, raider)
+
+
+def _bank(state: State, colony: Colony, ant: AntState) -> None:
+    state.note(EventKind.BANK, ant, state.load(ant))
+    colony.score += state.load(ant)
+    state.last_bank_tick = state.tick
+    _unload(state, ant)
 
 
 def _unload(state: State, ant: AntState) -> None:
@@ -110,7 +117,7 @@ def _unload(state: State, ant: AntState) -> None:
 
 def _tag(state: State, blocked: list[Meeting] | None) -> None:
     """Every meeting is judged before any ant falls, so an ant that dies still tags those that it met."""
-    if blocked is None and not any(ant.cell == enemy.cell for ant in state.red.ants for enemy in state.blue.ants):
+    if blocked is None and not state.red.stands_on_any(state.blue.cells):
         return
     ants = list(state.ants)
     for ant in [ant for ant in ants if any(_tags(state, enemy, ant, blocked) for enemy in ants)]:
@@ -168,16 +175,16 @@ def _takes_scattered_seed(state: State, ant: AntState, cell: int) -> bool:
 
 
 def _jelly(state: State) -> None:
-    for node in state.jelly:
-        if node.live:
-            for ant in state.colony(state.grid.half(node.cell).other).ants:
-                if ant.cell == node.cell:
-                    state.note(EventKind.JELLY, ant)
-                    ant.immune_ticks = state.rules.jelly_immunity_ticks
-                    state.set_regrow_clock(node, state.rules.jelly_respawn_ticks)
-                    break
+    for index, node in enumerate(state.jelly):
+        raiders = state.colony(state.grid.half(node.cell).other)
         if not node.live:
-            state.set_regrow_clock(node, node.regrow_clock - 1)
+            state.set_regrow_clock(index, node.regrow_clock - 1)
+        elif raiders.stands_on(node.cell):
+            ant = raiders.first_on(node.cell)
+            state.note(EventKind.JELLY, ant)
+            ant.immune_ticks = state.rules.jelly_immunity_ticks
+            # The tick in which it is eaten counts.
+            state.set_regrow_clock(index, max(0, state.rules.jelly_respawn_ticks - 1))
 
 
 def _large_seeds(state: State) -> None:
@@ -191,10 +198,8 @@ def _large_seeds(state: State) -> None:
 
 def _recall(state: State, large: LargeSeedState) -> bool:
     """Run the recall clock, and say whether the seed went home."""
-    for ant in state.colony(large.half).ants:
-        if ant.cell == large.cell:
-            break
-    else:
+    owners = state.colony(large.half)
+    if not owners.stands_on(large.cell):
         large.recall_clock = 0
         return False
     if state.grid.steps_within_half(large.home)[large.cell] < state.rules.large_seed_recall_min_steps:
@@ -203,7 +208,7 @@ def _recall(state: State, large: LargeSeedState) -> bool:
     large.recall_clock += 1
     if large.recall_clock < state.rules.large_seed_recall_ticks:
         return False
-    state.note(EventKind.RECALL, ant)
+    state.note(EventKind.RECALL, owners.first_on(large.cell))
     state.put_large_seed(large, large.home)
     large.recall_clock = 0
     return True

@@ -17,7 +17,7 @@ CLASSES = (
     *(sdk.World, sdk.Board, sdk.Ant, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
     *(sdk.Tally, sdk.SeedsRemaining),
     *(sdk.Action, sdk.Dir, sdk.Team, sdk.Role, sdk.Maze, sdk.Routes, sdk.Walk),
-    *(sdk.Model, sdk.Tracker, sdk.Rules, sdk.Random),
+    *(sdk.Model, sdk.ModelAnt, sdk.Tracker, sdk.Rules, sdk.Random),
 )
 MADE_BY_AUTHORS = (sdk.Tracker, sdk.Random)
 NOT_FOR_AUTHORS = ("message", "problem", "next_word")
@@ -50,7 +50,8 @@ def _data(cls: Any) -> Iterator[str]:
         yield "; ".join(f"{field.name} = {field.default}" for field in fields(cls))
     elif is_dataclass(cls) or issubclass(cls, tuple):
         types = get_type_hints(cls)
-        yield "; ".join(f"{name}: {_plain(inspect.formatannotation(kind))}" for name, kind in types.items())
+        if public := {name: kind for name, kind in types.items() if not name.startswith("_")}:
+            yield "; ".join(f"{name}: {_plain(inspect.formatannotation(kind))}" for name, kind in public.items())
 
 
 def _methods(cls: Any) -> Iterator[str]:

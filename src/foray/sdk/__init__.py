@@ -7,7 +7,7 @@ from foray.game.world import World
 from foray.game.world_parts import Agent, Ant, Board, Enemy, Jelly, LargeSeed, SeedsRemaining, Unseen
 from foray.sdk import draw
 from foray.sdk.maze import Maze, Walk
-from foray.sdk.model import Model, Tracker
+from foray.sdk.model import Model, ModelAnt, Tracker
 from foray.sdk.rng import Random
 from foray.sdk.routes import FAR, Routes
 from foray.typed.host import data, fuel_left
@@ -25,6 +25,7 @@ __all__ = [
     "LargeSeed",
     "Maze",
     "Model",
+    "ModelAnt",
     "Random",
     "Role",
     "Routes",

@@ -47,8 +47,8 @@ def read_board(state: State, reader: Reader) -> None:
         state.seeds[reader.number(last_cell)] = 1
     for large_seed in state.large_seeds:
         _read_large_seed(state, large_seed, reader)
-    for node in state.jelly:
-        node.regrow_clock = reader.number(rules.jelly_respawn_ticks - 1)
+    for index in range(len(state.jelly)):
+        state.set_regrow_clock(index, reader.number(rules.jelly_respawn_ticks - 1))
 
 
 def _write_large_seed(large_seed: LargeSeedState, writer: Writer) -> None:

@@ -36,7 +36,5 @@ def prefetch_ahead(slots: list[Slot], current: int) -> None:
     slots[current + 1].writer.prefetch_ahead()
     for large_seed in state.large_seeds:
         prefetch(large_seed)
-    for node in state.jelly:
-        prefetch(node)
     for ant in state.ants:
         prefetch_items(state.grid.floor, ant.cell)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from foray.game.action import Action
 from foray.game.basics import COMPASS, Dir, Team
-from foray.game.estimation.unseen_enemies import all_enemies
+from foray.game.estimation.unseen_enemies import Whereabouts, all_enemies
 from foray.game.generator import usual_nest
 from foray.game.grid import Grid
 from foray.game.rules import Rules, Simulation
@@ -14,10 +14,12 @@ from foray.game.world import World
 from foray.game.world_parts import Ant, Enemy
 
 
-def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> State:
+def estimate(
+    world: World, grid: Grid, rules: Rules, simulation: Simulation, whereabouts: Whereabouts | None = None
+) -> State:
     """A state that shows as this world. It is the true one if the world is a match's first."""
     mine = _colony(world.team, world.my_agents, world.tick, grid, rules)
-    enemies = all_enemies(grid, world, _mirrored_start(grid, mine), rules)
+    enemies = all_enemies(grid, world, _mirrored_start(grid, mine), rules, whereabouts)
     theirs = _colony(world.team.other, enemies, world.tick, grid, rules)
     red, blue = (mine, theirs) if world.team is Team.RED else (theirs, mine)
     homes = [grid.cell((seed.home_x, seed.home_y)) for seed in world.large_seeds]
@@ -27,10 +29,10 @@ def estimate(world: World, grid: Grid, rules: Rules, simulation: Simulation) -> 
     return state
 
 
-def follow(state: State, world: World) -> None:
+def follow(state: State, world: World, whereabouts: Whereabouts | None = None) -> None:
     """Bring a state up to a later world of the same match. Playing the tick between them runs the hidden clocks."""
     mine, theirs = state.colony(world.team), state.colony(world.team.other)
-    enemies = all_enemies(state.grid, world, theirs.ants, state.rules)
+    enemies = all_enemies(state.grid, world, theirs.ants, state.rules, whereabouts)
     if world.tick == state.tick + 1:
         my_moves, their_moves = _moves(state.grid, mine, world.my_agents), _moves(state.grid, theirs, enemies)
         if world.team is Team.RED:
@@ -142,14 +144,13 @@ def _large_seed_from(state: State, half: Team, home: int, carrier: AntState | No
 
 def _conform_jelly(state: State, world: World, elapsed: int) -> None:
     live = [state.grid.cell(node.tile) for node in world.jelly]
-    for node in state.jelly:
+    for index, node in enumerate(state.jelly):
         if node.cell in live:
             live.remove(node.cell)
-            node.regrow_clock = 0
+            state.set_regrow_clock(index, 0)
         else:
-            node.regrow_clock = max(
-                1, state.rules.jelly_respawn_ticks - 1 if node.live else node.regrow_clock - elapsed
-            )
+            ticks = state.rules.jelly_respawn_ticks - 1 if node.live else node.regrow_clock - elapsed
+            state.set_regrow_clock(index, max(1, ticks))
     if live:
         state.jelly.extend([JellyState(cell) for cell in live])
         state.jelly.sort(key=lambda node: node.cell)
