@@ -69,12 +69,12 @@ def test_neighbours_packages_and_circular_imports(tmp_path):
         ("from loop_a import missing", r"program.py:1:.* has no `missing`"),
         ("import latin", "latin.py: this is not UTF-8"),
         ("import deep", "nests too deeply"),
-        ("import huge", "huge.py: .* at most 1,048,576 bytes"),
+        ("import huge", "huge.py: .* at most 4,194,304 bytes"),
     ],
 )
 def test_a_bad_import_is_refused(tmp_path, text, message):
     loops = {"loop_a.py": "from loop_b import missing", "loop_b.py": "from loop_a import missing"}
-    write(tmp_path, NEIGHBOURS | loops | {"broken.py": "\nx = (", "huge.py": "#" * 2**20 + "\n"})
+    write(tmp_path, NEIGHBOURS | loops | {"broken.py": "\nx = (", "huge.py": "#" * 2**22 + "\n"})
     (tmp_path / "latin.py").write_bytes("name = 'é'".encode("latin-1"))
     (tmp_path / "deep.py").write_text("x = " + "-" * 100_000 + "1")
     with pytest.raises(BuildError, match=message):

@@ -15,6 +15,9 @@ from foray.compiler.types import BOOL, DYNAMIC, INT, NONE, Type
 
 LINE_BITS = 20
 """A site is the number of a file, and then this many bits for a line."""
+HAS_RUN = " has run"
+"""After a module's name, the global that keeps its top level from running twice."""
+OVERFLOW = ("OverflowError", "the result does not fit in 64 bits")
 ROOTS = types.Primitive("roots")
 """A chain of the values that the routines under way still need, for the collector."""
 
@@ -239,7 +242,8 @@ class Routine:
     is_generator: bool = False
     """Whether it resumes the generator that is its first parameter."""
     marks: set[str] = field(default_factory=set)
-    """Of "seldom_called", "compact", "inline", "recursive", "counted", "raises" and "collects"."""
+    """From decorators: "seldom_called", "only_grows" and "compact". From passes: "inline", "recursive", "counted",
+    "indirect", "raises" and "collects"."""
 
     def callees(self) -> Iterator[Routine]:
         return (step.routine for step in self.code if isinstance(step, Call | MakeCallable) and step.routine)

@@ -10,4 +10,8 @@ def embedded(files: Mapping[str, bytes]) -> str:
     """A C string. For each file it has the sizes of the name and of the bytes, and then both. A size of 0 ends it."""
     named = [(name.encode(), data) for name, data in files.items()]
     table = b"".join(struct.pack("<qq", len(name), len(data)) + name + data for name, data in named) + bytes(8)
-    return f'"{table.decode("latin-1").translate(ESCAPES)}"'
+    return c_bytes(table)
+
+
+def c_bytes(data: bytes) -> str:
+    return f'"{data.decode("latin-1").translate(ESCAPES)}"'

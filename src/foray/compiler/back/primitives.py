@@ -4,7 +4,8 @@ PRIMITIVES = {
     # Those of library/intrinsics.pyi.
     "new_array": "NEW_ARRAY({result}, {1}, {site})",
     "move_items": "move_bytes(runtime, {0} + {1}, {2} + {3}, {4} * sizeof *{0})",
-    "zero_items": "__builtin_memset({0}, 0, {1} * sizeof *{0})",
+    "zero_items": "fill_words({0}, (size_t){1} * sizeof *{0}, 0)",
+    "fill_items": "FILL_ITEMS({0}, {1}, {2}[0])",
     "same_bits": "same_bytes({0}, {1}, {2} * sizeof *{0})",
     "address": "(uintptr_t){0}",
     "bytes_at": "(void *)(uintptr_t){0}",
@@ -16,9 +17,11 @@ PRIMITIVES = {
     "prefetch_item": "__builtin_prefetch({0} + {1})",
     "call_foreign": "((int64_t (*)({word_types}))(intptr_t){0})({words})",
     "write_log": "log_text(runtime, (Text *){0}, LOG_BYTES)",
+    "allow_depth": "runtime->added_depth = {0}",
     "side_seed": "side_seed[{0}]",
     "fuel_left": "fuel_left()",
     "embedded_files": "(uintptr_t)EMBEDDED_FILES",
+    "not_negative": "{0}",
     "is_below": "(uint64_t){0} < (uint64_t){1}",
     "unsigned_shift_right": "(uint64_t){0} >> ({1} & 63)",
     "unsigned_divide": "(uint64_t){0} / (uint64_t){1}",
@@ -31,7 +34,8 @@ PRIMITIVES = {
     "magnitude": "__builtin_fabs({0})",
     "with_sign": "__builtin_copysign({0}, {1})",
     "square_root": "__builtin_sqrt({0})",
-    "allow_depth": "runtime->depth -= {0} - runtime->added_depth, runtime->added_depth = {0}",
+    # A list that has just been built, and a number of which any estimate also covers its length.
+    "with_length": "{0}",
     # Collecting.
     "is_collection_due": "UNLIKELY(is_collection_due(runtime))",
     "collect": "COLLECT({0})",

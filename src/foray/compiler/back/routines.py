@@ -7,11 +7,12 @@ from foray.compiler.back.layout import Layout, member_name
 from foray.compiler.back.primitives import PRIMITIVES
 from foray.compiler.back.statics import Statics, c_string
 from foray.compiler.back.tracers import Tracers
+from foray.compiler.passes.flow import loops_of
 from foray.compiler.types import Tuple, Type, is_reference, stored_as
 
-HINTS = {"seldom_called": "NO_INLINE ", "compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
+HINTS = {"seldom_called": "NO_INLINE ", "only_grows": "NO_INLINE ", "compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
 OVERFLOW_TESTS = {"+": "__builtin_add_overflow", "-": "__builtin_sub_overflow", "*": "multiply_overflows"}
-OVERFLOW = c_string("OverflowError: the result does not fit in 64 bits")
+OVERFLOW = c_string(": ".join(ir.OVERFLOW))
 SYMBOLS = {"not": "!", "or": "||", "and": "&&", "neg": "-"}
 
 
@@ -26,6 +27,7 @@ class Writer:
     def heading(self, routine: ir.Routine, with_hint: bool = False) -> str:
         hint = next((text for mark, text in HINTS.items() if mark in routine.marks and with_hint), "")
         parameters = [f"{self.layout.name(parameter.type)} {parameter}" for parameter in routine.parameters]
+        parameters += ["int32_t depth"] * _is_given_depth(routine)
         return f"static {hint}FUNCTION({', '.join([self.layout.name(routine.result), routine.name, *parameters])})"
 
     def function(self, routine: ir.Routine, profile_index: int | None) -> Iterator[str]:
@@ -42,18 +44,33 @@ class Writer:
         if lists := {self._kept(step): step.operands[1].type for step in routine.code if isinstance(step, ir.Keep)}:
             members = (f"KEPT({self.layout.name(kind)}) {name};" for name, kind in lists.items())
             yield f"union {{ {' '.join(members)} }} kept;"
-        depth_site = routine.site if "counted" in routine.marks else None
-        if depth_site:
-            yield f"DESCEND({self.expression(depth_site)});"
+        is_indirect = "indirect" in routine.marks
+        if not _is_given_depth(routine):
+            yield f"int32_t depth = {'++runtime->depth' if is_indirect else 0};"
+        if routine.site and "counted" in routine.marks:
+            yield f"CHECK_DEPTH({self.expression(routine.site)});"
         if profile_index is not None:
             yield f"profile_enter({profile_index});"
-        for step in routine.code:
-            yield "OUT_OF_LINE " * ("compact" in routine.marks and isinstance(step, ir.Call)) + self._statement(step)
+        yield from self._statements(routine)
         yield "leave:;"
         if profile_index is not None:
             yield f"profile_leave({profile_index});"
-        yield f"{'ASCEND(); ' if depth_site else ''}RETURN(result);"
+        yield f"{'runtime->depth--; ' * is_indirect}RETURN(result);"
         yield "}"
+
+    def _statements(self, routine: ir.Routine) -> Iterator[str]:
+        """A user's innermost loops are written as loops, which lets them ask to be unrolled."""
+        loops = loops_of(routine) if routine.is_users else []
+        ends = {first: last for first, last in loops if not any(first < other < last for other, _ in loops)}
+        top, end = None, None
+        for index, step in enumerate(routine.code):
+            line = "OUT_OF_LINE " * ("compact" in routine.marks and isinstance(step, ir.Call)) + self._statement(step)
+            if index in ends and isinstance(step, ir.Label):
+                top, end = step, ends[index]
+                line += " UNROLLED for (;;) {"
+            elif isinstance(step, ir.Jump) and step.label is top and end and index <= end:
+                line = line.replace(f"goto {top.name};", "continue;") + " break; }" * (index == end)
+            yield line
 
     def _kept(self, step: ir.Keep) -> str:
         return self.tracers.name(step.operands[1].type)
@@ -71,8 +88,9 @@ class Writer:
                 return f"{target} = {_place(step.name, operands)};"
             case ir.Store():
                 return f"{_place(step.name, operands[:-1])} = {operands[-1]};"
-            case ir.Call(routine=ir.Routine(name=name)):
-                return f"CALL({', '.join([str(target), name, *operands])});"
+            case ir.Call(routine=ir.Routine() as callee):
+                operands += ["depth + 1" if "counted" in callee.marks else "depth"] * _is_given_depth(callee)
+                return f"CALL({', '.join([str(target), callee.name, *operands])});"
             case ir.Call() if target:
                 types = [self.layout.name(kind) for kind in (target.type, *(part.type for part in step.operands))]
                 function = f"((POINTER({', '.join(types)}))(intptr_t){operands[0]}->code)"
@@ -143,6 +161,11 @@ class Writer:
                 )
             self.helpers.append("}")
         return self._retaggers[source, target]
+
+
+def _is_given_depth(routine: ir.Routine) -> bool:
+    """An argument is cheaper than a count in memory, which a routine behind a pointer has to make do with."""
+    return "recursive" in routine.marks and "indirect" not in routine.marks
 
 
 def _place(name: str | None, operands: list[str]) -> str:

@@ -4,9 +4,10 @@ import math
 import string
 from typing import Any
 
+from foray.compiler.back.embedding import c_bytes
 from foray.compiler.back.layout import Layout
 from foray.compiler.front.classes import EnumMember
-from foray.compiler.types import SITE, Tuple, Type, built_in_type, stored_as
+from foray.compiler.types import SITE, Array, Tuple, Type, built_in_type, stored_as
 
 PLAIN_LETTERS = string.ascii_letters + string.digits + " .,:/_"
 
@@ -35,6 +36,8 @@ class Statics:
                 return str(value) if kind is SITE else "INT64_MIN" if value == -(2**63) else f"({value}ll)"
             case float():
                 return _float(value)
+            case bytes() if isinstance(kind, Array):
+                return f"(({self._layout.name(kind)}){c_bytes(value)})"
             case str() | bytes():
                 return self._text(value)
             case EnumMember():

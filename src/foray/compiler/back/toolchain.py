@@ -29,6 +29,7 @@ WASM_FLAGS = [
     *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-enable-constraint-elimination=false"),
     # A smaller module, for next to no fuel.
     *("-Xclang", "-fmerge-functions", "-mllvm", "-unroll-runtime=false"),
+    *("-mllvm", "-pragma-unroll-threshold=400", "-mllvm", "-unroll-max-count=1"),
 ]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
 WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]

@@ -20,7 +20,7 @@ from foray.compiler.front.rewriting import NAMED, rewritten
 from foray.compiler.front.syntax import parse
 
 PACKAGES_FOLDER = Path(__file__).parents[3]
-MAX_SOURCE_BYTES = 1 << 20
+MAX_SOURCE_BYTES = 4 << 20
 
 # The library's modules that stand in for those that CPython imports.
 STAND_INS = {

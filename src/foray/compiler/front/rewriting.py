@@ -3,6 +3,7 @@
 import ast
 import re
 
+from foray.compiler.front.literals import Tables
 from foray.compiler.front.shorthands import Shorthands
 
 PRIVATE_NAME = re.compile(r"\b__\w*[^\W_]_?\b")
@@ -13,6 +14,7 @@ NAMED = "<named>"
 def rewritten(tree: ast.Module, text: str) -> ast.Module:
     if PRIVATE_NAME.search(text):
         _mangle(tree, None)
+    Tables().visit(tree)
     if "namedtuple" in text or "NamedTuple(" in text:
         tree = _NamedTuples().visit(tree)
     Shorthands().visit(tree)

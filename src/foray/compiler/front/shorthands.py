@@ -5,6 +5,8 @@ import re
 from itertools import count
 from string import Formatter
 
+from foray.compiler.front.generator_names import paste_generators
+
 FIELD_STEP = re.compile(r"\.(\w+)|\[([^]]+)\]")
 ORDER_FREE = ("any", "all", "set", "frozenset", "sum", "min", "max", "sorted")
 CONSUMER = "consumer"
@@ -14,6 +16,11 @@ LOOPED_OVER = "is_looped_over"
 
 
 class Shorthands(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        if any(isinstance(getattr(part, "value", None), ast.GeneratorExp) for part in ast.walk(node)):
+            paste_generators(node)
+        return self.generic_visit(node)
+
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         setattr(node.iter, LOOPED_OVER, True)
         return self.generic_visit(node)

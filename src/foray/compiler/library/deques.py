@@ -10,9 +10,9 @@ from foray.compiler.library.intrinsics import (
     given,
     move_items,
     new_array,
+    only_grows,
     same_class,
     same_object,
-    seldom_called,
     unchecked,
 )
 from foray.compiler.library.printing import listed
@@ -48,7 +48,7 @@ class Deque(Generic[T]):
     def __len__(self) -> int:
         return self.used - self.start
 
-    @seldom_called
+    @only_grows
     def _make_room(self, on_left: bool) -> None:
         """Move the items so that most of the free room is on one side, and some on the other."""
         old, size = self.items, len(self)

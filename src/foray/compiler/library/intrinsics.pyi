@@ -25,6 +25,9 @@ def inline(function: F) -> F:
 def seldom_called(function: F) -> F:
     """Keep it out of line."""
 
+def only_grows(function: F) -> F:
+    """Keep it out of line. It leaves less garbage than it keeps, so a loop that calls it need not collect any."""
+
 def compact(function: F) -> F:
     """Keep it out of line, and all that it calls too."""
 
@@ -53,6 +56,10 @@ def new_array(like: Array[T], count: int) -> Array[T]:
 def move_items(to: Array[T], at: int, source: Array[T], start: int, count: int) -> None: ...
 @primitive
 def zero_items(array: Array[T], count: int) -> None: ...
+@primitive
+def fill_items(array: Array[T], count: int, source: Array[T]) -> None:
+    """Set all the items of a new array to the first of another."""
+
 @primitive
 def same_bits(one: Array[T], other: Array[T], count: int) -> bool: ...
 @primitive
@@ -94,6 +101,10 @@ def embedded_files() -> int:
 @primitive
 def is_below(number: int, limit: int) -> bool:
     """`0 <= number < limit`."""
+
+@primitive
+def not_negative(number: int) -> int:
+    """The number, with a promise that helps to drop checks."""
 
 @primitive
 def unsigned_shift_right(number: int, bits: int) -> int: ...

@@ -66,11 +66,13 @@ class Range(Hashable):
         return self.first
 
     def _step(self, number: int) -> tuple[int, int] | None:
-        if number >= self.end if self.stride > 0 else number <= self.end:
+        end, stride = self.end, self.stride
+        if (stride > 0 and number >= end) or (stride <= 0 and number <= end):
             return None
-        following = number + self.stride
-        has_wrapped = self.stride != 1 and self.stride != -1 and (following < number) != (self.stride < 0)
-        return self.end if has_wrapped else following, number
+        following = number + stride
+        if stride != 1 and stride != -1 and (following < number) != (stride < 0):
+            return end, number
+        return following, number
 
     def __len__(self) -> int:
         low, high = (self.first, self.end) if self.stride > 0 else (self.end, self.first)

@@ -9,8 +9,8 @@ from foray.compiler.library.intrinsics import (
     given,
     move_items,
     new_array,
+    only_grows,
     same_type,
-    seldom_called,
     type_name,
     unchecked,
 )
@@ -21,7 +21,8 @@ from foray.compiler.library.sorting import sort_list
 T = TypeVar("T")
 Other = TypeVar("Other")
 
-MIN_CAPACITY = 4
+MIN_CAPACITY = 7
+MAX_EXPECTED = 1 << 16
 
 
 class Storing:
@@ -54,10 +55,17 @@ class Growing(Items[T]):
             else:
                 self._grow(count)
 
-    @seldom_called
+    def _expect(self, count: int) -> None:
+        """Make room in a new list, though not so much that an exception could not have come first."""
+        self._allocate(min(count, MAX_EXPECTED))
+
+    @only_grows
     def _grow(self, count: int) -> None:
+        if count <= MIN_CAPACITY and self.capacity == 0:
+            self._allocate(MIN_CAPACITY)
+            return
         old = self.items
-        self._allocate(max(count, 2 * self.capacity, MIN_CAPACITY))
+        self._allocate(max(count, 2 * self.capacity))
         move_items(self.items, 0, old, 0, self.used)
 
     def _stored(self, item: T) -> T:

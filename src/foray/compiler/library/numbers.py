@@ -13,6 +13,7 @@ from foray.compiler.library.intrinsics import (
     has_method,
     is_below,
     leading_zeros,
+    not_negative,
     operand,
     seldom_called,
     type_name,
@@ -30,23 +31,24 @@ INT_MIN = -(2**63)
 
 @unchecked
 def int_floordiv(left: int, right: int) -> int:
-    if right > 0 and left >= 0:
-        return left // right
+    if right > 0:
+        return left // right if left >= 0 else ~(~left // right)
     if right == 0:
         raise ZeroDivisionError("division by zero")
     if right == -1 and left == INT_MIN:
         halt(OverflowError, "the result does not fit in 64 bits")
-    return left // right - (left % right != 0 and (left < 0) != (right < 0))
+    return left // right - (left > 0 and left % right != 0)
 
 
 @unchecked
 def int_mod(left: int, right: int) -> int:
-    if right > 0 and left >= 0:
-        return left % right
+    if right > 0:
+        remainder = left % right
+        return remainder if remainder >= 0 else not_negative(remainder + right)
     if right == 0:
         raise ZeroDivisionError("division by zero")
     remainder = 0 if right == -1 else left % right
-    return remainder + right if remainder != 0 and (remainder < 0) != (right < 0) else remainder
+    return remainder + right if remainder > 0 else remainder
 
 
 @unchecked

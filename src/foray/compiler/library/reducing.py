@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from foray.compiler.library.intrinsics import OMITTED, given, magnitude
+from foray.compiler.library.intrinsics import OMITTED, given, halt
 from foray.compiler.library.set_tables import for_ranking, in_any_order
 
 RAISES_AS_OPERATORS_DO = True
@@ -38,7 +38,9 @@ def sum(iterable: Iterable[Any], /, start: Any = 0) -> Any:
     for item in iterable:
         if real is not None and isinstance(item, int | float):
             following = real + item
-            lost += (real - following) + item if magnitude(real) >= magnitude(item) else (item - following) + real
+            # Knuth's exact error of a sum, which needs no comparison.
+            kept = following - item
+            lost += (real - kept) + (item - (following - kept))
             real = following
             continue
         added = (total if real is None else _corrected(real, lost)) + item
@@ -54,7 +56,11 @@ def _is_small(number: Any) -> bool:
 
 
 def _corrected(total: float, lost: float) -> float:
-    return total + lost if lost != 0 and lost - lost == 0 else total
+    if lost - lost == 0:
+        return total + lost if lost != 0 else total
+    if total - total == 0:
+        halt(OverflowError, "sum() passed through the largest float")
+    return total
 
 
 def min_of_two(one: T, other: T) -> T:

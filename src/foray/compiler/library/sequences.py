@@ -13,6 +13,7 @@ from foray.compiler.library.intrinsics import (
     as_int,
     blank,
     by_value,
+    fill_items,
     given,
     has_method,
     inline,
@@ -43,9 +44,9 @@ def checked_index(index: Any, size: int, kind: Any) -> int:
         raise TypeError("~an index must be an int")
     position = as_int(index)
     if not is_below(position, size):
-        position += size
-        if not is_below(position, size):
+        if position >= 0 or position < -size:
             kind._miss()
+        position += size
     return position
 
 
@@ -97,8 +98,8 @@ class Items(Generic[T], Hashable):
     def _sized(self, count: int) -> Self:
         """Another of this type, with that many items still to be set."""
         result = blank(self)
-        result._allocate(count)
         result.used = count
+        result._allocate(count)
         return result
 
     def _allocate(self, count: int) -> None:
@@ -156,9 +157,7 @@ class Items(Generic[T], Hashable):
         count = max(as_int(times), 0) if self.used else 0
         result = self._sized(self.used * min(count, MAX_LENGTH))
         if self.used == 1:
-            item = self.items[0]
-            for index in range(count):
-                result.items[index] = item
+            fill_items(result.items, count, self.items)
         else:
             for index in range(count):
                 move_items(result.items, index * self.used, self.items, 0, self.used)

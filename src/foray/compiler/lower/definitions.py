@@ -37,7 +37,7 @@ def lower_module(body: Body) -> None:
 
 def _has_run(body: Body, name: str) -> Value:
     """Whether this place has been reached before."""
-    flag = f"{name} has run"
+    flag = name + ir.HAS_RUN
     answer = body.load(BOOL, flag)
     body.emit(ir.Store(None, (known(True).code,), flag))
     return answer

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from foray.compiler import ir
 from foray.compiler.front.constants import MAX_TUPLE_ITEMS, UNKNOWN
+from foray.compiler.front.literals import has_names, is_literal
 from foray.compiler.front.modules import library
 from foray.compiler.front.shorthands import LOOPED_OVER
 from foray.compiler.lower import iteration, variables
@@ -47,37 +49,27 @@ def set_of(body: Body, node: ast.Set) -> Value:
     """It is built by the steps that CPython takes, on which its order depends."""
     first_star = next((at for at, item in enumerate(node.elts) if isinstance(item, ast.Starred)), len(node.elts))
     parts = parts_of(body, node.elts[:first_star])
-    is_only_read = hasattr(node, LOOPED_OVER)
-    if all(map(_is_literal, node.elts)) and (is_only_read or (len(parts) > 2 and _is_order_seen(body, parts))):
-        words = (
-            part.value for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)
-        )
-        has_names = known(any(len(word) > 1 and f"_{word}".isidentifier() for word in words))
-        frozen = body.library("sets.of_constants", fill(body, "list", parts), has_names)
-        return frozen if is_only_read else body.library("builtins.set", frozen)
-    result = fill(body, "set", parts)
+    result = set_of_parts(body, node, parts, node)
     for item in node.elts[first_star:]:
         name, value = ("update", item.value) if isinstance(item, ast.Starred) else ("add", item)
         body.method(result, name, body.operand(value))
     return result
 
 
+def set_of_parts(body: Body, node: ast.Set, parts: list[Part], place: ast.expr) -> Value:
+    """`place` is the node, or what stands in the program for it."""
+    is_only_read = hasattr(place, LOOPED_OVER)
+    if not is_literal(node) or not (is_only_read or (len(node.elts) > 2 and _is_order_seen(body, parts))):
+        return fill(body, "set", parts)
+    frozen = body.library("sets.of_constants", fill(body, "list", parts), known(has_names(node)))
+    return frozen if is_only_read else body.library("builtins.set", frozen)
+
+
 def _is_order_seen(body: Body, parts: list[Part]) -> bool:
     with body.aside([]):
-        return (
-            body.library(
-                "intrinsics.is_noted",
-                fill(body, "set", parts),
-                variables.entity_value(body, library("set_tables.SEEN")),
-            ).constant
-            is True
-        )
-
-
-def _is_literal(node: ast.expr) -> bool:
-    """Whether CPython works it out when it compiles."""
-    kinds = (ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
-    return all(isinstance(part, kinds) for part in ast.walk(node))
+        trial = fill(body, "set", [part.item if isinstance(part, Stream) else part for part in parts])
+        seen = variables.entity_value(body, library("set_tables.SEEN"))
+        return body.library("intrinsics.is_noted", trial, seen).constant is True
 
 
 def parts_of(body: Body, nodes: list[ast.expr]) -> list[Part]:
@@ -126,8 +118,11 @@ def fill(body: Body, name: str, parts: list[Part]) -> Value:
             slot.accept(column)
     kind = built_in_type(name, *(slot.read(body.draft) for slot in slots))
     result = replace(body.call(static(kind), Arguments([])), widen=None)
-    if name == "list" and parts:
-        body.method(result, "_reserve", constant(sum(1 if isinstance(part, Value) else 4 for part in parts)))
+    count = _count(parts) if name == "list" and not body.module.is_own else None
+    if count:
+        body.method(result, "_expect", count)
+    elif name == "list" and parts:
+        body.method(result, "_reserve", constant(sum(1 if isinstance(part, Value) else 7 for part in parts)))
 
     def add(item: Value) -> Value:
         if item.type is NEVER:
@@ -143,7 +138,17 @@ def fill(body: Body, name: str, parts: list[Part]) -> Value:
         body.attempt(add, iteration.pull(body, part, done))
         body.jump(again)
         body.place(done)
+    if count:
+        built, result = result, Value(kind, body.register(kind))
+        assert isinstance(result.code, ir.Register)
+        body.emit(ir.Primitive(result.code, (built.code, count.code, body.site), "with_length"))
     return replace(result, widen=widen, is_fresh=True)
+
+
+def _count(parts: list[Part]) -> Value | None:
+    if len(parts) == 1 and isinstance(parts[0], Stream):
+        return parts[0].count() if parts[0].count else None
+    return constant(len(parts)) if parts and all(isinstance(part, Value) for part in parts) else None
 
 
 def _with_tables(body: Body, parts: list[Part]) -> Iterator[Part]:

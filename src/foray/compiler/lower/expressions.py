@@ -5,6 +5,7 @@ import ast
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN, fold
 from foray.compiler.front.entities import Special
+from foray.compiler.front.literals import Table
 from foray.compiler.lower import (
     arithmetic,
     attributes,
@@ -14,6 +15,7 @@ from foray.compiler.lower import (
     displays,
     iteration,
     subscripts,
+    tables,
     variables,
     wide_numbers,
     yielding,
@@ -84,6 +86,8 @@ def _lower(body: Body, node: ast.expr) -> Value:
             return iteration.lazy(body, iteration.comprehension(body, node, node.elt))
         case ast.Tuple() | ast.List() | ast.Set() | ast.Dict() | ast.ListComp() | ast.SetComp() | ast.DictComp():
             return displays.collection(body, node)
+        case Table():
+            return tables.Reader(body, node).whole()
         case ast.JoinedStr():
             return displays.formatted(body, node)
         case ast.Yield():

@@ -20,7 +20,7 @@ MAX_INLINE_DEPTH = 12
 def lower_routine(body: Body, function: Function) -> None:
     draft, routine = body.draft, body.draft.routine
     routine.is_generator, routine.is_library = function.is_generator, function.module.is_library
-    routine.marks = function.decorators.keys() & {"seldom_called", "compact"}
+    routine.marks = function.decorators.keys() & {"seldom_called", "only_grows", "compact"}
     routine.site, place = body.site, function.location
     routine.title = (
         None if routine.is_library else f"{function.qualified_name} ({place.source.name}:{place.line_number})"

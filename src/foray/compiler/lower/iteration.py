@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 
 from foray.compiler import ir
 from foray.compiler.front.constants import UNKNOWN, members
@@ -32,11 +33,14 @@ from foray.compiler.types import (
     Static,
     Tuple,
     Type,
+    class_of,
     is_library,
     is_union,
     python_name,
 )
 from foray.compiler.types.methods import find_method, has_steps
+
+COUNTED = ("List", "VarTuple", "Range")
 
 
 def is_kept(body: Body) -> bool:
@@ -136,6 +140,9 @@ def _by_steps(body: Body, container: Value) -> Stream:
     with writing(body) as stream:
         following, stream.item = _taken(body, body.method(container, "_step", cursor), stream)
         body.set(cursor, following)
+    if (cls := class_of(container.type)) and cls.module.is_library and cls.name in COUNTED:
+        stream.count = lambda: body.method(container, "__len__")
+        stream.index = None if cls.name == "Range" else cursor
     return stream
 
 
@@ -154,6 +161,7 @@ def _over_tuple(body: Body, items: Value) -> Stream:
         body.jump(stream.done, computed(BOOL, "==", position, constant(size)) if size else None)
         stream.item = item_at(body, items, position)
         body.set(position, computed(INT, "+", position, constant(1)))
+    stream.count = lambda: constant(size)
     return stream
 
 
@@ -196,6 +204,7 @@ def numbered(body: Body, source: Stream, start: Value) -> Stream:
     with writing(body) as stream:
         stream.item = make_tuple(body, [count, pull(body, source, stream.done)])
         body.set(count, computed(INT, "+", count, constant(1)))
+    stream.count = source.count
     return stream
 
 
@@ -203,6 +212,9 @@ def zipped(body: Body, sources: list[Stream], strict: Value) -> Stream:
     """`zip`. When it is strict and the first source has ended, the others are asked too, and must have ended."""
     with writing(body) as stream:
         has_ended, items = known(False) if strict.constant is False else body.copy(known(False)), []
+        # The C compiler does not always see that two lists keep in step.
+        for leader, follower in pairwise(source.index for source in sources if source.index):
+            body.set(follower, leader)
         for index, source in enumerate(sources):
             ended, onward = body.label("ended"), body.label()
             earlier = "argument 1" if index == 1 else f"arguments 1-{index}"
@@ -221,6 +233,9 @@ def zipped(body: Body, sources: list[Stream], strict: Value) -> Stream:
             body.place(onward)
         body.jump(stream.done, has_ended if sources else None)
         stream.item = make_tuple(body, items)
+    counts = [source.count for source in sources if source.count]
+    if len(counts) == len(sources) == 2:
+        stream.count = lambda: body.library("reducing.min_of_two", *(count() for count in counts))
     return stream
 
 
@@ -264,6 +279,7 @@ def comprehension(body: Body, node: Comprehension, *results: ast.expr) -> Stream
             for ordered in sets if order_shows(body, consumer, item.type) else ():
                 body.method(ordered, "_see_order")
             stream.item = replace(item, code=body.copy(item).code)
+    stream.count = source.count if len(node.generators) == 1 and not node.generators[0].ifs else None
     return stream
 
 

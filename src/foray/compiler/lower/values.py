@@ -60,6 +60,10 @@ class Stream:
     is_consumed: bool = False
     keep: Callable[[], None] | None = None
     """Asks the expression that made it to make an object in the next pass."""
+    count: Callable[[], Value] | None = None
+    """Emits the code for how many items there will be, unless their source changes on the way."""
+    index: Value | None = None
+    """For a list or the like: the register that holds the index of its next item."""
 
 
 @dataclass

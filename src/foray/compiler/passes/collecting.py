@@ -8,12 +8,11 @@ A caller keeps what it passes, so a routine need not list its parameters. While 
 collector cannot find, it passes on a broken chain, under which nothing is collected.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
 from foray.compiler import ir
-from foray.compiler.ir import Assign, Call, Instruction, Jump, Label, Operation, Primitive, Register, Routine, Unit
+from foray.compiler.ir import Call, Instruction, Jump, Label, Operation, Primitive, Register, Routine, Unit
 from foray.compiler.passes import flow
 from foray.compiler.types import BOOL, Array, Tuple, Type, is_reference
 
@@ -25,7 +24,7 @@ def add_collections(unit: Unit) -> None:
     collecting = flow.with_callers(unit, set(polls))
     entries = {unit.main, *(export.routine for export in unit.exports)}
     # A routine behind a pointer has no place for the chain.
-    given_chain = collecting - entries - flow.behind_pointers(unit)
+    given_chain = {routine for routine in collecting - entries if "indirect" not in routine.marks}
     for routine in unit.routines:
         if routine in collecting:
             outer = Register(ir.ROOTS, "roots") if routine in given_chain else None
@@ -37,10 +36,10 @@ def add_collections(unit: Unit) -> None:
 
 def _polls(unit: Unit) -> dict[Routine, set[Instruction]]:
     """The instructions before which each routine asks."""
-    steps = {routine: flow.steps_that_go_on(routine) for routine in unit.routines}
+    steps = {routine: flow.steps_that_go_on(routine) * ("only_grows" not in routine.marks) for routine in unit.routines}
     making = {routine for routine in unit.routines if any(map(_allocates, steps[routine]))}
     allocating = flow.with_callers(unit, making, steps)
-    # A container that grows leaves little behind, and asking in the outermost loop is enough for that.
+    # A table that is rebuilt now and then leaves little behind, so asking in the outermost loop is enough.
     often = {routine: [] if "seldom_called" in routine.marks else steps[routine] for routine in unit.routines}
     wasteful = flow.with_callers(unit, {routine for routine in making if often[routine]}, often)
     called_back = {callee for routine in unit.routines if routine.is_library for callee in routine.callees()}
@@ -102,7 +101,7 @@ def _rewrite(
             step.routine in given_chain if isinstance(step, Call) else isinstance(step, Primitive) and not step.operands
         )
 
-    borrowed, kept = _borrowed(routine), set[Register]()
+    borrowed, kept = flow.borrowed(routine), set[Register]()
     chain, is_due = Register(ir.ROOTS, "more_roots"), Register(BOOL, "is_due")
     routine.code = list(with_polls())
     live, unset = flow.live_after(routine, collects)
@@ -114,14 +113,3 @@ def _rewrite(
             code += listing
         code.append(step)
     routine.code = [*flow.zeroing(unset & kept - set(routine.parameters)), *code]
-
-
-def _borrowed(routine: Routine) -> set[Register]:
-    """The parameters, and the registers that only ever hold parts of them."""
-    counts = Counter(step.target for step in routine.code)
-    found = {parameter for parameter in routine.parameters if not counts[parameter]}
-    for step in routine.code:
-        is_only = isinstance(step, Assign) and counts[step.target] == 1 and step.target not in routine.parameters
-        if step.target and is_only and found.issuperset(ir.registers_in(step.operands)):
-            found.add(step.target)
-    return found

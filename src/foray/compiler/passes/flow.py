@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,7 +13,6 @@ from foray.compiler.ir import (
     Instruction,
     Jump,
     Label,
-    MakeCallable,
     Operation,
     Register,
     Return,
@@ -132,5 +131,12 @@ def with_callers(
     return found
 
 
-def behind_pointers(unit: Unit) -> set[Routine]:
-    return {step.routine for routine in unit.routines for step in routine.code if isinstance(step, MakeCallable)}
+def borrowed(routine: Routine) -> set[Register]:
+    """The parameters, and the registers that only ever hold parts of them."""
+    counts = Counter(step.target for step in routine.code)
+    found = {parameter for parameter in routine.parameters if not counts[parameter]}
+    for step in routine.code:
+        is_only = isinstance(step, Assign) and counts[step.target] == 1 and step.target not in routine.parameters
+        if step.target and is_only and found.issuperset(registers_in(step.operands)):
+            found.add(step.target)
+    return found

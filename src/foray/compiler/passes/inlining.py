@@ -17,6 +17,8 @@ def mark_recursive(unit: Unit) -> None:
         routine.marks.add("recursive")
         if not routine.is_library or routine in alone or routine in indirect:
             routine.marks.add("counted")
+        if routine in indirect:
+            routine.marks.add("indirect")
 
 
 def _in_cycles(left: set[Routine]) -> set[Routine]:
@@ -36,7 +38,7 @@ def mark_inlined(unit: Unit) -> None:
     @cache
     def inlined_size(routine: Routine) -> int:
         """What a call of it adds to its caller."""
-        if not routine.is_library or routine.marks & {"recursive", "seldom_called", "compact"}:
+        if not routine.is_library or routine.marks & {"recursive", "seldom_called", "only_grows", "compact"}:
             return 1
         steps = (step for step in routine.code if not isinstance(step, Label))
         size = sum(inlined_size(step.routine) if isinstance(step, Call) and step.routine else 1 for step in steps)

@@ -5,6 +5,9 @@ static FUNCTION(char, initialise);
 static COMPACT FUNCTION(char, prepare) {
     char result = 0;
     if (!runtime->is_initialised) {
+        // The routines count on the top levels having run to their end.
+        if (runtime->has_started) FAIL("SystemError", 0);
+        runtime->has_started = true;
         CALL(result, initialise);
         runtime->is_initialised = true;
     }
@@ -18,7 +21,7 @@ static COMPACT FUNCTION(char, prepare) {
 }
 
 #define ENTER() \
-    runtime->depth = -runtime->added_depth; \
+    runtime->depth = 0; \
     if (UNLIKELY(!runtime->is_initialised || wants_collection(runtime))) { char nothing; CALL(nothing, prepare); }
 
 #if TAKES_SEED

@@ -1,6 +1,7 @@
 // The log, which holds what a program prints and then the error that stopped it.
 
 #define MAX_DEPTH 1000
+#define SAFE_DEPTH 10
 #define ERROR_MARK 0x1f
 
 // A constant str or bytes, with the header that every object has.
@@ -11,8 +12,8 @@
 #define OUT_OF_MEMORY "MemoryError: out of memory"
 #define TOO_DEEP "RecursionError: the calls go too deep"
 
-#define DESCEND(site) if (UNLIKELY(++runtime->depth > MAX_DEPTH || is_stack_low())) FAIL(TOO_DEEP, site)
-#define ASCEND() runtime->depth--
+#define CHECK_DEPTH(site) \
+    if (UNLIKELY(depth > SAFE_DEPTH && (depth > MAX_DEPTH + runtime->added_depth || is_stack_low()))) FAIL(TOO_DEEP, site)
 
 static NO_INLINE __attribute__((cold)) void note_error(Runtime *runtime, const char *error, int32_t site) {
     runtime->error = error;

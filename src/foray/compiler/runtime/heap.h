@@ -71,7 +71,7 @@ static NO_INLINE char *refill(Runtime *runtime, uint32_t cell, int32_t site) {
 }
 
 static NO_INLINE void *allocate_large(Runtime *runtime, uint64_t bytes, int32_t site) {
-    Page *page = bytes <= MAX_OBJECT_BYTES ? new_page(runtime, bytes, 1) : 0;
+    Page *page = bytes <= MAX_OBJECT_BYTES ? new_page(runtime, (bytes + 7) & -8, 1) : 0;
     if (!page) return NO_MEMORY(site);
     page->next = runtime->large;
     runtime->large = page;
@@ -79,10 +79,7 @@ static NO_INLINE void *allocate_large(Runtime *runtime, uint64_t bytes, int32_t 
     return (Header *)(page + 1) + 1;
 }
 
-static ALWAYS_INLINE void *allocate(Runtime *runtime, uint64_t size, int32_t site) {
-    if (size > MAX_CELL_BYTES - sizeof(Header)) return allocate_large(runtime, size + sizeof(Header), site);
-    uint32_t cell = cell_bytes(size + sizeof(Header));
-    SizeClass *class = &runtime->classes[size_class(size + sizeof(Header))];
+static ALWAYS_INLINE void *take_cell(Runtime *runtime, SizeClass *class, uint32_t cell, int32_t site) {
     char *object = class->next;
     if (UNLIKELY(object == class->end)) {
         object = refill(runtime, cell, site);
@@ -93,12 +90,18 @@ static ALWAYS_INLINE void *allocate(Runtime *runtime, uint64_t size, int32_t sit
     return object;
 }
 
+static ALWAYS_INLINE void *allocate(Runtime *runtime, uint64_t size, int32_t site) {
+    if (size > MAX_CELL_BYTES - sizeof(Header)) return allocate_large(runtime, size + sizeof(Header), site);
+    uint32_t bytes = size + sizeof(Header);
+    return take_cell(runtime, &runtime->classes[size_class(bytes)], cell_bytes(bytes), site);
+}
+
 static NO_INLINE void *allocate_any(Runtime *runtime, uint64_t count, uint32_t item, int32_t site) {
-    if (count > MAX_OBJECT_BYTES) return NO_MEMORY(site);
+    if (UNLIKELY(count > MAX_OBJECT_BYTES)) return NO_MEMORY(site);
     uint64_t size = count * item;
-    // The two calls are compiled apart, and the first is much the shorter.
-    if (size <= 128 - sizeof(Header)) return allocate(runtime, size, site);
-    return allocate(runtime, size, site);
+    if (size > 128 - sizeof(Header)) return allocate(runtime, size, site);
+    uint32_t cell = ((uint32_t)size + sizeof(Header) + 15) & -16;
+    return take_cell(runtime, &runtime->classes[cell / 16 - 1], cell, site);
 }
 
 static ALWAYS_INLINE void *allocate_items(Runtime *runtime, uint64_t count, size_t item, int32_t site) {

@@ -29,8 +29,8 @@ struct Runtime {
     uint32_t epoch;
     Pending *pending;
     size_t pending_count, pending_room;
-    bool is_initialised, is_exhausted, is_raising, is_collection_due;
-    int32_t depth, added_depth;
+    bool has_started, is_initialised, is_exhausted, is_raising;
+    int32_t depth, added_depth, is_collection_due;
 
     // Such as "KeyError: no such key". A message that is made at run time follows it.
     const char *error;
@@ -46,6 +46,8 @@ struct Runtime {
 // Size matters in a module, and not in a library.
 #define COMPACT __attribute__((noinline, minsize))
 #define OUT_OF_LINE [[clang::noinline]]
+// It applies where the number of rounds is known, and the code stays under a size that toolchain.py sets.
+#define UNROLLED _Pragma("clang loop unroll(enable)")
 
 // An error traps, so a function simply returns its result.
 #define FUNCTION(Result, name, ...) Result name(__VA_ARGS__)
@@ -79,6 +81,7 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 
 #define COMPACT NO_INLINE
 #define OUT_OF_LINE
+#define UNROLLED
 
 // A function says whether it succeeded, and writes its result through a pointer. Once it is
 // inlined, neither costs anything.
@@ -131,6 +134,21 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #endif
 
 typedef int64_t __attribute__((may_alias, aligned(1))) Word;
+
+// An array has room for a whole number of words. In wasm a bulk fill costs one fuel a byte, and this about half that.
+static NO_INLINE void fill_words(void *array, size_t bytes, int64_t word) {
+    Word *at = array, *end = (Word *)((char *)array + bytes);
+    for (Word *last = at + bytes / 64 * 8; at != last; at += 8)
+        at[0] = at[1] = at[2] = at[3] = at[4] = at[5] = at[6] = at[7] = word;
+    for (; at < end; at++) *at = word;
+}
+
+#define FILL_ITEMS(array, count, item) \
+    if (8 % sizeof *array == 0) { \
+        union { typeof(*array) items[8 / sizeof *array + 1]; int64_t word; } pattern; \
+        for (int at = 0; at < 8 / sizeof *array; at++) pattern.items[at] = item; \
+        fill_words(array, (size_t)count * sizeof *array, pattern.word); \
+    } else for (size_t at = 0; at < (size_t)count; at++) array[at] = item
 
 static bool same_bytes(const void *one, const void *other, size_t size) {
     const Word *left = one, *right = other;

@@ -1,0 +1,53 @@
+"""Passes a small tuple as its parts, where wasm's calling convention would copy it through memory."""
+
+from collections.abc import Hashable, Iterator
+
+from foray.compiler import ir
+from foray.compiler.ir import Call, Expression, Operation, Register, Routine, Unit
+from foray.compiler.types import Instance, Tuple, Type, is_enum, is_reference
+
+MAX_PARTS = 6
+
+
+def spread_tuples(unit: Unit) -> None:
+    def parts_of(kind: Type) -> dict[Hashable, Type]:
+        parts: dict[Hashable, Type] = {}
+        if isinstance(kind, Tuple) and kind.size <= MAX_PARTS:
+            parts |= enumerate(kind.items)
+        elif isinstance(kind, Instance) and not is_reference(kind) and not is_enum(kind):
+            parts |= unit.fields_of(kind).items()
+        return parts if len(parts) <= MAX_PARTS else {}
+
+    def leaves(value: Expression) -> Iterator[Expression]:
+        parts = parts_of(value.type)
+        for key, kind in parts.items():
+            yield from leaves(Operation(kind, "item", (value,), key))
+        if not parts:
+            yield value
+
+    def gathered(kind: Type, parameters: list[Register]) -> Expression:
+        if parts := parts_of(kind):
+            return Operation(kind, "pack", tuple(gathered(part, parameters) for part in parts.values()))
+        parameters.append(Register(kind, f"part_{len(parameters)}"))
+        return parameters[-1]
+
+    fixed = {export.routine for export in unit.exports}
+    changed: set[Routine] = set()
+    for routine in unit.routines:
+        given = routine.parameters
+        if (
+            routine not in fixed
+            and not routine.marks & {"inline", "indirect"}
+            and any(parts_of(whole.type) for whole in given)
+        ):
+            changed.add(routine)
+            routine.parameters = []
+            for whole in given:
+                if parts_of(whole.type):
+                    routine.code.insert(0, ir.Assign(whole, (gathered(whole.type, routine.parameters),)))
+                else:
+                    routine.parameters.append(whole)
+    for routine in unit.routines:
+        for step in routine.code:
+            if isinstance(step, Call) and step.routine in changed:
+                step.operands = tuple(leaf for operand in step.operands for leaf in leaves(operand))
