@@ -16,9 +16,10 @@ MAX_LOG_BYTES = 60_000
 ERROR_MARK = "\x1f"
 # What a bot prints in one tick is capped, so this hands it over a piece at a time.
 BOT = f"""
-import contextlib, io
+import contextlib, io, warnings
 
 printed = io.StringIO()
+warnings.simplefilter("ignore", SyntaxWarning)
 
 def tick(world):
     if not printed.getvalue():
