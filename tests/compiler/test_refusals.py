@@ -23,6 +23,7 @@ CALL = "\nf(1, [1], {'a': 1})"
 IN_A_FUNCTION = [
     ("try: n //= 0 #\nexcept* ValueError: pass", "write `except`"),
     ("async def g(): pass", "plain `def`"),
+    ("ValueError().args = (1,)", "cannot be given"),
     ("raise", "only inside `except`"),
     ("try: pass\nexcept Plain: pass", "needs a class of exception"),
     ("print(zip(xs, xs))", "has no text"),

@@ -3,7 +3,7 @@
 from collections.abc import MutableMapping
 from dataclasses import asdict, astuple, dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 
 def early():
@@ -137,7 +137,7 @@ def scaler(factor):
 
 
 def main():
-    print(SEEN, sum, late.__doc__[:11], twice(1), twice("a"), twice.calls)
+    print(SEEN, sum, not TYPE_CHECKING, late.__doc__[:11], twice(1), twice("a"), twice.calls)
     ants = [Base(), Derived(), Derived()]
     ants[1].size = 2.5
     print(Base.made, Derived.made, Derived.spare, ants[1].tag, ants[1].size, hasattr(ants[0], "_size"))

@@ -91,6 +91,8 @@ def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
         # A name whose value an earlier name has is another name for that member.
         values = member_values(entity.cls)
         return EnumMember(entity.cls, values.index(values[entity.index]))
+    if entity == Special("TYPE_CHECKING"):
+        return False
     if not isinstance(entity, Global) or entity.value is None or entity in within:
         return UNKNOWN
     if _may_change(entity):

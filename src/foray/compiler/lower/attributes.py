@@ -177,7 +177,7 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
     cls, method = class_of(subject_of(kind)), find_method(kind, name)
     if isinstance(kind, Static | Closure):
         class_attributes.store(body, owner, name, value)
-    elif method and "property" in method.decorators:
+    elif method and "property" in method.decorators and not (method.module.is_library and cls and cls.is_exception):
         if not find_method(kind, f"{name}="):
             raise body.mistake("AttributeError", f"property '{name}' of '{python_name(kind)}' object has no setter")
         body.method(owner, f"{name}=", value)
@@ -191,7 +191,7 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
         )
     elif cls and cls.slots is not None and name not in cls.slots:
         raise body.mistake("AttributeError", f"~'{python_name(kind)}' object has no attribute '{name}'")
-    elif _is_field(body, kind, name):
+    elif _is_field(body, kind, name) and "property" not in getattr(method, "decorators", ()):
         fields.store(body, owner, name, value)
     elif kind is NONE or kind in NUMBERS or is_library(kind, "Items"):
         raise body.mistake("AttributeError", f"~'{python_name(kind)}' object has no attribute '{name}'")
