@@ -394,9 +394,6 @@ def constructor_among(lineage: list[Class]) -> Function | Class | None:
 
 
 def is_type_variable(entity: object) -> bool:
-    value = entity.value if isinstance(entity, Global) else None
-    return (
-        isinstance(entity, Global)
-        and isinstance(value, ast.Call)
-        and static_entity(value.func, entity.module) in (Special("TypeVar"), Special("ParamSpec"))
-    )
+    if not isinstance(entity, Global) or not isinstance(entity.value, ast.Call):
+        return False
+    return static_entity(entity.value.func, entity.module) in (Special("TypeVar"), Special("ParamSpec"))

@@ -116,11 +116,8 @@ def _can_answer(receiver: Type, name: str, other: Type) -> bool:
     if not is_library(receiver, "Items"):
         return True
     if name == "__add__":
-        return (
-            class_of(receiver) is class_of(other)
-            or python_name(receiver)[:4] == python_name(other)[:4] == "byte"
-            or is_library(other, "MemoryView")
-        )
+        are_bytes = python_name(receiver)[:4] == python_name(other)[:4] == "byte"
+        return class_of(receiver) is class_of(other) or are_bytes or is_library(other, "MemoryView")
     return not name.endswith("mul__") or other in (INT, BOOL)
 
 

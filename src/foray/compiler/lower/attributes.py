@@ -134,11 +134,7 @@ def has_in_cpython(kind: Type, name: str) -> bool | None:
         is_plain = not (cls.is_enum or cls.is_named_tuple or any(other.module.is_library for other in cls.lineage))
         is_supplied = name == "mro" or (name.endswith("__") and (isinstance(kind, Static) or name in dir(_Plain)))
         return False if is_plain and not is_supplied and not find_method(kind, "__getattr__") else None
-    model = (
-        type(None)
-        if kind is NONE
-        else getattr(builtins, python_name(kind), None) or getattr(collections, python_name(kind), None)
-    )
+    model = type(None) if kind is NONE else (vars(collections) | vars(builtins)).get(python_name(kind))
     return hasattr(model, name) if isinstance(model, type) and not isinstance(kind, Static) else None
 
 

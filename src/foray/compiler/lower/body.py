@@ -15,17 +15,7 @@ from foray.compiler.front.modules import Module, library
 from foray.compiler.lower.program import Draft, identifier
 from foray.compiler.lower.scope import Flow, Label, Local, Scope
 from foray.compiler.lower.slots import Slot
-from foray.compiler.lower.values import (
-    Arguments,
-    Lines,
-    Unreachable,
-    Value,
-    Widen,
-    constant,
-    known,
-    nothing,
-    static,
-)
+from foray.compiler.lower.values import Arguments, Lines, Unreachable, Value, Widen, constant, known, nothing, static
 from foray.compiler.types import DYNAMIC, NEVER, SITE, Instance, Type, options_of
 
 ROUGH = "~"

@@ -25,19 +25,8 @@ from foray.compiler.lower.conversions import integer, plain
 from foray.compiler.lower.merging import Merge, split
 from foray.compiler.lower.tuples import kept, make_tuple
 from foray.compiler.lower.values import Arguments, Value, constant, known, none, static, wrapped_as
-from foray.compiler.types import (
-    INT,
-    OMITTED,
-    Generator,
-    Instance,
-    Static,
-    Super,
-    Tuple,
-    Type,
-    class_of,
-    python_name,
-)
-from foray.compiler.types.methods import find_method, has_steps, lineage_of
+from foray.compiler.types import INT, OMITTED, Generator, Instance, Static, Super, Tuple, Type, class_of, python_name
+from foray.compiler.types.methods import find_method, has_steps
 
 
 def _all_positional(body: Body, given: Arguments) -> Value:
@@ -211,12 +200,6 @@ def call_special(body: Body, name: str, given: Arguments) -> Value:
             return body.library(f"records.{name}", value)
         case ("TypeVar", _):
             return static(Special("Any"))
-        case ("is_dataclass", [value]):
-            return split(
-                body,
-                value,
-                lambda case: known(any("dataclass" in cls.decorators for cls in lineage_of(subject_of(case.type)))),
-            )
         case ("NewType", [_, _]):
             return static(library("callables.unchanged"))
         case ("cast", [_, value]):

@@ -142,11 +142,8 @@ def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Va
     if name == "__init__" and not (cls and cls.variables):
         if on_class and given.positional:
             target, given = given.positional[0], replace(given, positional=given.positional[1:])
-        return split(
-            body,
-            target,
-            lambda case: construction.initialise(body, case, constructor_among(lineage_of(subject)), given),
-        )
+        constructor = constructor_among(lineage_of(subject))
+        return split(body, target, lambda case: construction.initialise(body, case, constructor, given))
     function = find_method(subject, name)
     if function is None:
         return call(body, attributes.load(body, receiver, name), given)

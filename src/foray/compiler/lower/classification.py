@@ -37,12 +37,8 @@ REGISTERED = {
 
 def matching(body: Body, kind: Type, classes: Value) -> list[Type]:
     """The options of a type that are instances of a class, or of one of a tuple of them."""
-    wanted = entities(classes.type)
-    return [
-        option
-        for option in body.options(kind)
-        if any(is_a(option, entity, body.module.is_library) for entity in wanted)
-    ]
+    wanted, in_library = entities(classes.type), body.module.is_library
+    return [option for option in body.options(kind) if any(is_a(option, entity, in_library) for entity in wanted)]
 
 
 def entities(classes: Type) -> list[object]:

@@ -72,11 +72,8 @@ def _import_name(body: Body, module: Module, name: str) -> None:
     if name == "*" and body.scope.function is None and module.is_library:
         return
     # What a standard module lacks here is refused where it is used.
-    is_in_cpython = (
-        module.is_library
-        and is_standard(module.public_name)
-        and hasattr(importlib.import_module(module.public_name), name)
-    )
+    is_stand_in = module.is_library and is_standard(module.public_name)
+    is_in_cpython = is_stand_in and hasattr(importlib.import_module(module.public_name), name)
     if entity is None and name != "*" and not is_in_cpython:
         raise Refusal(f"`{module.public_name}` has no `{name}` that compiles; it has {', '.join(module.offered_names)}")
     if isinstance(entity, Module):

@@ -41,13 +41,8 @@ def lower_routine(body: Body, function: Function) -> None:
                 body.frames[body.program.scopes[part.scope]] = ir.Operation(part, "item", (closure,), index)
     values = [Value(code.type, code, widen=widener(slot)) for code, slot in zip(codes, draft.parameters, strict=True)]
     if not function.is_generator:
-        _run(
-            body,
-            function,
-            values,
-            draft.result.type if draft.result.fixed else None,
-            lambda value: _return(body, value),
-        )
+        declared = draft.result.type if draft.result.fixed else None
+        _run(body, function, values, declared, lambda value: _return(body, value))
         routine.result = draft.result.read(draft)
         return
     with raising.guarded(body) as handler:
@@ -101,19 +96,15 @@ def inline(body: Body, function: Function, bindings: dict[str, Type], values: li
     try:
         with body.inside(body.scope.of_inlined(key, function, bindings)):
             merge, declared = Merge(body), result if result.is_concrete else None
-            _run(
-                body,
-                function,
-                values,
-                declared,
-                lambda value: merge.add(
-                    convert(body, value, declared) if declared and value.type is not NEVER else value
-                ),
-            )
+            _run(body, function, values, declared, lambda value: merge.add(_as_declared(body, value, declared)))
             return merge.finish()
     finally:
         body.leave, body.loops, body.inlined_at, body.node, body.outer_guard_count = saved
         body.inline_depth -= 1
+
+
+def _as_declared(body: Body, value: Value, declared: Type | None) -> Value:
+    return convert(body, value, declared) if declared and value.type is not NEVER else value
 
 
 def lower_entry(body: Body) -> None:

@@ -95,11 +95,8 @@ class Specialisation:
             parameters = [settle(parameter.substitute(found)) for parameter in wanted.parameters]
             if all(parameter.is_concrete for parameter in parameters):
                 with body.aside([]):
-                    unify(
-                        wanted.result,
-                        body.attempt(body.call, value, Arguments([*map(placeholder, parameters)])).type,
-                        found,
-                    )
+                    answer = body.attempt(body.call, value, Arguments([*map(placeholder, parameters)]))
+                unify(wanted.result, answer.type, found)
         elif isinstance(wanted, Static) and isinstance(kind, Static) and isinstance(kind.entity, Class):
             unify(wanted, Static(class_type(kind.entity, [])), found)
         else:

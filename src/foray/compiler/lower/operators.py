@@ -38,11 +38,8 @@ def _truth(body: Body, value: Value) -> Value:
     if (answer := fixed_truth(kind)) is not None:
         return known(answer)
     if kind in NUMBERS:
-        return (
-            known(bool(value.constant))
-            if value.constant is not UNKNOWN
-            else computed(BOOL, "!=", value, placeholder(kind))
-        )
+        is_known = value.constant is not UNKNOWN
+        return known(bool(value.constant)) if is_known else computed(BOOL, "!=", value, placeholder(kind))
     if find_method(kind, "__bool__"):
         return truth(body, body.method(value, "__bool__"))
     return truth(body, length(body, value) if find_method(kind, "__len__") else plain(body, value))
