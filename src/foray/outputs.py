@@ -27,15 +27,19 @@ def starts_like(pattern: bytes) -> Callable[[Path], bool]:
 
     def recognises(path: Path) -> bool:
         with path.open("rb") as file:
-            start = file.read(START_BYTES)
-        if start.startswith(GZIP_MAGIC):
-            import zlib
-
-            with suppress(zlib.error):
-                start = zlib.decompressobj(wbits=31).decompress(start, START_BYTES)
-        return re.match(pattern, start.removeprefix(BOM_UTF8), re.DOTALL) is not None
+            return re.match(pattern, unpacked_start(file.read(START_BYTES)), re.DOTALL) is not None
 
     return recognises
+
+
+def unpacked_start(start: bytes) -> bytes:
+    """The start of a file, unpacked if it is gzipped, and without a byte order mark."""
+    if start.startswith(GZIP_MAGIC):
+        import zlib
+
+        with suppress(zlib.error):
+            start = zlib.decompressobj(wbits=31).decompress(start, START_BYTES)
+    return start.removeprefix(BOM_UTF8)
 
 
 def is_wasm_with(*texts: bytes) -> Callable[[Path], bool]:

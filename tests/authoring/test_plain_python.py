@@ -120,7 +120,8 @@ def test_chance_follows_the_maze_seed_and_team_and_clocks_give_game_time(write):
     first, again, other = (play(bot, bot, seed=seed) for seed in (1, 1, 2))
     assert first == again
     assert len({printed(first), printed(first, Team.BLUE), printed(other)}) == 3
-    assert printed(first).splitlines()[1].startswith("0.016 16000000 16000 {} ")
+    seconds, nanoseconds, microseconds, environment, *_ = printed(first).splitlines()[1].split()
+    assert 0.016 < float(seconds) < int(nanoseconds) / 1e9 < int(microseconds) / 1e6 < 0.017 and environment == "{}"
 
 
 def test_setup_has_fuel_for_every_distance_and_its_own_world(write):
@@ -163,8 +164,8 @@ def test_an_exception_shows_the_bots_own_traceback_and_keeps_its_prints(write):
         ("tick(world)", "trap", "RecursionError"),
         ("import functools; f = functools.cache(lambda n: f(n + 1)); f(0)", "trap", "RecursionError"),
         ("import numpy", "trap", "no module named 'numpy'"),
-        ("open('bot.py')", "trap", "PermissionError"),
-        ("import os; os.listdir('.')", "trap", "PermissionError"),
+        ("open('log.txt', 'w')", "trap", "PermissionError"),
+        ("import os; os.mkdir('logs')", "trap", "PermissionError"),
         ("input()", "trap", "EOFError"),
         ("exit(3)", "trap", "SystemExit"),
         ("eval('(')", "trap", "SyntaxError"),
@@ -204,8 +205,8 @@ def test_an_error_from_the_sdk_has_its_message_and_only_the_bots_own_lines(forfe
 
 
 def test_the_timer_of_timeit_reads_the_game_time(write):
-    bot = write(f"import time, timeit\ndef tick(world):\n    print(timeit.default_timer() == time.time() > 0){STOP}")
-    assert printed(play(bot)) == "False\nTrue\n"
+    bot = write(f"import timeit\ndef tick(world):\n    print(round(timeit.default_timer() * 62.5)){STOP}")
+    assert printed(play(bot)) == "0\n1\n"
 
 
 def test_a_module_given_in_place_of_its_tick_is_refused():
@@ -220,10 +221,10 @@ def test_filling_the_memory_bit_by_bit_is_a_memory_forfeit(forfeit):
 
 def test_a_failing_setup_forfeits(write):
     (failure,) = play(write(f"def setup(world):\n    while True: pass\ndef tick(world):{STOP}")).forfeits
-    assert (failure.reason, failure.tick, failure.detail) == (
+    assert (failure.reason, failure.tick, failure.detail.splitlines()[0]) == (
         "fuel",
         0,
-        "it used up the 2,000,000,000 fuel for loading",
+        "it used up the 2,000,000,000 fuel for loading at bot.py:2",
     )
 
 

@@ -89,7 +89,7 @@ def test_a_file_a_folder_and_a_zip_are_the_same_bot():
     [
         ({"main.py": ""}, "it holds no bot.py"),
         ({"one/bot.py": "", "two/bot.py": ""}, "more than one bot"),
-        ({"bot.py": "", "big.py": " " * (65 << 20)}, "unpacks to more than"),
+        ({"bot.py": "import big", "big.py": " " * (65 << 20)}, "big.py: a bot's source can be at most"),
         ({"bot.py": b"\xff\xfe"}, "bot.py: not Python source"),
     ],
     ids=range(4),

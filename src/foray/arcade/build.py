@@ -30,7 +30,11 @@ def build_blob(path: Path | None = None) -> bytes:
 
     Each build has a new process and uses no cache, so it shares nothing with an earlier one.
     """
-    return (call_in_child(_build, None, scratch=True) if path is None else build_in_child(_build, gather(path))).data
+    return (
+        call_in_child(_build, None, scratch=True)
+        if path is None
+        else build_in_child(_build, gather(path, imports_only=True))
+    ).data
 
 
 def _build(path: Path | None) -> Artifact:

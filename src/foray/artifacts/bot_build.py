@@ -96,9 +96,9 @@ def _entry_text(name: str, bot: Module, class_name: str | None) -> str:
     if class_name is not None:
         cls = bot.member(class_name)
         assert isinstance(cls, Class)
-        setup = f"state = made = bot.{class_name}({'abi.read(text)' if _takes_world(cls) else ''})"
+        setup = f"world = abi.read(text)\n    state = made = bot.{class_name}({'world' if _takes_world(cls) else ''})"
         if _has(cls, "setup"):
-            setup += "\n    made.setup(abi.read(text))"
+            setup += "\n    made.setup(world)"
         check = "if state is None: foray_setup(text)\n    player = state\n    assert player is not None"
         return ENTRY.format(bot=name, state="state = None", setup=setup, check=check, owner="player")
     if "setup" in bot.definitions:

@@ -11,10 +11,11 @@ from foray.cli.summary import first_line, say, say_lines
 from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.replay import REPLAY_FILE
+from foray.game.outcome import Ending
 from foray.league.comparison import Comparison, Performance
 from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
-from foray.league.statistics import Decision, Sprt
+from foray.league.statistics import Decision, Elo, Sprt
 from foray.loading.bot_spec import BotSpec
 from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
@@ -23,6 +24,7 @@ MAX_MATCHES = 20_000
 LOSSES_KEPT = 3
 ELO = click.FloatRange(-1000, 1000)
 ERROR_RATE = click.FloatRange(0, 0.5, min_open=True, max_open=True)
+ENDINGS = {Ending.SWEPT: "swept", Ending.TIME_LIMIT: "at the time limit", Ending.FORFEIT: "by forfeit"}
 COUNT = click.IntRange(1, 10**9)
 
 
@@ -108,6 +110,8 @@ def _as_json(comparison: Comparison, sprt: Sprt | None) -> dict[str, object]:
         "elo": comparison.elo(),
         "sprt": test,
         "pairs": comparison.counts,
+        "endings": comparison.endings,
+        "ticks": comparison.lengths(),
         "new": comparison.new,
         "old": comparison.old,
     }
@@ -120,8 +124,10 @@ def _describe(comparison: Comparison, sprt: Sprt | None) -> None:
         say("left out", f" {comparison.unfinished:,} matches, on mazes where one did not finish")
     _describe_performance("new", new)
     _describe_performance("old", old)
-    low, high = ("no bound" if end is None else f"{end:+.1f}" for end in (elo.low, elo.high))
-    say("elo", f"{elo.estimate:+.1f} (95%: {low} to {high})")
+    say("ended", ", ".join(f"{count:,} {ENDINGS[ending]}" for ending, count in comparison.endings.items() if count))
+    ticks = comparison.lengths()
+    say("ticks", f"median {ticks.median:,}, mean {ticks.mean:,.0f}, from {ticks.shortest:,} to {ticks.longest:,}")
+    say("elo", elo_text(elo))
     if sprt is not None:
         llr, (lower, upper) = comparison.llr(sprt), sprt.bounds
         say("test", f"{sprt.elo0:g} against {sprt.elo1:g} Elo: LLR {llr:.2f}, with bounds {lower:.2f} and {upper:.2f}")
@@ -131,6 +137,11 @@ def _describe(comparison: Comparison, sprt: Sprt | None) -> None:
             Decision.UNDECIDED: "undecided",
         }
         say("verdict", verdicts[sprt.decide(llr)])
+
+
+def elo_text(elo: Elo) -> str:
+    low, high = ("no bound" if end is None else f"{end:+.1f}" for end in (elo.low, elo.high))
+    return f"{elo.estimate:+.1f} (95%: {low} to {high})"
 
 
 def _describe_performance(label: str, performance: Performance) -> None:

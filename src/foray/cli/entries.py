@@ -18,4 +18,4 @@ def read_entries(
     bots: Sequence[str], roster: Path | None, compile: bool, jobs: int, opponents: Sequence[BotSpec] = ()
 ) -> list[Entry]:
     rows = [] if roster is None else read_roster(roster)
-    return submitted_entries([BotSpec.parse(bot) for bot in bots], rows, compile, jobs, opponents)
+    return submitted_entries([BotSpec.parse(bot) for bot in bots], rows, compile, jobs, opponents, roster)

@@ -60,13 +60,19 @@ def _deed(event: Event) -> str:
             return "recalls a large seed"
 
 
-def say_board(replay: Replay, tick: int) -> None:
+def say_board(replay: Replay, tick: int, seen_by: Team | None = None) -> None:
+    """Draw the board. If it is `seen_by` a team, the enemies that fog hid from that team are left out."""
     clear = replace(replay.setup, rules=replace(replay.setup.rules, fog=False))
     world = world_at(replace(replay, setup=clear), tick, Team.RED)
     state = start(clear.layout, clear.rules, clear.simulation)
     follow(state, world)
-    click.echo(f"tick {tick} of {replay.ticks}, score {tally(world.score)}\n\n{draw_picture(state)}\n\n{LEGEND}\n")
+    unseen = {ANTS[seen_by.other][ant.id]: ant for ant in world_at(replay, tick, seen_by).unseen} if seen_by else {}
+    picture, fog = draw_picture(state, "".join(unseen)), f", as {seen_by} saw it through the fog" if unseen else ""
+    click.echo(f"tick {tick} of {replay.ticks}, score {tally(world.score)}{fog}\n\n{picture}\n\n{LEGEND}\n")
     for team, ants in ((Team.RED, world.my_agents), (Team.BLUE, world.enemies)):
         for letter, ant in zip(ANTS[team], ants, strict=True):
             immunity = f", immune for {ant.immune_ticks} ticks" if ant.immune_ticks else ""
-            click.echo(f"{letter}  {team} {ant.id}: {ant.role} at {ant.tile}, load {ant.load}{immunity}")
+            about = f"{ant.role} at {ant.tile}, load {ant.load}{immunity}"
+            if letter in unseen:
+                about = f"unseen, at about {', '.join(map(str, unseen[letter].distances))} steps from ants 0, 1 and 2"
+            click.echo(f"{letter}  {team} {ant.id}: {about}")

@@ -64,8 +64,8 @@ def command(
 ) -> None:
     """Rate bots. Each pairing plays both sides of each maze.
 
-    A BOT is a shipped bot's name, a .wasm or .py file, or a folder or zip that holds bot.py. Running again plays only
-    the matches that DIR lacks, so the same command resumes, and a new or changed bot plays only its own matches.
+    A BOT is a shipped bot's name, a .wasm or .py file, or a folder or archive that holds bot.py. Running again plays
+    only the matches that DIR lacks, so the same command resumes, and a changed bot plays only its own matches.
 
     \b
     Examples:

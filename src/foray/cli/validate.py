@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from foray.cli.entries import read_entries, roster_option
+from foray.cli.forfeits import save_forfeits, say_forfeits
 from foray.cli.league_options import MAZE_COUNT, league_options
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
@@ -26,6 +27,7 @@ from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
 
 REPORT_NAME = "report.json"
+PRIVATE_FOLDER = "private"
 
 
 @click.command("validate")
@@ -68,7 +70,7 @@ def command(
     opponents = trusted_entries(opponent_specs, compile)
     shipped = {bot.name for bot in opponents if isinstance(bot.spec.place, str)}
     is_batch = len(entries) > 1 or roster is not None
-    folders = file_names(entry.name for entry in entries) if is_batch else [""]
+    folders = file_names([PRIVATE_FOLDER, *(entry.name for entry in entries)])[1:] if is_batch else [""]
     replay_names = [f"{name}.json" for name in (*file_names(f"against-{bot.name}" for bot in opponents), "as-blue")]
     if out is not None:
         kinds = {REPORT_NAME: REPORT_FILE} | dict.fromkeys(replay_names, REPLAY_FILE)
@@ -78,9 +80,11 @@ def command(
     validation, reports = Validation(opponents, mazes, private or 0, runner, tiebreak), []
     with progress_bar("Playing", validation.matches_each * len(entries)) as progress:
         scored = validation.run(entries, progress or (lambda done: None))
-        for folder, (report, replays) in zip(folders, scored, strict=True):
+        for folder, (report, replays, forfeited) in zip(folders, scored, strict=True):
             if out is not None:
                 _save_replays(report, replays, [out / folder / name for name in replay_names])
+                if report.private is not None:
+                    save_forfeits(report.private.forfeited, forfeited, out / PRIVATE_FOLDER / folder)
                 with writing(out / folder / REPORT_NAME) as file:
                     file.write(msgspec.json.format(msgspec.json.encode(report.for_its_author(shipped))) + b"\n")
             reports.append(report)
@@ -92,6 +96,8 @@ def command(
             _describe(report)
             if out is not None:
                 say("report", str(out / folder / REPORT_NAME))
+            elif report.sound is False:
+                say("replays", "give --out DIR to keep the replay of each forfeit")
         if validation.drawn_secret is not None:
             click.echo(nl=is_batch)
             say("seed", f"{validation.drawn_secret}, which picked the private mazes. Keep it secret")
@@ -141,7 +147,8 @@ def _summary(match: MatchReport, team: Team = Team.RED) -> str:
     if match.result is None:
         return f"{match.outcome}: {match.detail}"
     if match.outcome is Fate.FORFEIT:
-        return f"forfeit at tick {match.result.ticks:,}, {match.reason}: {first_line(match.detail)}"
+        replay = f" ({match.replay})" if match.replay else ""
+        return f"forfeit at tick {match.result.ticks:,}{replay}, {match.reason}: {first_line(match.detail)}"
     score = f"{match.result.score.of(team)} to {match.result.score.of(team.other)}"
     return f"{match.outcome:<4}  {score}, {match.reason} after {match.result.ticks:,} ticks"
 
@@ -152,7 +159,8 @@ def _describe_private(private: PrivateReport) -> None:
         lines.append(f"{private.score:.1%} of the points (95%: {private.low:.1%} to {private.high:.1%})")
     lines += [f"against {name}: {results}" for name, results in private.against.items()]
     if private.forfeits:
-        lines.append(f"forfeits: {private.forfeits:,}")
+        lines.append("forfeits: " + ", ".join(f"{count:,} by {reason}" for reason, count in private.reasons.items()))
     if private.unfinished:
         lines.append(f"left out: {private.unfinished:,} mazes on which a match did not finish")
     say_lines("private", "\n".join(lines))
+    say_forfeits(private.forfeited)

@@ -1,6 +1,7 @@
 """foray verify"""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import click
@@ -77,27 +78,36 @@ def _load(path: Path, record_path: Path | None) -> Replay:
 def _prove(replay: Replay, bots: dict[Team, str], compile: bool) -> Verification:
     # The sandbox is slow to import, and checking moves does not need it.
     from foray.cli.progress import progress_bar
-    from foray.loading.opening import open_bot
+    from foray.loading.opening import depends_on_folder, open_bot
     from foray.match.proving import prove
     from foray.sandbox.bot import Bot
     from foray.sandbox.forfeiting import ForfeitingBot
     from foray.sandbox.side import LoadError
 
-    def opened(team: Team) -> Bot:
+    def opened(team: Team, owns_folder: bool) -> Bot:
         if not _may_not_load(replay, team):
-            return open_bot(bots[team], compile=compile)
+            return open_bot(bots[team], compile=compile, owns_folder=owns_folder)
         # A mistyped name does not load either, and must not pass for proof.
         for place in named_files(bots[team]):
             if not place.exists():
                 raise ForayError(f"{place}: no such file")
         try:
-            return ForfeitingBot(open_bot(bots[team], compile=compile), bots[team])
+            return ForfeitingBot(open_bot(bots[team], compile=compile, owns_folder=owns_folder), bots[team])
         except LoadError as error:
             return ForfeitingBot(error, bots[team])
 
-    red, blue = opened(Team.RED), opened(Team.BLUE)
-    with progress_bar("Playing", replay.ticks) as progress:
-        return prove(replay, red, blue, progress)
+    # A replay does not say whether a file played as a loose entry, without the data beside it, so both ways are tried.
+    for red, blue in product(*([False, True] if depends_on_folder(bots[team]) else [True] for team in Team)):
+        try:
+            with progress_bar("Playing", replay.ticks) as progress:
+                verification = prove(replay, opened(Team.RED, red), opened(Team.BLUE, blue), progress)
+        except LoadError:
+            if red and blue:
+                raise
+            continue
+        if verification.ok:
+            break
+    return verification
 
 
 def _may_not_load(replay: Replay, team: Team) -> bool:

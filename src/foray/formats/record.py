@@ -23,7 +23,8 @@ from foray.outputs import FileKind, claim_outputs, starts_like
 
 __all__ = ["RECORD_FILE", "Forfeit", "Fuel", "FuelUse", "MatchRecord", "match_sha256"]
 
-RECORD_FILE = FileKind("a match record", starts_like(rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"(fog|participants)":'))
+RECORD_START = rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"(fog|participants)":'
+RECORD_FILE = FileKind("a match record", starts_like(RECORD_START))
 
 
 @dataclass(frozen=True, slots=True)

@@ -123,8 +123,11 @@ def draw_layout(layout: Layout) -> str:
     return "\n".join("".join(row) for row in rows)
 
 
-def draw_picture(state: State) -> str:
-    """A position as rows of symbols. Where things share a tile, an ant hides the rest, and a lower id a higher."""
+def draw_picture(state: State, left_out: str = "") -> str:
+    """A position as rows of symbols, without the ants whose letters are `left_out`.
+
+    Where things share a tile, an ant hides the rest, and a lower id a higher.
+    """
     grid = state.grid
     symbols = [SEED if seed else FLOOR if floor else WALL for floor, seed in zip(grid.floor, state.seeds, strict=True)]
     for team in Team:
@@ -136,5 +139,6 @@ def draw_picture(state: State) -> str:
         if large_seed.on_board:
             symbols[large_seed.cell] = LARGE_SEED
     for ant in reversed(state.ants):
-        symbols[ant.cell] = ANTS[ant.team][ant.id]
+        if (letter := ANTS[ant.team][ant.id]) not in left_out:
+            symbols[ant.cell] = letter
     return "\n".join("".join(symbols[grid.cell((x, y))] for x in range(grid.width)) for y in range(grid.height))

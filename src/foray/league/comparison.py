@@ -1,5 +1,6 @@
 """Finding out whether a new bot is better than an old one."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from foray.formats.compiled.judgement import Ground, Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.replay import Replay
 from foray.game.basics import Team
+from foray.game.outcome import Ending
 from foray.league.mazes import Mazes
 from foray.league.points import Results, half_points
 from foray.league.statistics import Decision, Elo, Sprt
@@ -36,6 +38,16 @@ class Performance:
     first_forfeit: str | None = None
 
 
+@dataclass(frozen=True)
+class Lengths:
+    """How many ticks the matches took."""
+
+    shortest: int
+    median: int
+    mean: float
+    longest: int
+
+
 class Comparison:
     """The results of a new bot against an old one, counted in trials. A trial is one maze.
 
@@ -57,6 +69,8 @@ class Comparison:
         # That is the score against a bot halfway between the two, so it shows half of their difference.
         self._scale = 2 if opponents else 1
         self.counts = [0] * (2 * self._matches_a_trial + 1)
+        self.endings = dict.fromkeys(Ending, 0)
+        self._lengths: Counter[int] = Counter()
         self.unfinished = 0
         """How many matches were left out, because they or another on their maze did not finish."""
         self.cause_of_unfinished = ""
@@ -69,6 +83,10 @@ class Comparison:
     def elo(self) -> Elo:
         """How much stronger the new bot is, with a 95% interval."""
         return Elo.of(self.counts, self._scale)
+
+    def lengths(self) -> Lengths:
+        ticks = sorted(self._lengths.elements())
+        return Lengths(ticks[0], ticks[len(ticks) // 2], round(sum(ticks) / len(ticks), 1), ticks[-1])
 
     def llr(self, sprt: Sprt) -> float:
         return sprt.llr(self.counts, self._scale)
@@ -112,6 +130,8 @@ class Comparison:
         points = 0
         for fixture, match in trial:
             assert isinstance(match, PlayedMatch)
+            self.endings[match.outcome.result.ended] += 1
+            self._lengths[match.outcome.result.ticks] += 1
             verdict = match.outcome.judged(self._tiebreak)
             for team in Team:
                 bot, forfeit = fixture.of(team), match.outcome.forfeit_of(team)

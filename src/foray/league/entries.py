@@ -4,11 +4,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from foray.errors import ForayError
 from foray.loading.bot_spec import BotSpec
 from foray.loading.reading import CodeOrError, read_apart, read_own
 from foray.pool.jobs import NamedBot
+from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.modules import WASM_MAGIC
 from foray.sandbox.side import LoadError
 
@@ -35,19 +37,21 @@ def submitted_entries(
     compile: bool,
     jobs: int = 1,
     opponents: Sequence[BotSpec] = (),
+    roster_file: Path | None = None,
 ) -> list[Entry]:
     """Other people's bots: first those that have no name yet, and then those of a roster.
 
-    None of them can import another's files or an opponent's. One that cannot be read forfeits its matches.
+    None of them can read another's files, an opponent's or the roster. One that cannot be read forfeits its matches.
     """
     everyone = [*specs, *(spec for _, spec in roster)]
     names = _names(everyone, [*(None for _ in specs), *(name for name, _ in roster)])
-    codes = read_apart(everyone, range(len(specs), len(everyone)), compile, jobs, opponents)
+    codes = read_apart(everyone, range(len(specs), len(everyone)), compile, jobs, opponents, roster_file)
     return list(map(_entry, names, everyone, codes))
 
 
 def _entry(name: str, spec: BotSpec, code: CodeOrError) -> Entry:
-    return Entry(name, hashlib.sha256(_identity(code)).hexdigest(), code, spec)
+    key = code.digest() if isinstance(code, Sources) else hashlib.sha256(_identity(code)).hexdigest()
+    return Entry(name, key, code, spec)
 
 
 def _identity(code: CodeOrError) -> bytes:

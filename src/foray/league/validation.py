@@ -21,6 +21,7 @@ from foray.league.stored_setup import StoredMap, StoredSetup
 from foray.league.validation_report import (
     REPORT_VERSION,
     Conditions,
+    FailedMatch,
     Fate,
     FuelReport,
     MatchReport,
@@ -58,14 +59,14 @@ class Validation:
 
     def run(
         self, entries: Sequence[Entry], progress: Callable[[int], None]
-    ) -> Iterator[tuple[ValidationReport, list[Replay | None]]]:
-        """Each entry's report as soon as it is ready, with a replay for each of its `public_matches`."""
+    ) -> Iterator[tuple[ValidationReport, list[Replay | None], list[Replay]]]:
+        """Each entry's report as soon as it is ready, with the replays of its public matches and private forfeits."""
         with closing(self._runner.play_in_order(self._fixtures(entries))) as everything:
             played = (self._checked(match, len(entries) > 1, progress) for match in everything)
             for entry in entries:
                 public = list(islice(played, len(self._opponents) + 1))
                 *as_red, as_blue = matches = [self._match_report(entry, *match) for match in public]
-                private = self._private_report(entry, played) if self._private_mazes else None
+                private, forfeited = self._private_report(entry, played) if self._private_mazes else (None, [])
                 official, conditions = (as_red[0].outcome, as_red[0].reason, as_red[0].detail), self._conditions(entry)
                 report = ValidationReport(
                     REPORT_VERSION, entry.name, *official, as_red, private, conditions, as_blue=as_blue
@@ -74,7 +75,7 @@ class Validation:
                     report = replace(report, sound=False)
                 elif report.is_complete:
                     report = replace(report, sound=True)
-                yield report, [self._replay(*match) for match in public]
+                yield report, [self._replay(*match) for match in public], forfeited
 
     def _fixtures(self, entries: Sequence[Entry]) -> Iterator[Fixture]:
         for index, entry in enumerate(entries):
@@ -113,15 +114,15 @@ class Validation:
         opponent = fixture.of(team.other).name
         if isinstance(match, Unfinished):
             return MatchReport(opponent, Fate.UNFINISHED, None, match.cause)
-        outcome, ceiling = match.outcome, self._runner.limits.fuel_per_tick
-        peak, verdict = outcome.peak_fuel.of(team), outcome.judged(self._tiebreak)
-        fuel = FuelReport(peak, outcome.total_fuel.of(team), ceiling, round(1 - peak / ceiling, 6))
+        outcome = match.outcome
+        fuel, verdict = FuelReport.of(outcome, team, self._runner.limits), outcome.judged(self._tiebreak)
         if forfeit := outcome.forfeit_of(team):
             return MatchReport(opponent, Fate.FORFEIT, forfeit.reason, forfeit.detail, outcome.result, fuel)
         fate = (Fate.LOSS, Fate.DRAW, Fate.WIN)[half_points(verdict, team)]
         return MatchReport(opponent, fate, verdict.by, "", outcome.result, fuel)
 
-    def _private_report(self, entry: Entry, played: Iterator[Played]) -> PrivateReport:
+    def _private_report(self, entry: Entry, played: Iterator[Played]) -> tuple[PrivateReport, list[Replay]]:
+        replays: list[Replay] = []
         report, matches_a_maze = PrivateReport(self.drawn_secret), 2 * len(self._opponents)
         counts = [0] * (2 * matches_a_maze + 1)
         for _ in range(self._private_mazes):
@@ -134,8 +135,13 @@ class Validation:
             for fixture, match in finished:
                 team = Team.RED if fixture.red is entry else Team.BLUE
                 verdict = match.outcome.judged(self._tiebreak)
-                if match.outcome.forfeit_of(team):
+                if failed := FailedMatch.of(fixture, match, team):
                     report.forfeits += 1
+                    report.reasons[failed.reason] = report.reasons.get(failed.reason, 0) + 1
+                    # An entry that does not load fails alike on every maze, and its public matches show how.
+                    if failed.reason is not Reason.LOAD and (replay := self._replay(fixture, match)):
+                        report.forfeited.append(failed)
+                        replays.append(replay)
                     verdict = Verdict(team.other, Ground.FORFEIT)
                 report.against.setdefault(fixture.of(team.other).name, Results()).add(verdict, team)
                 points += half_points(verdict, team)
@@ -143,7 +149,7 @@ class Validation:
             report.mazes += 1
         if report.mazes:
             report.score, report.low, report.high = (round(x, 4) for x in (mean_score(counts), *score_interval(counts)))
-        return report
+        return report, replays
 
     def _conditions(self, entry: Entry) -> Conditions:
         return Conditions(

@@ -3,15 +3,21 @@
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
+from foray.formats.maps import rng_seed_text
+from foray.game.basics import Team
 from foray.game.outcome import Result
 from foray.league.points import Results
 from foray.league.stored_setup import StoredMap, StoredSetup
 from foray.outputs import FileKind, starts_like
+from foray.pool.jobs import Fixture
+from foray.pool.outcome import Outcome, PlayedMatch
+from foray.sandbox.own_files import REPORT_START
 
 REPORT_VERSION = 1
-REPORT_FILE = FileKind("a validation report", starts_like(rb'\s*\{\s*"version":\s*1,\s*"name":.*"matches":\s*\['))
+REPORT_FILE = FileKind("a validation report", starts_like(REPORT_START))
 
 
 class Fate(StrEnum):
@@ -32,6 +38,11 @@ class FuelReport:
     headroom: float
     """The share of the ceiling that the heaviest tick left."""
 
+    @staticmethod
+    def of(outcome: Outcome, team: Team, limits: Limits) -> "FuelReport":
+        peak, ceiling = outcome.peak_fuel.of(team), limits.fuel_per_tick
+        return FuelReport(peak, outcome.total_fuel.of(team), ceiling, round(1 - peak / ceiling, 6))
+
 
 @dataclass(slots=True)
 class MatchReport:
@@ -47,11 +58,29 @@ class MatchReport:
 
 
 @dataclass(slots=True)
-class PrivateReport:
-    """The entry's share of the points on the private mazes, with its 95% interval. Only finished mazes count.
+class FailedMatch:
+    """A match that a bot forfeited. `detail` has any traceback, and `replay` is where the replay was saved."""
 
-    It holds no error text, because a bot could describe a private maze in that.
-    """
+    opponent: str
+    team: Team
+    map: str
+    seed: str
+    tick: int
+    reason: Reason
+    detail: str
+    replay: str | None = None
+
+    @staticmethod
+    def of(fixture: Fixture, match: PlayedMatch, team: Team) -> "FailedMatch | None":
+        if (forfeit := match.outcome.forfeit_of(team)) is None:
+            return None
+        maze = fixture.setup.map.id, rng_seed_text(fixture.setup.rng_seed)
+        return FailedMatch(fixture.of(team.other).name, team, *maze, forfeit.tick, forfeit.reason, forfeit.detail)
+
+
+@dataclass(slots=True)
+class PrivateReport:
+    """The entry's share of the points on the private mazes, with its 95% interval. Only finished mazes count."""
 
     seed: str | None = None
     """The secret seed, if it was drawn at random and so is known nowhere else."""
@@ -62,6 +91,10 @@ class PrivateReport:
     forfeits: int = 0
     unfinished: int = 0
     against: dict[str, Results] = field(default_factory=dict)
+    reasons: dict[str, int] = field(default_factory=dict)
+    """How many of the forfeits had each reason."""
+    forfeited: list[FailedMatch] = field(default_factory=list)
+    """The entry's author is not given these. They name the mazes, and a bot could describe one in its error."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +138,7 @@ class ValidationReport:
         return not is_missing_one and not (self.private and self.private.unfinished)
 
     def for_its_author(self, public_opponents: set[str]) -> "ValidationReport":
-        """The report without the secret seed, and without a hash that could confirm a guess at an opponent's code."""
+        """The report without the secret seed, the private mazes, or a hash that could confirm a guess at a bot."""
         hashes = {name: key if name in public_opponents else None for name, key in self.reproduce.opponents.items()}
-        private = self.private and replace(self.private, seed=None)
+        private = self.private and replace(self.private, seed=None, forfeited=[])
         return replace(self, private=private, reproduce=replace(self.reproduce, opponents=hashes))

@@ -1,82 +1,84 @@
-"""Reading a bot that came as a zip file. Nothing is unpacked to the disk, so no name in it can do harm."""
+"""Reading a bot that came as a zip or a tar file. Nothing is unpacked to the disk, so no name in it can do harm."""
 
+import lzma
 import stat
 import struct
+import tarfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
+from itertools import islice
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from foray.files import MIB
+from foray.sandbox.folders import MAX_NAMES, ListedFolder
 from foray.sandbox.side import LoadError
 
-MAX_UNPACKED_BYTES = 64 * MIB
-MAX_UNPACKED_FILES = 10_000
+MAX_ARCHIVE_BYTES = 256 * MIB
+DAMAGE = (
+    *(BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, struct.error),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
+)
 
 
-class ZipFolder:
-    """The folder of a zip that holds one of `main_files`. That file's name is `main`."""
-
-    def __init__(self, data: bytes, main_files: Sequence[str]) -> None:
-        with _unpacking():
-            self._archive = ZipFile(BytesIO(data))
-        members = {path: member for member in self._archive.infolist() if (path := _path_of(member))}
-        *home, self.main = _main_path(list(members), main_files)
-        self._members = {
-            "/".join(path[len(home) :]): member
-            for path, member in sorted(members.items(), key=lambda item: item[0])
-            if list(path[: len(home)]) == home
-        }
-        sizes = [member.file_size for name, member in self._members.items() if name.endswith((".py", self.main))]
-        if len(sizes) > MAX_UNPACKED_FILES or sum(sizes) > MAX_UNPACKED_BYTES:
-            raise LoadError(f"it unpacks to more than {MAX_UNPACKED_FILES:,} files or {MAX_UNPACKED_BYTES // MIB} MiB")
-        self._under: dict[str, list[str]] = {}
-        for name in self._members:
-            folders = name.rpartition("/")[0]
-            if "." not in folders:
-                self._under.setdefault(folders.partition("/")[0], []).append(name)
-
-    def has_file(self, name: str) -> bool:
-        return name in self._members
-
-    def files_under(self, name: str) -> Iterator[str]:
-        return iter(self._under.get(name, []))
-
-    def read(self, name: str, limit: int) -> bytes:
-        member = self._members[name]
-        # With the other methods, zipfile unpacks all that there is, however little is asked for.
-        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise LoadError("it is not compressed in the usual way, with deflate")
-        if member.flag_bits & 1:
-            raise LoadError("it needs a password")
-        with _unpacking(), self._archive.open(member) as file:
-            return file.read(limit + 1)
+def zip_folder(data: bytes) -> ListedFolder:
+    with _unpacking():
+        archive = ZipFile(BytesIO(data))
+    _check_count(len(archive.infolist()))
+    files = (each for each in archive.infolist() if not stat.S_ISLNK(each.external_attr >> 16))
+    return ListedFolder({name: partial(_unzip, archive, each) for each in files if (name := _name(each.filename))})
 
 
-def _path_of(member: ZipInfo) -> tuple[str, ...] | None:
-    """The parts of a member's path. None for a folder, a link, a path that climbs, and what a Mac adds."""
-    name = member.filename.replace("\\", "/")
-    path = tuple(part for part in name.split("/") if part not in ("", "."))
-    if name.endswith("/") or stat.S_ISLNK(member.external_attr >> 16) or ".." in path or "__MACOSX" in path:
-        return None
-    return path
+def tar_folder(data: bytes) -> ListedFolder:
+    with _unpacking():
+        # A compressed tar file can only be read from its start, so it is unpacked once, into memory.
+        with tarfile.open(fileobj=BytesIO(data)) as packed:
+            assert packed.fileobj is not None
+            packed.fileobj.seek(0)
+            data = packed.fileobj.read(MAX_ARCHIVE_BYTES + 1)
+        if len(data) > MAX_ARCHIVE_BYTES:
+            raise LoadError(f"it unpacks to more than {MAX_ARCHIVE_BYTES // MIB} MiB")
+        archive = tarfile.TarFile(fileobj=BytesIO(data), encoding="utf-8")
+        members = list(islice(archive, MAX_NAMES + 1))
+    _check_count(len(members))
+    # tar keeps the second name of a file as a hard link to the first.
+    files = (each for each in members if each.isfile() or each.islnk())
+    return ListedFolder({name: partial(_untar, archive, each) for each in files if (name := _name(each.name))})
 
 
-def _main_path(paths: Sequence[tuple[str, ...]], main_files: Sequence[str]) -> tuple[str, ...]:
-    """People zip a folder as often as what is in it, so the main file is the one that is nearest to the top."""
-    mains = [path for path in paths if path[-1] in main_files]
-    if not mains:
-        raise LoadError(f"it holds no {' or '.join(main_files)}")
-    main = min(mains, key=lambda path: (len(path), main_files.index(path[-1]), path))
-    if others := [path for path in mains if len(path) == len(main) and path[:-1] != main[:-1]]:
-        raise LoadError(f"it holds more than one bot: {'/'.join(main):.100} and {'/'.join(min(others)):.100}")
-    return main
+def _unzip(archive: ZipFile, member: ZipInfo, size: int) -> bytes:
+    # With the other methods, zipfile unpacks all that there is, however little is asked for.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise LoadError("it is not compressed in the usual way, with deflate")
+    if member.flag_bits & 1:
+        raise LoadError("it needs a password")
+    with _unpacking(), archive.open(member) as file:
+        return file.read(size)
+
+
+def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo, size: int) -> bytes:
+    with _unpacking():
+        file = archive.extractfile(member)
+        return b"" if file is None else file.read(size)
+
+
+def _name(written: str) -> str:
+    """A member's path in its plainest form. It is empty for a folder, and for a path that climbs."""
+    written = written.replace("\\", "/")
+    parts = [part for part in written.split("/") if part not in ("", ".")]
+    return "" if written.endswith("/") or ".." in parts else "/".join(parts)
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_NAMES:
+        raise LoadError(f"it holds more than {MAX_NAMES:,} files")
 
 
 @contextmanager
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, EOFError, OverflowError, RuntimeError, ValueError, struct.error, zlib.error) as error:
-        raise LoadError(f"cannot be unpacked: {error!s:.200}") from None
+    except DAMAGE as error:
+        raise LoadError(f"cannot be unpacked: {str(error).partition(chr(10))[0].rstrip(':'):.200}") from None

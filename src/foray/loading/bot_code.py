@@ -5,13 +5,18 @@ No message here holds a path outside the bot's own folder, since messages are ha
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
+from warnings import warn
 
 from foray.artifacts.bots import SHIPPED_BOTS, reference_path, reference_source
 from foray.files import MIB, blaming
 from foray.loading.bot_spec import BotSpec, is_folder
-from foray.sandbox.folders import DiskFolder, Folder
+from foray.loading.main_file import MAIN_FILES, main_file
+from foray.sandbox.folders import DiskFolder, Folder, ListedFolder
+from foray.sandbox.own_files import ARCHIVE_SUFFIXES
 from foray.sandbox.side import LoadError
 
 if TYPE_CHECKING:
@@ -21,17 +26,15 @@ if TYPE_CHECKING:
 
 BotCode: TypeAlias = "bytes | Sources"
 
-MAIN_FILES = ("bot.py", "bot.wasm")
 MAX_MODULE_BYTES = 32 * MIB
-MAX_ZIP_BYTES = 256 * MIB
 
 
-def read_code(spec: BotSpec, *, compile: bool = False) -> BotCode:
+def read_code(spec: BotSpec, *, compile: bool = False, owns_folder: bool = True) -> BotCode:
     """Read a bot in this process, and run none of it. With `compile`, Python is compiled to a module.
 
     A fault of the bot raises LoadError, and a fault of the machine MachineError.
     """
-    return shipped_module(spec) or as_played(spec, read_files(spec), compile)
+    return shipped_module(spec) or as_played(spec, read_files(spec, owns_folder=owns_folder), compile)
 
 
 def shipped_module(spec: BotSpec) -> bytes | None:
@@ -43,6 +46,8 @@ def shipped_module(spec: BotSpec) -> bytes | None:
 
 def as_played(spec: BotSpec, code: BotCode, compile: bool, stop: "Event | None" = None) -> BotCode:
     """Compile the code if it is Python and that was asked for. A shipped bot always plays compiled."""
+    if not isinstance(code, bytes) and code.hides_module:
+        warn(f"{spec.place} holds both bot.py and bot.wasm, and it is bot.py that plays", stacklevel=1)
     if isinstance(code, bytes) or not (compile or isinstance(spec.place, str)):
         return code
     from foray.loading.compiling import compile_sources
@@ -50,47 +55,77 @@ def as_played(spec: BotSpec, code: BotCode, compile: bool, stop: "Event | None" 
     return compile_sources(code, stop)
 
 
-def read_files(spec: BotSpec, is_hidden: Callable[[Path], bool] = lambda path: False) -> BotCode:
-    """Read a bot's files and set its constants. It gets no file that `is_hidden`."""
+def read_files(
+    spec: BotSpec, is_hidden: Callable[[Path], bool] = lambda path: False, owns_folder: bool = True
+) -> BotCode:
+    """Read a bot's files and set its constants. It gets no file that `is_hidden`.
+
+    A Python file that is named directly gets the data files beside it only if it `owns_folder`.
+    """
     if not spec.place:
         raise LoadError("no bot is given, or its row of the roster has an empty cell")
-    code = _read(reference_source(spec.place) if isinstance(spec.place, str) else spec.place, is_hidden)
+    code = _read_shipped(spec.place) if isinstance(spec.place, str) else _read(spec.place, is_hidden, owns_folder)
     if not spec.constants:
         return code
     if isinstance(code, bytes):
         raise LoadError("a wasm module has no constants to set; name its .py file")
-    from dataclasses import replace
+    from foray.loading.constants import set_constants
 
-    from foray.loading.constants import with_constants
-
-    return replace(code, files=code.files | {code.main: with_constants(code.files[code.main], spec.constants)})
+    return set_constants(code, spec.constants)
 
 
-def _read(path: Path, is_hidden: Callable[[Path], bool]) -> BotCode:
+def main_path(spec: BotSpec) -> Path | None:
+    """Where a bot's main file lies on the disk. None for a shipped bot or an archive."""
+    if isinstance(spec.place, str):
+        return None
+    if is_folder(spec.place):
+        return spec.place / main_file(DiskFolder(spec.place))
+    return None if spec.place.name.lower().endswith(ARCHIVE_SUFFIXES) else spec.place
+
+
+def _read_shipped(name: str) -> BotCode:
+    """A shipped bot as a folder of its own, so that the constants of the files that it imports can be set too."""
+    main = reference_source(name)
+
+    def read(path: Path, size: int) -> bytes:
+        return path.read_bytes().replace(b"from foray.bots.", b"from ").replace(b"from foray.bots ", b"from . ")
+
+    # The bot `random` would hide the standard module of that name.
+    paths = {main, *(path for path in main.parent.rglob("*.py") if path != reference_source("random"))}
+    files = {path.relative_to(main.parent).as_posix(): partial(read, path) for path in paths}
+    return _read_main(ListedFolder(files), main.name, owns_folder=False)
+
+
+def _read(path: Path, is_hidden: Callable[[Path], bool], owns_folder: bool) -> BotCode:
     if is_folder(path):
-        mains = [name for name in MAIN_FILES if os.path.lexists(path / name)]
-        if not mains:
-            raise LoadError(f"it holds no {' or '.join(MAIN_FILES)}")
-        with blaming(mains[0]):
-            return _read_main(DiskFolder(path, is_hidden), mains[0])
+        return _read_folder(DiskFolder(path, is_hidden))
     if not path.suffix and len(path.parts) == 1 and not os.path.lexists(path):
         raise LoadError(f"no such file, and the shipped bots are {', '.join(SHIPPED_BOTS)}")
     folder = DiskFolder(path.parent, is_hidden)
-    if path.suffix.lower() != ".zip":
-        return _read_main(folder, path.name)
-    from foray.loading.archives import ZipFolder
+    if path.suffix.lower() == ".ipynb":
+        raise LoadError("it is a notebook; export its code as a .py file")
+    if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
+        return _read_main(folder, path.name, owns_folder)
+    from foray.loading.archives import MAX_ARCHIVE_BYTES, tar_folder, zip_folder
 
-    archive = ZipFolder(_read_whole(folder, path.name, MAX_ZIP_BYTES), MAIN_FILES)
-    with blaming(archive.main):
-        return _read_main(archive, archive.main)
+    unpack = zip_folder if path.suffix.lower() == ".zip" else tar_folder
+    return _read_folder(unpack(_read_whole(folder, path.name, MAX_ARCHIVE_BYTES)))
 
 
-def _read_main(folder: Folder, name: str) -> BotCode:
+def _read_folder(folder: Folder) -> BotCode:
+    home, _, name = main_file(folder).rpartition("/")
+    folder = folder.inner(home) if home else folder
+    with blaming(name):
+        code = _read_main(folder, name, owns_folder=True)
+    return code if isinstance(code, bytes) else replace(code, hides_module=folder.has_file(MAIN_FILES[1]))
+
+
+def _read_main(folder: Folder, name: str, owns_folder: bool) -> BotCode:
     if not name.lower().endswith(".py"):
         return _read_whole(folder, name, MAX_MODULE_BYTES)
     from foray.sandbox.cpython.sources import gather_from
 
-    return gather_from(folder, name)
+    return gather_from(folder, name, owns_folder=owns_folder)
 
 
 def _read_whole(folder: Folder, name: str, limit: int) -> bytes:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from foray.artifacts.bots import SHIPPED_BOTS
 
-SETTING = re.compile(r"[:,](\w+)=")
-FIRST_SETTING = re.compile(r":\w+=")
+SETTING = re.compile(r"[:,]((?:\w+\.)*\w+)=")
+FIRST_SETTING = re.compile(r":(?:\w+\.)*\w+=")
 
 
 @dataclass(frozen=True)
 class BotSpec:
-    """A shipped bot's name or the path of a file, folder or zip, with any values for the bot's constants.
+    """A shipped bot's name or the path of a file, folder or archive, with any values for the bot's constants.
 
     An empty `place` names no bot, as when a roster's cell is empty.
     """
@@ -38,7 +38,8 @@ class BotSpec:
     def name(self) -> str:
         if isinstance(self.place, str):
             return self.place + self.settings
-        return (self.place.resolve().name if is_folder(self.place) else self.place.stem) + self.settings
+        stem = self.place.stem.removesuffix(".tar")
+        return (self.place.resolve().name if is_folder(self.place) else stem) + self.settings
 
 
 def split_constants(text: str) -> tuple[str, dict[str, str]]:

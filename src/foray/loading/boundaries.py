@@ -6,8 +6,8 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from foray.loading.bot_code import MAIN_FILES
 from foray.loading.bot_spec import is_folder
+from foray.loading.main_file import MAIN_FILES
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,21 @@ class Holding:
     """Whether it was named by its file, and another bot's file or folder lies beside it."""
     strays: bool
     """Whether a link on its path leads out of its root, or into another bot's."""
+    owns_folder: bool
+    """Whether all of its folder is its own. Otherwise it gets only the files that it imports."""
+    roster: Path | None
 
     def may_read(self, path: Path, claims: Set[Path], *, shares: bool) -> bool:
         """Whether it gets a path below its own folder. Unless it `shares`, a loose bot gets only its own file."""
         if path == self.main:
             return True
-        if self.is_loose and not shares:
+        if (self.is_loose and not shares) or path == self.roster:
             return False
         steps = (path, *path.parents)
         return claims.isdisjoint(steps[: len(path.parts) - len(self.folder.parts)])
 
 
-def holdings_of(places: Sequence[Path]) -> dict[Path, Holding]:
+def holdings_of(places: Sequence[Path], roster: Path | None = None) -> dict[Path, Holding]:
     """The holding of the bot at each place."""
     absolute = {place: place.absolute() for place in places}
     uses = Counter(step for path in set(absolute.values()) for step in (path, *path.parents))
@@ -45,6 +48,9 @@ def holdings_of(places: Sequence[Path]) -> dict[Path, Holding]:
     # A bot lies in the folder of its main file, and also in the one that holds its root.
     homes = {(main, home) for place, main in mains.items() for home in (main.parent, _real(roots[place].parent))}
     neighbours = Counter(home for _, home in homes)
+    roster = roster and _real(roster)
+    # A folder that holds the roster or several bots is the organiser's.
+    held = Counter(step for path in {*mains.values(), roster} if path is not None for step in path.parents)
     holdings = {}
     for place, main in mains.items():
         named, is_file = roots[place], not is_folder(place)
@@ -54,7 +60,9 @@ def holdings_of(places: Sequence[Path]) -> dict[Path, Holding]:
             root = _real(named)
             is_taken = os.path.islink(named) and not real_roots.isdisjoint((root, *root.parents))  # noqa: PTH114
             strays = is_taken or not main.is_relative_to(root)
-        holdings[place] = Holding(main, main.parent, root, is_file and neighbours[main.parent] > 1, strays)
+        is_loose = is_file and neighbours[main.parent] > 1
+        owns_folder = not is_file or (main.name == MAIN_FILES[0] and held[main.parent] == 1 and not is_loose)
+        holdings[place] = Holding(main, main.parent, root, is_loose, strays, owns_folder, roster)
     return holdings
 
 

@@ -27,19 +27,21 @@ QUOTED_LINE = re.compile(r"^ *\d* \| .*", re.MULTILINE)
 def compile_sources(sources: Sources, stop: Event | None = None) -> bytes:
     """As `build_module`, but each version of a bot is compiled only once, even if it does not compile."""
     # Which files parse depends on the version of Python.
-    digest = hashlib.sha256(ascii((sources, sys.version_info[:2], MAX_BUILD_SECONDS, MAX_BUILD_BYTES)).encode())
+    digest = hashlib.sha256(
+        ascii((sources.digest(), sys.version_info[:2], MAX_BUILD_SECONDS, MAX_BUILD_BYTES)).encode()
+    )
     name = f"bot-{digest.hexdigest()[:32]}.wasm"
 
     def build() -> Artifact:
         announce(name)
-        return build_in_child(partial(_build_bot, profile=False), sources, stop)
+        return build_in_child(partial(_build_bot, profile=False, data=sources.data), sources, stop)
 
     return built_once(name, build, LoadError)
 
 
 def build_module(sources: Sources, *, profile: bool = False) -> bytes:
     """Compile a bot to a wasm module. If it does not compile, that is a LoadError."""
-    return build_in_child(partial(_build_bot, profile=profile), sources).data
+    return build_in_child(partial(_build_bot, profile=profile, data=sources.data), sources).data
 
 
 def build_in_child(build: Callable[[Path], Artifact], sources: Sources, stop: Event | None = None) -> Artifact:
@@ -51,10 +53,10 @@ def build_in_child(build: Callable[[Path], Artifact], sources: Sources, stop: Ev
         raise LoadError(f"{sources.main}: {error}") from None
 
 
-def _build_bot(path: Path, profile: bool) -> Artifact:
+def _build_bot(path: Path, profile: bool, data: dict[str, bytes]) -> Artifact:
     from foray.artifacts.bot_build import build_artifact
 
-    return build_artifact(path, profile)
+    return build_artifact(path, profile, data)
 
 
 def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact:

@@ -8,17 +8,18 @@ from foray.errors import ForayError
 from foray.files import blaming
 from foray.game.action import Action
 from foray.game.world import World
-from foray.loading.bot_code import BotCode, read_code
+from foray.loading.bot_code import BotCode, read_code, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.sandbox.bot import Bot
 from foray.sandbox.function import FunctionBot
+from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import WasmBot
 
 BotLike: TypeAlias = str | Path | Callable[[World], Action] | Bot
 """A bot's name or path, a function from a world to an action, or a bot that is open already."""
 
 
-def open_bot(given: BotLike, *, compile: bool = False) -> Bot:
+def open_bot(given: BotLike, *, compile: bool = False, owns_folder: bool = True) -> Bot:
     if callable(given):
         return FunctionBot(given)
     if not isinstance(given, str | Path):
@@ -27,8 +28,17 @@ def open_bot(given: BotLike, *, compile: bool = False) -> Bot:
         return given
     spec = BotSpec.parse(given)
     with blaming(spec.place or '""'):
-        code = read_code(spec, compile=compile)
+        code = read_code(spec, compile=compile, owns_folder=owns_folder)
     return bot_of(code, spec.name, str(given))
+
+
+def depends_on_folder(given: str) -> bool:
+    """Whether it is a Python file that is given other files as the user's own bot than as a loose entry."""
+    spec = BotSpec.parse(given)
+    try:
+        return isinstance(spec.place, Path) and read_files(spec) != read_files(spec, owns_folder=False)
+    except LoadError:
+        return False
 
 
 def bot_of(code: BotCode, name: str, origin: str) -> Bot:

@@ -37,14 +37,19 @@ def read_own(specs: Sequence[BotSpec], compile: bool) -> list[CodeOrError]:
 
 
 def read_apart(
-    specs: Sequence[BotSpec], strict: Collection[int], compile: bool, jobs: int, others: Sequence[BotSpec] = ()
+    specs: Sequence[BotSpec],
+    strict: Collection[int],
+    compile: bool,
+    jobs: int,
+    others: Sequence[BotSpec] = (),
+    roster: Path | None = None,
 ) -> list[CodeOrError]:
-    """Read bots so that none gets another's files, or those of the `others`, which are not read.
+    """Read bots so that none gets another's files, the roster, or the files of the `others`, which are not read.
 
     The bots at the `strict` indexes share no loose file either.
     """
     places = [spec.place for spec in (*specs, *others) if isinstance(spec.place, Path)]
-    holdings = holdings_of([place for place in places if len(place.parts) <= MAX_DEPTH])
+    holdings = holdings_of([place for place in places if len(place.parts) <= MAX_DEPTH], roster)
     return _read_all(specs, holdings, strict, compile, jobs)
 
 
@@ -97,4 +102,4 @@ def _read_one(spec: BotSpec, holding: Holding | None, shares: bool) -> BotCode:
         return read_files(spec)
     if holding.strays:
         raise LoadError("a link on its path leads out of its folder")
-    return read_files(spec, lambda path: not holding.may_read(path, _claims, shares=shares))
+    return read_files(spec, lambda path: not holding.may_read(path, _claims, shares=shares), holding.owns_folder)

@@ -38,7 +38,7 @@ def _signatures() -> Iterator[str]:
         yield f"class {cls.__name__}:  # {_summary(cls)}"
         yield from (f"    {line}" for line in (*_data(cls), *_methods(cls)))
     yield ""
-    yield f"def {_function(sdk.steps_apart)}"
+    yield from (f"def {_function(function)}" for function in (sdk.steps_apart, sdk.fuel_left, sdk.data))
     yield from (f"draw.{_function(mark)}" for mark in (sdk.draw.tile, sdk.draw.path, sdk.draw.label))
     yield f"# The legend of World.from_text:  {LEGEND}"
 

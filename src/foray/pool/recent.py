@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from foray.files import MIB
 from foray.pool.jobs import Playable
+from foray.sandbox.cpython.sources import Sources
 
 OPEN_BOTS = 256
 """How many bots one worker keeps ready to play."""
@@ -34,4 +35,6 @@ class RecentBots:
 
 def size_of(code: Playable) -> int:
     """About how many bytes a bot's code takes."""
-    return len(code) if isinstance(code, bytes) else sum(map(len, getattr(code, "files", {}).values()))
+    if isinstance(code, Sources):
+        return sum(map(len, [*code.files.values(), *code.data.values()]))
+    return len(code) if isinstance(code, bytes) else 0

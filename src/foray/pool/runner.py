@@ -1,19 +1,33 @@
 """Playing a stream of matches in a pool."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import SimpleQueue
 from typing import TypeAlias
 
 from foray.children.waiting import next_in
 from foray.formats.compiled.limits import Limits
-from foray.pool.jobs import Fixture, Pool
+from foray.pool.jobs import Fixture, Job, Pool
 from foray.pool.outcome import PlayedMatch, Unfinished
 
 Played: TypeAlias = tuple[Fixture, PlayedMatch | Unfinished]
+
+
+@dataclass(frozen=True)
+class _BorrowedPool:
+    pool: Pool
+
+    def capacity(self) -> int:
+        return self.pool.capacity()
+
+    def submit(self, job: Job) -> Future[PlayedMatch | Unfinished]:
+        return self.pool.submit(job)
+
+    def close(self) -> None:
+        """Whoever lent it closes it."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +37,12 @@ class Runner:
     limits: Limits
     open_pool: Callable[[], Pool]
     jobs: int = 1
+
+    @contextmanager
+    def kept_open(self) -> Iterator[tuple["Runner", int]]:
+        """A runner whose streams all share one pool, and so its workers and their bots, and that pool's capacity."""
+        with closing(self.open_pool()) as pool:
+            yield replace(self, open_pool=partial(_BorrowedPool, pool)), pool.capacity()
 
     def play(self, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         """The matches as they end. Only a few fixtures are drawn ahead, and closing the generator stops them."""

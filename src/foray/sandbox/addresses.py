@@ -32,6 +32,13 @@ class Exports:
         self._result, self._arguments = ctypes.pointer(values[0]), ctypes.pointer(values[1])
         self._trap, self._fuel = _TrapPointer(), ctypes.c_uint64()
 
+    def has(self, name: str) -> bool:
+        try:
+            self._find(name, None)
+        except KeyError:
+            return False
+        return True
+
     def memory(self, name: str) -> wasmtime.Memory:
         return wasmtime.Memory._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_MEMORY.value).memory)
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -26,11 +26,48 @@ class Folder(Protocol):
 
     def has_file(self, name: str) -> bool: ...
 
-    def files_under(self, name: str) -> Iterator[str]:
-        """The names of the files in a folder and below it, leaving out folders that have a dot in their name."""
+    def list(self, name: str) -> dict[str, bool]:
+        """What a folder holds, in order, and whether each item is a folder. It is empty if there is no such folder."""
+
+    def inner(self, name: str) -> "Folder":
+        """One of the folders that `list` has named."""
 
     def read(self, name: str, limit: int) -> bytes:
         """The start of a file: `limit` bytes and one more, so that the caller can tell if it is too long."""
+
+
+class ListedFolder:
+    """Files that are all known beforehand. Each is given as a function that reads up to so many of its bytes."""
+
+    def __init__(self, files: Mapping[str, Callable[[int], bytes]]) -> None:
+        self._files = files
+        self._listings: dict[str, dict[str, bool]] = {}
+        for name in files:
+            is_folder = False
+            # Nothing can be read from further down, and a hostile name could be 30,000 folders deep.
+            if len(name) > 2 * MAX_PATH_BYTES:
+                name = name[: 2 * MAX_PATH_BYTES].rstrip("/")
+            while name:
+                name, _, last = name.rpartition("/")
+                listing = self._listings.setdefault(name, {})
+                if listing.get(last):
+                    break
+                listing[last], is_folder = is_folder, True
+
+    def has_file(self, name: str) -> bool:
+        return name in self._files
+
+    def list(self, name: str) -> dict[str, bool]:
+        return dict(sorted(self._listings.get(name, {}).items()))
+
+    def inner(self, name: str) -> "ListedFolder":
+        files = self._files.items()
+        return ListedFolder({path[len(name) + 1 :]: read for path, read in files if path.startswith(f"{name}/")})
+
+    def read(self, name: str, limit: int) -> bytes:
+        if name not in self._files:
+            raise LoadError("it is not a plain file")
+        return self._files[name](limit + 1)
 
 
 class DiskFolder:
@@ -45,17 +82,15 @@ class DiskFolder:
     def has_file(self, name: str) -> bool:
         return self._kind(name) == stat.S_IFREG
 
-    def files_under(self, name: str) -> Iterator[str]:
-        waiting = [name] if self._kind(name) == stat.S_IFDIR else []
-        while waiting:
-            folder = waiting.pop()
-            check_length(folder)
-            for item in self._list(folder):
-                path = f"{folder}/{item.name}"
-                if not item.is_dir(follow_symlinks=False):
-                    yield path
-                elif "." not in item.name and not self._is_hidden(Path(item.path)):
-                    waiting.append(path)
+    def list(self, name: str) -> dict[str, bool]:
+        if name and self._kind(name) != stat.S_IFDIR:
+            return {}
+        check_length(name)
+        items = (item for item in self._list(name) if not self._is_hidden(Path(item.path)))
+        return {item.name: item.is_dir(follow_symlinks=False) for item in items}
+
+    def inner(self, name: str) -> "DiskFolder":
+        return DiskFolder(self._path / name, self._is_hidden)
 
     def read(self, name: str, limit: int) -> bytes:
         with reading():
@@ -89,13 +124,13 @@ class DiskFolder:
     def _top_names(self) -> set[str]:
         return {item.name for item in self._list("")}
 
-    def _list(self, name: str) -> list[os.DirEntry[str]]:
+    def _list(self, name: str) -> Sequence[os.DirEntry[str]]:
         items = []
         with reading(), os.scandir(_real_path(self._path / name)) as listing:
             for item in listing:
                 self._names_seen += 1
                 if self._names_seen > MAX_NAMES:
-                    raise LoadError(f"the folders that it imports hold more than {MAX_NAMES:,} files")
+                    raise LoadError(f"its folder holds more than {MAX_NAMES:,} files")
                 items.append(item)
         return sorted(items, key=lambda item: item.name)
 

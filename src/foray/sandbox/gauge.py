@@ -22,6 +22,7 @@ NO_FINALIZER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
 class Gauge(ctypes.Structure):
     """Reads the fuel that one store's bot has left. It must live for as long as the store is used."""
 
+    readings: Any
     count: int
 
     _fields_ = (
@@ -63,7 +64,8 @@ class Gauge(ctypes.Structure):
 
     def keep_readings(self) -> None:
         """From now on, keep what the bot is told, so that a debugger can tell it the same."""
-        self.readings, self.room = (ctypes.c_int64 * MAX_READINGS)(), MAX_READINGS
+        if not self.readings:
+            self.readings, self.room = (ctypes.c_int64 * MAX_READINGS)(), MAX_READINGS
 
     def take_readings(self) -> list[int]:
         """What the bot has been told since this was last called."""

@@ -26,6 +26,7 @@ from foray.sandbox.gauge import CHARGE, Gauge
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
 from foray.sandbox.rewriting.exports import METER, ROOM, SHALLOW, START
+from foray.sandbox.settings import split_settings
 from foray.sandbox.side import LoadError, Side, Turn
 from foray.sandbox.watchdog import Stopwatch
 
@@ -46,6 +47,7 @@ class WasmBot:
     def __init__(self, wasm: bytes, name: str, origin: str) -> None:
         self.name = name
         self.origin = origin
+        wasm, self.settings = split_settings(wasm)
         with blaming(origin):
             self.module, self.engine = compile_module(wasm), engine()
         self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
@@ -99,8 +101,8 @@ class WasmSide(Side):
         self._caller = WasmCaller(handles, limits)
         initializers = [exports.address(name) for name in (START, "_initialize") if name in types]
         seeder = optional("foray_seed", SEED_TYPE)
-        words = [rng_seed >> 32 * index & 0xFFFF_FFFF for index in range(SEED_WORDS if seeder else 0)]
-        initialize = partial(self._caller.initialize, initializers, seeder, words)
+        words = [rng_seed >> 32 * index & 0xFFFF_FFFF for index in range(SEED_WORDS)] + bot.settings
+        initialize = partial(self._caller.initialize, initializers, seeder, words if seeder else [])
         if (initializers or seeder) and (failure := self._run(initialize)):
             raise LoadError(f"it does not start: {root_cause(failure.detail)}")
 

@@ -20,6 +20,8 @@ from foray.compiler.front.rewriting import NAMED, rewritten
 from foray.compiler.front.syntax import parse
 
 PACKAGES_FOLDER = Path(__file__).parents[3]
+FOLDER = "__init__"
+"""The user's folder as a package, which is what `from . import name` means in a file at its top."""
 MAX_SOURCE_BYTES = 4 << 20
 
 # The library's modules that stand in for those that CPython imports.
@@ -228,7 +230,7 @@ class Module(Home):
     def imported_name(self, statement: ast.ImportFrom) -> str:
         parents = self.package.split(".")
         base = parents[: len(parents) + 1 - statement.level] if statement.level else []
-        return ".".join(part for part in (*base, statement.module) if part)
+        return ".".join(part for part in (*base, statement.module) if part) or FOLDER
 
     def member(self, name: str, seen: tuple[Import, ...] = ()) -> object:
         """What `module.name` is, or None. Imports may lead in a circle, so none is followed twice."""
@@ -307,6 +309,7 @@ class Loader:
         self.files_read: list[Path] = []
 
     def find(self, name: str) -> Module | None:
+        name = name.removeprefix(f"{FOLDER}.")
         if name in STAND_INS:
             name = f"{LIBRARY}.{STAND_INS[name]}"
         if name.startswith(LIBRARY) and self is not library_loader():
@@ -334,7 +337,7 @@ class Loader:
                 self.files_read.append(folder / file_name)
                 source = read_source(folder / file_name, file_name)
                 return Module(name, source, self, is_package=file_name.endswith("__init__.py"))
-        if folder and name and (folder / stem).is_dir():
+        if folder and name and (name == FOLDER or (folder / stem).is_dir()):
             return Module(name, Source(name, ""), self, is_package=True)
         return None
 

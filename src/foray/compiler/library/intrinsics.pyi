@@ -84,7 +84,7 @@ def call_foreign(function: int, *words: int) -> int: ...
 def write_log(text: str) -> None: ...
 @primitive
 def side_seed(index: int) -> int:
-    """One of the three words that the host gave to `foray_seed`, or 0."""
+    """One of the words that the host gave to `foray_seed`, or 0."""
 
 @primitive
 def allow_depth(added: int) -> None:

@@ -25,10 +25,10 @@ static COMPACT FUNCTION(char, prepare) {
     if (UNLIKELY(!runtime->is_initialised || wants_collection(runtime))) { char nothing; CALL(nothing, prepare); }
 
 #if TAKES_SEED
-// What `random` is seeded with. The host gives it before the top level runs, so giving it runs nothing.
-static uint32_t side_seed[4];
+// What `random` is seeded with, and then any settings. Giving them runs nothing, not even the top level.
+static uint32_t side_seed[64];
 #ifdef __wasm__
-EXPORT("foray_seed") void foray_seed(uint32_t index, uint32_t word) { side_seed[index & 3] = word; }
+EXPORT("foray_seed") void foray_seed(uint32_t index, uint32_t word) { side_seed[index & 63] = word; }
 #endif
 #endif
 

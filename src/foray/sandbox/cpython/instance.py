@@ -1,5 +1,6 @@
 """One running copy of the interpreter, and calls into it."""
 
+import json
 from ctypes import POINTER, byref, pointer
 from time import thread_time
 
@@ -9,12 +10,14 @@ from wasmtime.component import Linker, String
 
 from foray.errors import MachineError
 from foray.formats.compiled.limits import Limits
+from foray.sandbox.cpython.core import Core
 from foray.sandbox.cpython.interpreter import engine, interpreter
 from foray.sandbox.engine import check_machine, root_cause
+from foray.sandbox.gauge import Gauge
 from foray.sandbox.processor_time import TimeAccount
 from foray.sandbox.side import LoadError
 
-EXPORTS = ("load", "setup", "tick", "explain")
+EXPORTS = ("reserve", "load", "setup", "tick", "explain")
 STARTING_FUEL = 2_000_000_000
 SLICE_FUEL = 20_000_000
 """A call returns to Python after each slice of this much fuel, so that Ctrl-C or the limit on time can stop it."""
@@ -35,13 +38,17 @@ class Instance:
         component = interpreter()
         self.fuel_used = 0
         """The fuel that the last call used."""
+        self._limits = limits
         self._time = TimeAccount(limits)
         self._store = wasmtime.Store(engine())
         # Memory cannot grow past the cap, so the bot gets a MemoryError, which it may catch.
         self._store.set_limits(memory_size=limits.max_memory_bytes)
         self._store.set_fuel(STARTING_FUEL)
+        # Python's own work for a reading outweighs the host's, so nothing more is charged.
+        self.gauge, linker = Gauge(self._store, charge=0), Linker(engine())
+        self.gauge.define(linker, b"fuel-left")
         try:
-            instance = Linker(engine()).instantiate(self._store, component)
+            instance = linker.instantiate(self._store, component)
         except wasmtime.WasmtimeError as error:
             cap, cause = limits.max_memory_bytes, root_cause(str(error))
             if "exceeds memory limits" in cause:
@@ -50,6 +57,34 @@ class Instance:
             raise MachineError(f"this machine has too little memory left to start Python: {cause}") from None
         self._exports = {name: instance.get_func(self._store, name) for name in EXPORTS}
         ffi.wasmtime_context_fuel_async_yield_interval(self._store._context(), SLICE_FUEL)
+        self._core = Core(self._store, instance._instance.store_id)
+        self._last_words = 0
+
+    def give_files(self, files: dict[str, bytes]) -> None:
+        """Put a bot's files into the interpreter's memory. No code of the bot has run yet, so the reply is trusted."""
+        sizes = json.dumps({name: len(data) for name, data in files.items()})
+        try:
+            self._last_words, *addresses = map(int, self.call("reserve", STARTING_FUEL, sizes).split())
+        except Stopped:
+            raise LoadError(
+                f"its files, of {sum(map(len, files.values())):,} bytes, do not fit in its memory"
+            ) from None
+        for address, data in zip(addresses, files.values(), strict=True):
+            if data:
+                self._core.fill_bytes(address, data)
+
+    def last_words(self, fuel: int, limit: int) -> bytes:
+        """After a call has run out of fuel, ask Python about it. That fails if it was stopped at an awkward moment."""
+        # wasmtime runs nothing more in a store that has trapped, so a copy answers.
+        copy = Instance(self._limits)
+        try:
+            copy._core.become(self._core)
+        except wasmtime.WasmtimeError as error:
+            raise MachineError(
+                f"this machine has too little memory left to run a bot: {root_cause(str(error))}"
+            ) from None
+        address = copy._core.call(self._last_words, fuel)
+        return copy._core.read_bytes(address, limit) if address else b""
 
     def call(self, export: str, fuel: int, text: str | None = None) -> str:
         """Call an export on wasmtime's own large stack, which only its asynchronous C API offers."""

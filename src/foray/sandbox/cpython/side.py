@@ -3,7 +3,6 @@
 import json
 import mmap
 import re
-from dataclasses import asdict
 from itertools import product
 
 import msgspec
@@ -28,6 +27,8 @@ STACK_OVERFLOW = "out of bounds memory access"
 
 # The bounds here keep a bot from making the host read a great deal for little fuel.
 REPLY = re.compile(rf"([\w ]{{1,32}})(?:\n([0-9]{{1,10}})\n([\x00-\xff]{{0,{MAX_LOG_BYTES_PER_TICK}}}))?")
+LAST_WORDS = re.compile(rb"([^\0]*)\0([0-9]{1,10})\n(.{0,%d})" % MAX_LOG_BYTES_PER_TICK, re.DOTALL)
+MAX_LAST_WORDS_BYTES = 1 << 16
 ACTIONS = {
     " ".join(moves): msgspec.json.encode(Action(*moves).message()) for moves in product(Dir, repeat=ANTS_PER_TEAM)
 }
@@ -45,6 +46,11 @@ class PythonBot:
         with blaming(self.origin):
             return PythonSide(self.sources, side_rng_seed(rng_seed, team), limits)
 
+    def start_watched(self, team: Team, rng_seed: int, limits: Limits) -> "PythonSide":
+        """As `start`, but the side's gauge keeps its readings from the first."""
+        with blaming(self.origin):
+            return PythonSide(self.sources, side_rng_seed(rng_seed, team), limits, keeps_readings=True)
+
 
 class _Forfeit(Exception):
     def __init__(self, reason: Reason, detail: str) -> None:
@@ -54,7 +60,7 @@ class _Forfeit(Exception):
 class PythonSide(Side):
     """An interpreter that has run the bot's file."""
 
-    def __init__(self, sources: Sources, rng_seed: int, limits: Limits) -> None:
+    def __init__(self, sources: Sources, rng_seed: int, limits: Limits, keeps_readings: bool = False) -> None:
         self._loading_fuel = 0
         self._limits = limits
         self._is_set_up = False
@@ -62,7 +68,12 @@ class PythonSide(Side):
         self._log = b""
         self._log_bytes_dropped = 0
         self._instance = Instance(limits)
-        request = {**asdict(sources), "rng_seed": rng_seed, "entry_point": limits.entry}
+        self.gauge = self._instance.gauge
+        if keeps_readings:
+            self.gauge.keep_readings()
+        self._instance.give_files({name: text.encode() for name, text in sources.files.items()} | sources.data)
+        request: dict[str, object] = {"main": sources.main, "shortfall": sources.shortfall, "entry_point": limits.entry}
+        request |= {"rng_seed": rng_seed, "fuel": limits.fuel_per_tick}
         try:
             self._prepare("load", json.dumps(request))
         except _Forfeit as forfeit:
@@ -105,7 +116,7 @@ class PythonSide(Side):
             reply = REPLY.fullmatch(self._instance.call(export, fuel, text))
         except Stopped as stop:
             if self._instance.fuel_used == fuel:
-                raise _Forfeit(Reason.FUEL, f"it used up {budget}") from None
+                raise _Forfeit(Reason.FUEL, f"it used up {budget}{self._take_last_words()}") from None
             detail = TOO_DEEP if str(stop).endswith(STACK_OVERFLOW) else f"Python itself stopped: {stop}"
             raise _Forfeit(Reason.TRAP, detail) from None
         except OutOfTime:
@@ -118,6 +129,16 @@ class PythonSide(Side):
         self._log += printed.encode("latin-1")
         self._log_bytes_dropped += int(dropped or 0)
         return line
+
+    def _take_last_words(self) -> str:
+        """Keep what a bot printed before it ran out of fuel, and return where it was. This burns none of its fuel."""
+        said = LAST_WORDS.fullmatch(self._instance.last_words(EXPLAINING_FUEL, MAX_LAST_WORDS_BYTES))
+        if said is None:
+            return ""
+        where, dropped, printed = said.groups()
+        self._log += printed
+        self._log_bytes_dropped += int(dropped)
+        return where.decode(errors="replace")[:MAX_EXPLANATION_CHARACTERS]
 
     def _forfeit(self, line: str) -> _Forfeit:
         """Ask the interpreter what went wrong. The fuel for this is not counted."""

@@ -1,5 +1,6 @@
 """The interpreter's exports. A bot's source arrives when a match starts, so one build serves every bot."""
 
+import gc
 import io
 import json
 import sys
@@ -15,7 +16,9 @@ import foray.game.picture  # noqa: F401 - Nothing more can be loaded later, so t
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK
 from foray.game.world import World
-from foray.sandbox.cpython.inside.importer import Importer, NotAnAction, checked_action
+from foray.sandbox.cpython.inside.entry_point import NotAnAction, Tick, checked_action, starter
+from foray.sandbox.cpython.inside.files import ROOT, Files
+from foray.sandbox.cpython.inside.importer import Importer
 from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.seal import seal
 from foray.sandbox.cpython.inside.surroundings import seed_random
@@ -32,16 +35,23 @@ printed = io.BytesIO()
 output = io.TextIOWrapper(printed, "utf-8", "backslashreplace", newline="\n")
 reserve = [bytes(RESERVE_BYTES)]
 draw.set_watched(True)
-clock = seal()
+files = Files()
+clock = seal(files)
 
 
 class Exports:
     """The exports of interpreter.wit. A new instance is made for every call, so the bot is kept on the class."""
 
     importer: Importer
-    entry_point: Callable[[World], object]
-    prepare: Callable[[World], object] | None
+    start: Callable[[World], Tick]
+    entry_point: Tick
     error: BaseException
+    fuel: int
+
+    def reserve(self, sizes: str) -> str:
+        # Python shares the objects for single bytes, but not those that `bytes` makes of a size.
+        files.contents = {name: bytes(size) for name, size in json.loads(sizes).items()}
+        return " ".join(str(id(each)) for each in (last_words, *files.contents.values()))
 
     def load(self, request: str) -> str:
         return _reply(_load, request)
@@ -60,29 +70,38 @@ class Exports:
         return _encodable(f"{headline}\n{importer.stack_trace(error)[-MAX_EXPLANATION_CHARACTERS:]}".rstrip())
 
 
+def last_words() -> bytes:
+    """The host calls this on top of a call that ran out of fuel. It gives where the bot is, and its log."""
+    gc.disable()
+    reserve.clear()
+    where = Exports.importer.whereabouts(sys._getframe())[:MAX_EXPLANATION_CHARACTERS].rstrip()
+    output.flush()
+    return f"{_encodable(where)}\0".encode() + _take_printed(has_failed=True).encode("latin-1")
+
+
 def _load(request: str) -> str:
     given = json.loads(request)
+    Exports.fuel, files.shortfall = given["fuel"], given["shortfall"]
     sys.stdout = sys.stderr = output
     seed_random(sys.modules["random"], given["rng_seed"])
-    importer = Exports.importer = Importer(given["main"], given["files"])
+    code = {name: text for name, text in files.contents.items() if name.endswith(".py") or name == given["main"]}
+    importer = Exports.importer = Importer(given["main"], code, ROOT)
     for name in importer.module_names:
         sys.modules.pop(name, None)
     finders: Any = sys.meta_path
     finders.insert(0, importer)
-    Exports.entry_point, Exports.prepare = importer.run(given["entry_point"])
+    Exports.start = starter(importer.run(), given["entry_point"])
     return DONE
 
 
 def _setup(view: str) -> str:
-    world = reader.read(view)
-    if Exports.prepare is not None:
-        Exports.prepare(world)
+    Exports.entry_point = Exports.start(reader.read(view))
     return DONE
 
 
 def _tick(view: str) -> str:
     world = reader.read(view)
-    clock.set_to(world)
+    clock.set_to(world, Exports.fuel)
     return " ".join(checked_action(Exports.entry_point(world)))
 
 

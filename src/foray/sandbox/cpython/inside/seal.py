@@ -1,6 +1,6 @@
 """Makes the interpreter ready for a bot. This happens once, while the interpreter is built.
 
-The sandbox has no files, network, clock or entropy. A call to the system traps, and leaves no traceback. So this module
+The sandbox has no disk, network, clock or entropy. A call to the system traps, and leaves no traceback. So this module
 loads all that a bot may import, and makes the usual ways to the system raise ordinary exceptions. That is a courtesy
 to authors: the defence is the sandbox itself.
 """
@@ -17,19 +17,22 @@ from importlib.machinery import BuiltinImporter
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
+from foray.formats.compiled.limits import LOADING_FUEL
+from foray.sandbox.cpython.inside.files import Files
 from foray.sandbox.cpython.inside.surroundings import GameClock
+from foray.typed.host import host
 
 LIBRARY = """
     __future__ abc argparse array ast base64 binascii bisect cmath collections collections.abc contextlib copy csv
-    dataclasses datetime decimal difflib enum fractions functools graphlib hashlib heapq inspect io itertools json
-    keyword logging math numbers operator os pathlib pickle pprint queue random re statistics string struct sys
-    textwrap time timeit traceback types typing unicodedata warnings weakref zlib
+    dataclasses datetime decimal difflib enum fractions functools glob graphlib hashlib heapq importlib.util inspect io
+    itertools json keyword logging math numbers operator os pathlib pickle pprint queue random re statistics string
+    struct sys textwrap time timeit traceback types typing unicodedata warnings weakref zlib
 """
 # The library imports these only when it first needs them.
 LATE_IMPORTS = """
     _colorize _strptime _suggestions annotationlib copyreg encodings.ascii encodings.latin_1 encodings.unicode_escape
     encodings.raw_unicode_escape encodings.utf_16 encodings.utf_16_le encodings.utf_8_sig gettext locale shutil
-    _pylong contextvars string.templatelib threading tokenize
+    _pylong contextvars encodings.cp1252 string.templatelib threading tokenize
 """
 HARMLESS = ("fspath", "getpid", "strerror", "_path_normpath", "_path_splitroot_ex")
 
@@ -40,12 +43,14 @@ class Unavailable:
     def find_spec(self, name: str, path: object = None, target: object = None) -> NoReturn:
         raise ModuleNotFoundError(
             f"no module named {name!r} in the sandbox, which has foray.sdk, the pure standard library"
-            " and the .py files beside the bot",
+            " and the .py files in the bot's folder",
             name=name,
         )
 
 
-def seal() -> GameClock:
+def seal(files: Files) -> GameClock:
+    # Some modules read the clock as they are imported, and the host cannot be asked anything yet.
+    host.fuel_left = lambda: LOADING_FUEL
     clock = GameClock(time)
     modules: dict[str, Any] = sys.modules
     # The C datetime reads the system's clock. The Python one asks `time`.
@@ -60,6 +65,9 @@ def seal() -> GameClock:
     finders[:] = [BuiltinImporter, Unavailable()]
     linecache.clearcache()
     _close_the_system()
+    _show(files)
+    call_host = importlib.import_module("componentize_py_runtime").call_import
+    host.fuel_left = lambda: call_host(0, [])
     # A collection that walked the library's objects would make a spike in a bot's fuel.
     gc.collect()
     gc.freeze()
@@ -80,5 +88,14 @@ def _close_the_system() -> None:
     sys.breakpointhook = lambda *arguments, **options: None
 
 
+def _show(files: Files) -> None:
+    host.data = files.data
+    for module in (sys.modules[os.name], os):
+        vars(module).update(files.replacements())
+    for module in (builtins, io, sys.modules["_io"]):
+        vars(module)["open"] = files.open
+    sys.dont_write_bytecode = True
+
+
 def _refuse(*arguments: object, **options: object) -> NoReturn:
-    raise PermissionError("a bot has no files, network or other access to the system")
+    raise PermissionError("a bot can read the files in its own folder, and has no other access to the system")

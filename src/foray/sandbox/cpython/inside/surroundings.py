@@ -4,17 +4,20 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from foray.formats.compiled.limits import LOADING_FUEL
 from foray.game.basics import Team
 from foray.game.world import World
+from foray.typed.clock import FuelClock
+from foray.typed.host import fuel_left
 
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
 
 
 class GameClock:
-    """Turns a `time` module's clocks to game time, which starts at 0 and stands still within a tick."""
+    """Turns a `time` module's clocks to game time, which starts at 0 and passes as fuel burns."""
 
     def __init__(self, time: ModuleType) -> None:
-        self._milliseconds = 0
+        self._clock = FuelClock(LOADING_FUEL)
         names = vars(time)
         gmtime, strftime, asctime = time.gmtime, time.strftime, time.asctime
 
@@ -32,14 +35,15 @@ class GameClock:
             ctime=lambda seconds=None: asctime(calendar(seconds)),
         )
 
-    def set_to(self, world: World) -> None:
-        self._milliseconds = world.tick * world.timestep_ms
+    def set_to(self, world: World, fuel: int) -> None:
+        """Start the world's tick, in which the bot may burn that much fuel."""
+        self._clock.start_step(world.tick, world.timestep_ms, fuel)
 
     def _seconds(self) -> float:
-        return self._milliseconds / 1000
+        return self._nanoseconds() / 1_000_000_000
 
     def _nanoseconds(self) -> int:
-        return self._milliseconds * 1_000_000
+        return self._clock.nanoseconds(fuel_left())
 
 
 def seed_random(random: Any, rng_seed: int) -> None:
