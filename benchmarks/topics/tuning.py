@@ -8,11 +8,11 @@ from pathlib import Path
 
 from benchmarks.timing import FORAY, Row
 
-SPOILED = "queen:MOST_GUARDS=0,FULL_LOAD=1,LIGHT_DETOUR=0,HANDY_STEPS=0,JELLY_ALARM=0"
-RANGES = ("MOST_GUARDS=0..3", "FULL_LOAD=1..12", "LIGHT_DETOUR=0..20", "HANDY_STEPS=0..16", "JELLY_ALARM=0..16")
+SPOILED = "queen:PATIENCE_TICKS=0,FIDGET_TICKS=2,FULL_LOAD=16,HEAVY_DETOUR=20"
+RANGES = ("PATIENCE_TICKS=0..120", "FIDGET_TICKS=2..20", "FULL_LOAD=1..16", "HEAVY_DETOUR=0..20")
 TERMS = ("--max-ticks", "500", "--jobs", "2", "--json")
 LEAST_GAIN = 100
-CHECKING_MATCHES = 200
+CHECKING_MATCHES = 100
 
 
 def _run(*arguments: str) -> dict:
@@ -21,7 +21,7 @@ def _run(*arguments: str) -> dict:
 
 def measure(folder: Path) -> Iterator[Row]:
     began = time.perf_counter()
-    tuned = _run("tune", SPOILED, *RANGES, "--against", "queen", "--games", "2000")
+    tuned = _run("tune", SPOILED, *RANGES, "--against", "queen", "--games", "500", "--mazes", "5")
     detail = (
         f"{tuned['trials']} trials in {time.perf_counter() - began:.0f} s, less if resumed, chose {tuned['values']}"
     )

@@ -108,7 +108,7 @@ def check_bot(
                     replays.append(replay)
             report.sound = not report.forfeits
             try:
-                report.compiles = building and bool(result_of(building))
+                report.compiles = None if building is None else bool(result_of(building))
             except LoadError as error:
                 report.compiles, report.compile_errors = False, str(error)
         finally:
