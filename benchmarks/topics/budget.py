@@ -14,7 +14,7 @@ from foray.sandbox.wasm import WasmBot
 EXAMPLE = Path(__file__).parents[2] / "examples" / "deepening.py"
 # Mazes, ticks and fuel. Each tick burns nearly all of its fuel, so most of the matches are short.
 PLAIN_SERIES = [(range(99), 4, 50_000_000), (range(99, 100), 150, 50_000_000)]
-COMPILED_SERIES = [(range(99), 60, 2_000_000), (range(99, 100), 150, 50_000_000)]
+COMPILED_SERIES = [(range(99), 20, 10_000_000), (range(99, 100), 150, 50_000_000)]
 LOOP = """(module (import "foray" "fuel_left" (func $left (result i64))) (memory (export "memory") 1)
   (func (export "alloc") (param i32) (result i32) (i32.const 0))
   (func (export "tick") (param i32 i32) (result i64) (loop {} (br 0)) (unreachable)))"""
