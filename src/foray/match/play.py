@@ -51,13 +51,19 @@ def play_match(
     blue_name: str | None = None,
     tiebreak: Tiebreak = Tiebreak.FUEL,
     progress: Callable[[int], None] | None = None,
+    opening: bytes = b"",
 ) -> Match:
-    """Play a match that is set up already. `progress` is often told how many ticks have been played."""
+    """Play a match that is set up already. `progress` is often told how many ticks have been played.
+
+    `opening` is packed moves that are played in place of the bots' first answers. Such a match claims no fuel totals.
+    """
     if problem := limits.problem():
         raise ForayError(problem)
     bots = {Team.RED: red, Team.BLUE: blue}
     names = red_name or bots[Team.RED].name, blue_name or bots[Team.BLUE].name
     table = _Table(setup, limits, {team: bot.start(team, setup.rng_seed, limits) for team, bot in bots.items()})
+    if opening:
+        table.open_with(opening)
     table.play_out(progress)
     # A file's name need not be valid Unicode, but JSON must be.
     return table.match(Participants(*(name.encode(errors="replace").decode() for name in names)), tiebreak)
@@ -70,11 +76,16 @@ class _Table:
         self.setup = setup
         self.limits = limits
         self.sides = sides
+        self.is_metered = all(side.loading_fuel is not None for side in sides.values())
         self.unsent_log_bytes = dict.fromkeys(sides, 0)
         red, blue = (side.handles for side in sides.values())
         self.loop = compiled(MatchLoop)(
             setup.layout, setup.rules, setup.simulation, setup.signed_rng_seed, limits, red, blue
         )
+
+    def open_with(self, moves: bytes) -> None:
+        self.loop.open_with(memoryview(moves))
+        self.is_metered = False
 
     def play_out(self, progress: Callable[[int], None] | None) -> None:
         stopwatches = [side.stopwatch for side in self.sides.values() if side.stopwatch is not None]
@@ -100,14 +111,13 @@ class _Table:
                 logs[team].rewrite(result.ticks, printed)
                 forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
         fuel = Fuel(*uses)
-        metered = all(side.loading_fuel is not None for side in self.sides.values())
         replay = Replay.of(
             self.setup,
             participants,
             self.loop.moves(),
             result,
             forfeits=forfeits,
-            fuel=Tally(fuel.red.total, fuel.blue.total) if metered else None,
+            fuel=Tally(fuel.red.total, fuel.blue.total) if self.is_metered else None,
             tiebreak=tiebreak,
             limits=self.limits,
             results_version=RESULTS_VERSION,

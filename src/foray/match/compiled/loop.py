@@ -5,11 +5,11 @@ from enum import IntEnum
 
 from foray.formats.compiled.failure import Failure
 from foray.formats.compiled.limits import Limits
-from foray.game.basics import Team
+from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.layout import Layout
 from foray.game.observer import Observer
 from foray.game.outcome import Ending, Result
-from foray.game.packed_moves import append_tick
+from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
 from foray.game.state import start
 from foray.game.tick import play_tick
@@ -62,6 +62,11 @@ class MatchLoop:
         self.blue = Seat(Team.BLUE, blue, limits)
         self.shown = bytearray()
         self.packed_moves = bytearray()
+        self.opening = b""
+
+    def open_with(self, moves: memoryview) -> None:
+        """Play these packed moves first. The sides are still shown those ticks, but what they answer is set aside."""
+        self.opening = bytes(moves)
 
     def run(self) -> Pause:
         ticks = fuel = traffic = 0
@@ -119,6 +124,9 @@ class MatchLoop:
         """Both sides have answered: play the tick, unless either failed."""
         red, blue = self.red, self.blue
         if red.failure is None and blue.failure is None:
+            if (played := len(self.packed_moves)) < len(self.opening):
+                red.action = action_at(self.opening, played)
+                blue.action = action_at(self.opening, played + ANTS_PER_TEAM)
             append_tick(self.packed_moves, red.action, blue.action)
             play_tick(self.state, red.action, blue.action)
             red.answered = blue.answered = False
