@@ -9,6 +9,7 @@ import msgspec.inspect as kinds
 
 from foray.formats.record import MatchRecord
 from foray.game.basics import Tile
+from foray.live.messages import Command, Update
 from foray.viewer.bundle import PAGE_FOLDER, Assets
 from foray.viewer.compiled import playback_exports
 from foray.viewer.compiled.frames import Scenery
@@ -16,11 +17,17 @@ from foray.viewer.compiled.loaded_replay import Summary
 from foray.viewer.compiled.scene import Stamp
 
 PATH: Path = PAGE_FOLDER / "types.d.ts"
-ROOTS = (Assets, Scenery, Summary, playback_exports.Scene, MatchRecord)
-ALIASES = {"Point": Tile, "Stamp": Stamp}
+ROOTS = (Assets, Scenery, Summary, playback_exports.Scene, MatchRecord, Update)
+ALIASES = {"Point": Tile, "Stamp": Stamp, "Command": Command}
 RENAMED = {"Event": "MatchEvent"}
 """The browser has types of these names already."""
-PLAIN = {kinds.IntType: "number", kinds.StrType: "string", kinds.BoolType: "boolean", kinds.NoneType: "null"}
+PLAIN = {
+    kinds.IntType: "number",
+    kinds.StrType: "string",
+    kinds.BoolType: "boolean",
+    kinds.NoneType: "null",
+    kinds.RawType: "unknown",
+}
 WASM_RESULTS = {"None": "void", "bool": "number", "I32": "number", "int": "bigint", "bytes": "bigint"}
 
 
@@ -46,6 +53,10 @@ def _spell(kind: kinds.Type, named: dict[str, str]) -> str:
             name = RENAMED.get(cls.__name__, cls.__name__)
             named[name] = _interface(name, [f"{field.name}: {_spell(field.type, named)}" for field in fields])
             return name
+        case kinds.StructType(cls=cls, fields=fields, tag_field=tag_field, tag=tag):
+            members = [f"{field.name}: {_spell(field.type, named)}" for field in fields]
+            named[cls.__name__] = _interface(cls.__name__, [f"{tag_field}: {json.dumps(tag)}", *members])
+            return cls.__name__
         case kinds.EnumType(cls=cls):
             named[cls.__name__] = f"type {cls.__name__} = {' | '.join(json.dumps(member.value) for member in cls)};"
             return cls.__name__

@@ -9,6 +9,11 @@ def match():
     return foray.play("fuel-probe", "greedy-raider", seed=7)
 
 
+@pytest.fixture(scope="session")
+def fogged():
+    return foray.play("queen", "fuel-probe", seed=7, rules=foray.Rules(fog=True))
+
+
 @pytest.fixture
 def visit(browser, tmp_path):
     """Opens an address, or some HTML from disk, with no network. The console must stay clean."""

@@ -1,8 +1,11 @@
 """One team's view under fog, in Chromium."""
 
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
 import foray
+from foray.formats.logs import Logs, SideLog, TickLog
 from foray.match.replaying import world_at
 from foray.viewer import bundle
 from tests.viewer.test_page import board_image
@@ -41,3 +44,28 @@ def test_a_match_without_fog_has_one_view(visit, match):
     page.keyboard.press("v")
     expect(page.locator("#side")).to_be_hidden()
     expect(page.locator("#blue-colony")).not_to_contain_text("unseen")
+
+
+def test_a_teams_view_has_no_orders_events_prints_or_fuel_of_the_other(visit, fogged):
+    logs = Logs(*(SideLog([TickLog(32, f"{team}'s plan", [])], 0) for team in foray.Team))
+    page = visit(bundle.page(fogged.replay, replace(fogged.record, logs=logs)), "#tick=32&ant=blue-0")
+    blue, tip = page.locator("#blue-colony"), page.locator("#tip")
+    expect(tip).to_contain_text("Next order")
+    expect(blue).to_contain_text("blue's plan")
+    whole_chart = page.evaluate("document.querySelector('#chart').toDataURL()")
+    page.keyboard.press("v")
+    expect(tip).to_contain_text("Blue 0")
+    assert "order" not in tip.text_content() + blue.locator(".ants").inner_html()
+    assert "plan" not in blue.text_content() and "Fuel" not in blue.text_content()
+    expect(page.locator("#red-colony")).to_contain_text("red's plan")
+    assert page.evaluate("document.querySelector('#chart').toDataURL()") != whole_chart
+
+    def is_hidden_from(team, event):
+        return event.team != team and event.ant in [ant.id for ant in world_at(fogged.replay, event.tick, team).unseen]
+
+    hidden = next(e for e in foray.events(fogged.replay) if e.kind == "bank" and is_hidden_from(foray.Team.BLUE, e))
+    page.evaluate(f"location.hash = 'tick={hidden.tick}'")
+    row = page.locator("#events [aria-current=true]", has_text=f"Red {hidden.ant}")
+    expect(row).to_have_count(1)
+    page.select_option("#side", "blue")
+    expect(row).to_have_count(0)

@@ -139,6 +139,31 @@ def test_the_keyboard_alone(page):
     expect(page.locator("#guide")).to_be_visible()
 
 
+def test_a_first_visit_explains_the_game_and_the_result(page):
+    expect(page.locator("#intro li")).to_have_count(4)
+    expect(page.locator("#intro canvas").first).to_be_visible()
+    expect(page.locator("#verdict-detail")).to_contain_text("A sweep means that Red carried home all the seeds")
+    page.click("#close-intro")
+    expect(page.locator("#intro")).to_be_hidden()
+    page.reload()
+    expect(page.locator("#match")).to_be_visible()
+    expect(page.locator("#intro")).to_be_hidden()
+    page.click("#help")
+    expect(page.locator("#guide")).to_contain_text("Each team has three ants")
+
+
+def test_a_traceback_is_shown_whole_in_a_fixed_font(visit, tmp_path):
+    calls = "".join(f"def f{depth}():\n    return f{depth + 1}()\n" for depth in range(6))
+    (tmp_path / "bot.py").write_text(f"{calls}def f6():\n    return 1 // 0\ndef tick(world):\n    f0()\n")
+    match = foray.play(tmp_path / "bot.py", "random")
+    page = visit(bundle.page(match.replay, match.record))
+    traceback = page.locator("#red-colony .traceback")
+    expect(traceback).to_contain_text("return 1 // 0")
+    expect(traceback).to_have_css("font-family", re.compile("monospace"))
+    for box in (traceback, page.locator("#red-colony .forfeit")):
+        assert box.evaluate("box => box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth")
+
+
 def test_a_link_to_a_tick_and_hovering(page):
     page.evaluate("location.hash = 'tick=84'")
     expect_tick(page, 84)
@@ -206,6 +231,7 @@ def test_a_replay_alone_shows_its_verdict_and_what_is_unproved(visit):
     level = foray.play("random", "border-soldier", simulation=foray.Simulation(max_ticks=3))
     page = visit(bundle.page(level.replay))
     expect(page.locator("#verdict")).to_have_text(f"{level.record.verdict.winner.title()} wins on efficiency")
+    expect(page.locator("#verdict-detail")).to_contain_text("A level match is won on efficiency")
     expect(page.locator("#unproved")).to_have_text("The moves cannot prove the verdict or the fuel totals.")
     expect(page.locator("#red-colony .fuel")).to_have_text(f"Total fuel {level.record.fuel.red.total:,}")
 
@@ -220,7 +246,7 @@ def test_a_replay_alone_shows_its_verdict_and_what_is_unproved(visit):
     forged = json.loads(b"".join(level.replay.json_parts()))
     forged["judgement"]["verdict"]["winner"] = level.record.verdict.winner.other
     drop(page, forged=forged)
-    expect(page.locator("#problem")).to_contain_text("but the result and the fuel totals give")
+    expect(page.locator("#differences")).to_contain_text("but the result and the fuel totals give")
     expect(page.locator("#verdict")).to_have_text("Level on score")
 
 
@@ -254,16 +280,22 @@ def test_stored_replays_and_records_open(visit, name, alone, with_record):
     expect(page.locator("#verdict")).to_have_text(with_record)
 
 
-def test_broken_and_drifting_replays_are_explained(page):
+def test_broken_and_drifting_replays_are_explained(page, match):
     problem, replay = page.locator("#problem"), replay_json()
     drop(page, notes=b"hello")
     expect(problem).to_have_text("notes: not a replay: it is not JSON, or it is cut short")
     drop(page, cut=gzip.compress(json.dumps(replay).encode())[:200])
     expect(problem).to_have_text("cut: its gzip data is damaged")
     drop(page, drifting=replay | {"result": replay["result"] | {"ticks": 7}})
-    expect(problem).to_contain_text("ticks: recorded 7, but the moves give 511")
+    differences = page.locator("#differences")
+    expect(differences).to_contain_text("ticks: recorded 7, but the moves give 511")
+    expect(problem).to_be_hidden()
+    drop(page, record=msgspec.json.encode(match.record)[:-100])
+    expect(problem).to_have_text("record: not a match record: it is not JSON, or it is cut short")
+    expect(differences).to_contain_text("ticks: recorded 7, but the moves give 511")
     expect(page.locator("#check")).to_have_text("⚠ Differs from the recorded result")
     drop(page, good=replay)
+    expect(differences).to_be_hidden()
     expect(problem).to_be_hidden()
 
 

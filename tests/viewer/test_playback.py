@@ -12,6 +12,7 @@ from foray.errors import ForayError
 from foray.formats.replay_reader import parse_replay
 from foray.game.state import start
 from foray.game.tick import play_tick
+from foray.match.replaying import events, world_lines
 from foray.viewer.bundle import playback_path
 from foray.viewer.compiled.frames import frame_of
 from tests.damage import damaged
@@ -169,3 +170,39 @@ def test_only_movement_is_interpolated_and_a_tagged_ant_does_not_slide_home(host
     assert moved > 1000
     nest = host.ask("board")["blue_nest"]
     assert [[ant["x"], ant["y"]] for ant in host.ask("seek", 28)["agents"][3:]] == [nest] * 3
+
+
+@pytest.mark.parametrize("team", ["red", "blue"])
+def test_on_every_tick_a_teams_view_holds_nothing_that_its_world_does_not(host, fogged, team):
+    host.load(b"".join(fogged.replay.json_parts()))
+    lines = b"".join(world_lines(fogged.replay)).splitlines()
+    worlds = [world for world in map(json.loads, lines) if world["team"] == team]
+    other, first_enemy = ("blue", 3) if team == "red" else ("red", 0)
+    seen = [{ant["id"]: ant for ant in world["enemies"]} for world in worlds]
+    happened = {(event.tick, event.kind, event.team, event.ant) for event in events(fogged.replay)}
+    shown_events = set()
+    for tick, world in enumerate(worlds):
+        scene = host.ask("team_scene", tick, 0, team == "blue")
+        frame, stamps = scene["frame"], [name for name, _, _ in scene["stamps"]]
+        mine, theirs = ([ant for ant in frame["agents"] if ant["team"] == side] for side in (team, other))
+        assert all(ant.items() >= known.items() for ant, known in zip(mine, world["my_agents"], strict=True))
+        for ant, known in zip(theirs, world["enemies"], strict=True):
+            assert ant == known | {"team": other, "can_move_this_tick": None, "order": None, "facing": ant["facing"]}
+            if tick == 0 or ant["id"] not in seen[tick - 1]:
+                assert ant["facing"] == {"red": "E", "blue": "W"}[other]
+        assert sorted(frame["seeds"] + frame["large_seeds"]) == world["seeds"]
+        assert (frame["score"], frame["kills"], frame["result"]) == (world["score"], None, None)
+        for unseen in world["fog"]:
+            index = first_enemy + unseen["id"]
+            assert (scene["places"][index], scene["sight"]["readings"][index]) == (None, unseen["distances"])
+        assert sum(name.startswith((f"soldier-{other}", f"raider-{other}")) for name in stamps) == len(theirs)
+        assert f"nest-{other}" not in stamps
+        for event in frame["events"]:
+            assert event["team"] == team or event["ant"] in seen[event["tick"] - 1]
+            shown_events.add((event["tick"], event["kind"], event["team"], event["ant"]))
+    assert {event for event in happened if event[2] == team and event[0] < len(worlds)} <= shown_events <= happened
+
+    listed = [event for event in host.ask("team_events", team == "blue") if event["tick"] < len(worlds)]
+    for event in listed:
+        assert event["team"] == team or event["ant"] in seen[event["tick"] - (event["kind"] == "tag")]
+    assert any(event["team"] == other for event in listed)

@@ -14,6 +14,7 @@ from foray.errors import ForayError
 
 COMMANDS = {
     "simulate": "Play a match between two bots.",
+    "play": "Play against a bot yourself, in the browser.",
     "verify": "Check a replay against its moves, or against its bots.",
     "inspect": "Show a replay's events, its board or its worlds.",
     "view": "Watch a replay in the browser.",

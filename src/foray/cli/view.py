@@ -16,7 +16,7 @@ from foray.viewer.bundle import page
 from foray.viewer.server import PageServer
 
 record_option = click.option(
-    "--record", "record_path", type=Path, metavar="FILE", help="Its match record, which adds each tick's fuel and logs."
+    "--record", "record_path", type=Path, metavar="FILE", help="Its match record, which adds fuel, prints and drawings."
 )
 
 
@@ -56,11 +56,14 @@ def has_display() -> bool:
     )
 
 
-def serve(document: bytes, port: int = 0, *, open_browser: bool = True, err: bool = False) -> None:
-    """Serve a page until Ctrl-C."""
+def serve(
+    document: bytes, port: int = 0, *, open_browser: bool = True, err: bool = False, tick: int | None = None
+) -> None:
+    """Serve a page until Ctrl-C. It opens on `tick`, if that is given."""
     with PageServer(document, port) as server, suppress(KeyboardInterrupt):
-        click.echo(f"Watch at {server.url} (Ctrl-C stops)", err=err)
+        url = server.url + ("" if tick is None else f"#tick={tick}")
+        click.echo(f"Watch at {url} (Ctrl-C stops)", err=err)
         if open_browser:
             # Some ways of opening a browser wait for it to close.
-            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.serve_forever()

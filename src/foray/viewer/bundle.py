@@ -38,6 +38,8 @@ class Assets:
     boxes: dict[str, tuple[int, int, int, int]]
     """The x, y, width and height of each sprite on the sheet."""
     match: str | None
+    is_live: bool
+    """Whether the page is for playing by hand, and so gets its match from the server that it came from."""
 
 
 def playback_path() -> Path:
@@ -53,16 +55,26 @@ def playback_path() -> Path:
 
 def page(replay: Replay | None = None, record: MatchRecord | None = None) -> bytes:
     """The whole viewer as HTML. With no replay it waits for one to be dropped on it, or named in its address."""
+    return _page(None if replay is None else packed(replay, record), is_live=False)
+
+
+def live_page() -> bytes:
+    """The viewer for a match that is played by hand. It holds nothing of the match."""
+    return _page(None, is_live=True)
+
+
+def _page(match: str | None, *, is_live: bool) -> bytes:
     modules = {f"foray/{path.name}": _module_url(path) for path in sorted(PAGE_FOLDER.glob("*.js"))}
     assets = Assets(
         engine=_gzip_base64(playback_path().read_bytes()),
         sheet=_data_url("image/png", (PAGE_FOLDER / "sprites.png").read_bytes()),
         boxes=msgspec.json.decode((PAGE_FOLDER / "sprites.json").read_bytes()),
-        match=None if replay is None else packed(replay, record),
+        match=match,
+        is_live=is_live,
     )
     parts = {"imports": msgspec.json.encode({"imports": modules}), "assets": msgspec.json.encode(assets)}
     texts = {name: text.decode() for name, text in parts.items()} | {"style": _text("style.css")}
-    return Template(_text("index.html")).substitute(texts).encode()
+    return Template(_text("index.html")).substitute(texts, connections="'self'" if is_live else "'none'").encode()
 
 
 def packed(replay: Replay, record: MatchRecord | None = None) -> str:

@@ -13,6 +13,8 @@ class Reason(StrEnum):
     INVALID_ACTION = "invalid_action"
     LOAD = "load"
     TIME = "time"
+    RESIGNED = "resigned"
+    """Only a person who plays by hand can do this."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from foray.game.basics import Dir, Role, Tally, Team, Tile
+from foray.game.basics import ANTS_PER_TEAM, Dir, Role, Tally, Team, Tile
 from foray.game.observer import Observer
 from foray.game.outcome import Event, Result
 from foray.game.state import NO_LANE, AntState, State
+
+EVENT_SHOWN_TICKS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +19,9 @@ class Scenery:
     height: int
     border_x: int
     walls: list[Tile]
-    red_nest: Tile
-    blue_nest: Tile
+    red_nest: Tile | None
+    blue_nest: Tile | None
+    """A team's view leaves out a nest that it did not see at the start."""
     jelly_nodes: list[Tile]
     to_sweep: Tally
     """The score at which each team has banked all of the other's seeds."""
@@ -37,7 +40,8 @@ class ShownAnt:
     carrying_large: int
     load: int
     immune_ticks: int
-    can_move_this_tick: bool
+    can_move_this_tick: bool | None
+    """A team's view does not have this for an enemy."""
     facing: Dir
     order: Dir | None = None
     """The move that its bot gave in answer to this frame, if that is known."""
@@ -57,7 +61,8 @@ class Frame:
     jelly: list[Tile]
     """The live nodes."""
     score: Tally
-    kills: Tally
+    kills: Tally | None
+    """A team's view does not have these, since no world does."""
     result: Result | None
     events: list[Event]
     """The events of the last few ticks, if they are known."""
@@ -96,6 +101,15 @@ def frame_of(state: State) -> Frame:
     )
 
 
+def ant_index(ant: ShownAnt) -> int:
+    """An ant's place among all six, Red's first."""
+    return ant.id + (0 if ant.team is Team.RED else ANTS_PER_TEAM)
+
+
+def idle_facing(team: Team) -> Dir:
+    return Dir.E if team is Team.RED else Dir.W
+
+
 def _shown(state: State, ant: AntState) -> ShownAnt:
     x, y = state.grid.tile(ant.cell)
     return ShownAnt(
@@ -109,5 +123,5 @@ def _shown(state: State, ant: AntState) -> ShownAnt:
         load=state.load(ant),
         immune_ticks=ant.immune_ticks,
         can_move_this_tick=state.can_move(ant),
-        facing=Dir.E if ant.team is Team.RED else Dir.W,
+        facing=idle_facing(ant.team),
     )

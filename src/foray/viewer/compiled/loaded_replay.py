@@ -8,7 +8,7 @@ from foray.formats.compiled.record_facts import RecordFacts, bound_bytes
 from foray.formats.compiled.replay_file import ReplayFile
 from foray.formats.compiled.sha256 import sha256
 from foray.formats.compiled.verification import Verification, check_claims, unproved_text
-from foray.game.basics import Tally
+from foray.game.basics import Tally, Team
 from foray.game.outcome import Event
 from foray.game.replay import Participants
 from foray.game.rng_seed import parse_rng_seed
@@ -54,6 +54,7 @@ class LoadedReplay:
         ended, winner = file.result.ended, file.result.winner
         self.replay = SeekableReplay(self.layout, self.rules, file.simulation, memoryview(moves), ended, winner)
         self.scenery = self.replay.scenery()
+        self.team_scenery = {team: self.replay.team_scenery(team) for team in (Team.RED, Team.BLUE)}
         self.frame = self.replay.frame(0)
         self.following = self.replay.frame(1)
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from foray.formats.compiled.record_facts import RecordFacts
 from foray.formats.compiled.replay_file import REPLAY_VERSION, ReplayFile, unknown_version
-from foray.game.basics import Team
+from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.packed_moves import LETTERS_PER_TICK, pack_ticks
+from foray.game.world import World
 from foray.typed import I32, export
 from foray.typed.foreign import address_of
 from foray.typed.json import Raw, decode, encode
-from foray.viewer.compiled.fog_view import Sight, as_seen
-from foray.viewer.compiled.frames import Frame
+from foray.viewer.compiled.fog_view import Sight, View
+from foray.viewer.compiled.frames import Frame, Scenery, ant_index
+from foray.viewer.compiled.live_board import LiveBoard
 from foray.viewer.compiled.loaded_replay import LoadedReplay
 from foray.viewer.compiled.scene import Stamp, backdrop, places, scene
 
@@ -45,13 +47,14 @@ class Scene:
     frame: Frame
     stamps: list[Stamp]
     places: list[tuple[int, int] | None]
-    """Where each of the frame's ants is drawn, if it is."""
+    """Where each of Red's three ants and then Blue's is drawn, if it is."""
     sight: Sight | None
 
 
 _inbox = bytearray()
 _outbox = bytearray()
 _loaded: LoadedReplay | None = None
+_live: LiveBoard | None = None
 _error = "no replay is loaded"
 
 
@@ -148,24 +151,65 @@ def replay_scene(tick: I32, step: I32) -> int:
     if _loaded is None:
         return 0
     _loaded.seek(tick)
-    frame, following = _loaded.frame, _loaded.following
-    drawn: list[tuple[int, int] | None] = [*places(frame, following, step)]
-    return _answer(encode(Scene(frame, scene(_loaded.scenery, frame, following, step), drawn, None)))
+    return _scene(_loaded.scenery, View(_loaded.frame, None), _loaded.following, step)
 
 
 @export
 def replay_team_scene(tick: I32, step: I32, is_blue: bool) -> int:
-    """As `replay_scene`, drawing only the ants that one team would see under fog."""
+    """As `replay_scene`, with only what one team's worlds hold."""
     if _loaded is None:
         return 0
     _loaded.seek(tick)
     replay, team = _loaded.replay, Team.BLUE if is_blue else Team.RED
-    sight = replay.sight(_loaded.frame.tick, team, _loaded.rng_seed)
-    frame = as_seen(_loaded.frame, team, sight)
-    following = as_seen(_loaded.following, team, replay.sight(_loaded.following.tick, team, _loaded.rng_seed))
-    pixels = places(frame, following, step)
-    drawn = [pixels.pop(0) if hidden is None else None for hidden in sight.readings]
-    return _answer(encode(Scene(_loaded.frame, scene(_loaded.scenery, frame, following, step), drawn, sight)))
+    view = replay.team_view(_loaded.frame.tick, team, _loaded.rng_seed)
+    following = replay.team_view(_loaded.following.tick, team, _loaded.rng_seed) if step else view
+    return _scene(_loaded.team_scenery[team], view, following.frame, step)
+
+
+@export
+def replay_team_events(is_blue: bool) -> int:
+    """The events that one team saw under fog."""
+    return 0 if _loaded is None else _answer(encode(_loaded.replay.team_events(Team.BLUE if is_blue else Team.RED)))
+
+
+@export
+def live_add(text: memoryview) -> bool:
+    """Take a world of a match that is being played, and say whether it is one. Tick 0's must come first."""
+    global _live
+    world = decode(text, World)
+    if world is None:
+        return False
+    if _live is None:
+        _live = LiveBoard(world)
+    _live.add(world)
+    return True
+
+
+@export
+def live_board() -> int:
+    return 0 if _live is None else _answer(encode(_live.scenery))
+
+
+@export
+def live_backdrop() -> int:
+    return 0 if _live is None else _answer(encode(backdrop(_live.scenery)))
+
+
+@export
+def live_scene(tick: I32, step: I32) -> int:
+    """As `replay_scene`, for the latest world or the one before it."""
+    if _live is None:
+        return 0
+    view = _live.previous if tick < _live.latest.frame.tick else _live.latest
+    return _scene(_live.scenery, view, _live.latest.frame, step)
+
+
+def _scene(scenery: Scenery, view: View, following: Frame, step: int) -> int:
+    frame = view.frame
+    drawn: list[tuple[int, int] | None] = [None for _ in range(2 * ANTS_PER_TEAM)]
+    for ant, place in zip(frame.agents, places(frame, following, step), strict=True):
+        drawn[ant_index(ant)] = place
+    return _answer(encode(Scene(frame, scene(scenery, frame, following, step), drawn, view.sight)))
 
 
 def _without_bom(text: memoryview) -> memoryview:

@@ -21,7 +21,7 @@ HUDDLE = ((-4, -5), (4, 0), (-4, 5))
 
 
 def backdrop(scenery: Scenery) -> list[Stamp]:
-    """The floor, the border, the walls and the nests."""
+    """The floor, the border and the walls."""
     walls = set(scenery.walls)
     stamps: list[Stamp] = []
     for y in range(scenery.height):
@@ -35,8 +35,7 @@ def backdrop(scenery: Scenery) -> list[Stamp]:
                 stamps.append(_on(f"moss-{half}-{variant}", (x, y)))
             else:
                 stamps.append(_on(f"floor-{half}-{variant}", (x, y)))
-    stamps += [("border", scenery.border_x * TILE_PIXELS, _centre(y)) for y in range(scenery.height)]
-    return [*stamps, _on("nest-red", scenery.red_nest), _on("nest-blue", scenery.blue_nest)]
+    return stamps + [("border", scenery.border_x * TILE_PIXELS, centre(y)) for y in range(scenery.height)]
 
 
 def wall_shape(neighbours: list[bool]) -> int:
@@ -51,7 +50,8 @@ def wall_shape(neighbours: list[bool]) -> int:
 def scene(scenery: Scenery, frame: Frame, following: Frame, step: int) -> list[Stamp]:
     """All that lies over the backdrop, `step` steps on from a frame to the following one. Only the ants move."""
     live = set(frame.jelly)
-    stamps = [_on("jelly" if node in live else "jelly-spent", node) for node in scenery.jelly_nodes]
+    stamps = _nest(Team.RED, scenery.red_nest) + _nest(Team.BLUE, scenery.blue_nest)
+    stamps += [_on("jelly" if node in live else "jelly-spent", node) for node in scenery.jelly_nodes]
     stamps += [_on("seed", tile) for tile in frame.seeds]
     stamps += [_on("large-seed", tile) for tile in frame.large_seeds]
     stamps += [_on(f"drift-{_half(scenery, tile[0]).value}", tile) for tile in frame.drifting]
@@ -61,7 +61,7 @@ def scene(scenery: Scenery, frame: Frame, following: Frame, step: int) -> list[S
     for ant, (x, y) in placed:
         stamps += _ant(ant, _same_ant(following, ant), x, y, step)
         if ant.load:
-            badges += _number("load", str(ant.load), x + 6, max(4, y - 7))
+            badges += number("load", str(ant.load), x + 6, max(4, y - 7))
     for event in frame.events:
         stamps += _effect(event, frame.tick - event.tick)
     return stamps + badges
@@ -77,9 +77,13 @@ def places(frame: Frame, following: Frame, step: int) -> list[tuple[int, int]]:
             is_its_own = event.team is ant.team and event.ant == ant.id
             if is_its_own and event.kind is EventKind.TAG and event.tick > frame.tick:
                 # It walks to where it falls, and does not slide home.
-                to_x, to_y = _centre(event.tile[0]), _centre(event.tile[1])
+                to_x, to_y = centre(event.tile[0]), centre(event.tile[1])
         pixels.append((x + (to_x - x) * step // TILE_PIXELS, y + (to_y - y) * step // TILE_PIXELS))
     return pixels
+
+
+def _nest(team: Team, tile: Tile | None) -> list[Stamp]:
+    return [] if tile is None else [_on(f"nest-{team.value}", tile)]
 
 
 def _same_ant(frame: Frame, ant: ShownAnt) -> ShownAnt:
@@ -89,7 +93,7 @@ def _same_ant(frame: Frame, ant: ShownAnt) -> ShownAnt:
 def _stand(frame: Frame, ant: ShownAnt) -> tuple[int, int]:
     company = sum(other.x == ant.x and other.y == ant.y for other in frame.agents)
     dx, dy = HUDDLE[ant.id] if company > 1 else (0, 0)
-    return _centre(ant.x) + (dx if ant.team is Team.RED else -dx), _centre(ant.y) + dy
+    return centre(ant.x) + (dx if ant.team is Team.RED else -dx), centre(ant.y) + dy
 
 
 def _ant(ant: ShownAnt, later: ShownAnt, x: int, y: int, step: int) -> list[Stamp]:
@@ -104,13 +108,14 @@ def _ant(ant: ShownAnt, later: ShownAnt, x: int, y: int, step: int) -> list[Stam
 
 def _effect(event: Event, age: int) -> list[Stamp]:
     if event.kind is EventKind.BANK:
-        return _number(
-            event.team.value, f"+{event.amount}", _centre(event.tile[0]), max(4, _centre(event.tile[1]) - 13 - age)
+        return number(
+            event.team.value, f"+{event.amount}", centre(event.tile[0]), max(4, centre(event.tile[1]) - 13 - age)
         )
     return [_on(f"burst-{event.kind.value}-{min(age // 2, BURST_POSES - 1)}", event.tile)]
 
 
-def _number(style: str, text: str, x: int, y: int) -> list[Stamp]:
+def number(style: str, text: str, x: int, y: int) -> list[Stamp]:
+    """Digits centred on a pixel. The style is `load`, or a team's name."""
     return [(f"digit-{style}-{digit}", x + 4 * index - 2 * (len(text) - 1), y) for index, digit in enumerate(text)]
 
 
@@ -119,8 +124,9 @@ def _half(scenery: Scenery, x: int) -> Team:
 
 
 def _on(sprite: str, tile: Tile) -> Stamp:
-    return sprite, _centre(tile[0]), _centre(tile[1])
+    return sprite, centre(tile[0]), centre(tile[1])
 
 
-def _centre(index: int) -> int:
+def centre(index: int) -> int:
+    """The pixel in the middle of a column or a row."""
     return index * TILE_PIXELS + TILE_PIXELS // 2

@@ -2,17 +2,20 @@
 
 from foray.game.basics import ANTS_PER_TEAM, Dir, Tally, Team
 from foray.game.copying import copied
+from foray.game.fog import readings
 from foray.game.layout import Layout
+from foray.game.observer import Observer
 from foray.game.outcome import Ending, Event, EventKind
 from foray.game.packed_moves import LETTERS_PER_TICK, action_at
 from foray.game.playback import Playback, PlayedOut
 from foray.game.rules import Rules, Simulation
+from foray.game.state import State
 from foray.game.tick import play_tick
-from foray.viewer.compiled.fog_view import Sight, sight_of
-from foray.viewer.compiled.frames import Frame, Scenery, ShownAnt, frame_of, scenery_of
+from foray.game.world import World, world_of
+from foray.viewer.compiled.fog_view import WORLDS_RECALLED, View, known_scenery, view_of
+from foray.viewer.compiled.frames import EVENT_SHOWN_TICKS, Frame, Scenery, ShownAnt, frame_of, scenery_of
 
 MOST_CHECKPOINTS = 256
-EVENT_SHOWN_TICKS = 6
 FACING_KEPT_TICKS = 64
 
 
@@ -33,6 +36,7 @@ class SeekableReplay:
         self.spacing = len(moves) // LETTERS_PER_TICK // MOST_CHECKPOINTS + 1
         playback = Playback(layout, rules, simulation)
         self.state = copied(playback.state)
+        self.board = playback.observer.board
         self.checkpoints = [copied(playback.state)]
         self.events: list[Event] = []
         stretch = self.spacing * LETTERS_PER_TICK
@@ -71,17 +75,49 @@ class SeekableReplay:
             ant.order = self._order(ant, tick) if tick < self.last_tick else None
         return frame
 
-    def sight(self, tick: int, team: Team, rng_seed: int) -> Sight:
-        """What a team senses under fog. The tick must be within the match."""
-        self._wind(tick)
-        return sight_of(self.state, team, rng_seed)
+    def team_scenery(self, team: Team) -> Scenery:
+        return known_scenery(self._worlds(0, 0, team, 0)[0], self.name)
+
+    def team_view(self, tick: int, team: Team, rng_seed: int) -> View:
+        """As `frame`, but made from one team's worlds, and with that team's own orders."""
+        tick = max(0, min(tick, self.last_tick))
+        view = view_of(self._worlds(max(0, tick + 1 - WORLDS_RECALLED), tick, team, rng_seed))
+        for ant in view.frame.agents:
+            if ant.team is team and tick < self.last_tick:
+                ant.order = self._order(ant, tick)
+        return view
+
+    def team_events(self, team: Team) -> list[Event]:
+        """The events of a team's own ants and of the enemies that it saw. An enemy is only ever tagged by its ants."""
+        known: list[Event] = []
+        for event in self.events:
+            if event.team is not team and event.kind is not EventKind.TAG:
+                self._wind(event.tick)
+                if readings(self.state, self.state.colony(event.team).ants[event.ant], 0) is not None:
+                    continue
+            known.append(event)
+        return known
+
+    def _worlds(self, first: int, last: int, team: Team, rng_seed: int) -> list[World]:
+        self._wind(first)
+        state = copied(self.state)
+        observer = Observer(state, self.board, rng_seed)
+        worlds = [world_of(observer, team)]
+        for tick in range(first, last):
+            self._play(state, tick)
+            worlds.append(world_of(observer, team))
+        return worlds
 
     def _wind(self, tick: int) -> None:
         checkpoint = self.checkpoints[tick // self.spacing]
         if not checkpoint.tick <= self.state.tick <= tick:
             self.state = copied(checkpoint)
-        for offset in range(self.state.tick * LETTERS_PER_TICK, tick * LETTERS_PER_TICK, LETTERS_PER_TICK):
-            play_tick(self.state, action_at(self.moves, offset), action_at(self.moves, offset + ANTS_PER_TEAM))
+        for earlier in range(self.state.tick, tick):
+            self._play(self.state, earlier)
+
+    def _play(self, state: State, tick: int) -> None:
+        offset = tick * LETTERS_PER_TICK
+        play_tick(state, action_at(self.moves, offset), action_at(self.moves, offset + ANTS_PER_TEAM))
 
     def _events_by(self, tick: int) -> int:
         """How many events have happened once that tick is played."""

@@ -28,15 +28,15 @@ export class Chart {
     Object.assign(this.pen, { font: `11px ${getComputedStyle(canvas).fontFamily}`, textBaseline: "middle" });
   }
 
-  /** @param {MatchEvent[]} events */
-  draw(events) {
+  /** @param {MatchEvent[]} events @param {Team[]} fuelTeams */
+  draw(events, fuelTeams) {
     this.#score();
     for (const team of TEAMS)
       this.#lane(
         team,
         events.filter((event) => event.team === team),
       );
-    if (this.match.record) this.#fuel(this.match.record);
+    if (this.match.record) this.#fuel(this.match.record, fuelTeams);
   }
 
   #score() {
@@ -83,15 +83,15 @@ export class Chart {
 
   /**
    * The most in each column, on a scale of powers, since most ticks burn a sliver of the ceiling.
-   * @param {MatchRecord} record
+   * @param {MatchRecord} record @param {Team[]} teams
    */
-  #fuel({ fuel, limits }) {
+  #fuel({ fuel, limits }, teams) {
     const ceiling = Math.log(limits.fuel_per_tick + 1);
     const floor = Math.max(0, ceiling - Math.log(1e4));
     this.#rule(FUEL.top, compact(limits.fuel_per_tick), "gold");
     this.#rule(FUEL.bottom);
     this.#label((FUEL.top + FUEL.bottom) / 2 + 4, "Fuel");
-    for (const team of TEAMS) {
+    for (const team of teams) {
       /** @type {Map<number, number>} */
       const peaks = new Map();
       fuel[team].ticks.forEach((burned, tick) => {

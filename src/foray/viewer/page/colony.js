@@ -1,58 +1,56 @@
-// A team's card: its ants, forfeit and fuel. A match record adds the forfeit's detail, each tick's fuel and the prints.
+// The rest of a team's card: its forfeit and its fuel. A match record adds the forfeit's detail and the prints.
 
 import { find, make, write } from "./dom.js";
-import { drawingsShown } from "./drawings.js";
+import { teamsInView } from "./match.js";
 import { countBy } from "./numbers.js";
 import { playback } from "./playback.js";
-import { drawIcon } from "./sprites.js";
-import { TEAM_NAMES, antDetails, compact, counted, grouped } from "./words.js";
+import { compact, counted, grouped } from "./words.js";
 
 /** @import { Match } from "./match.js" */
 
-const ANTS_PER_TEAM = 3;
 const PRINTS_SHOWN = 12;
 
 export class Colony {
+  /** The match's record, unless the other team's view hides it. @type {MatchRecord | null} */
+  #record = null;
   /** @type {TickLog[]} */
   #prints = [];
   #printsShown = "";
   #team;
   #card;
-  #rows;
 
   /** @param {Team} team */
   constructor(team) {
     this.#team = team;
     this.#card = find(`#${team}-colony`);
     this.#card.append(find("#colony", HTMLTemplateElement).content.cloneNode(true));
-    this.#rows = Array.from({ length: ANTS_PER_TEAM }, () => new AntRow());
-    this.#part(".ants").append(...this.#rows.map((row) => row.button));
-    const drawings = find(".drawings", HTMLInputElement, this.#card);
-    drawings.onchange = () => {
-      drawingsShown[team] = drawings.checked;
-      playback.refresh();
-    };
     this.#part(".previous-print").onclick = () => this.#goToPrint(countBy(this.#prints, playback.tick - 1) - 1);
     this.#part(".next-print").onclick = () => this.#goToPrint(countBy(this.#prints, playback.tick));
   }
 
   /** @param {Match} match */
-  load({ summary, record }) {
+  load(match) {
+    const drawings = find(".drawings", HTMLInputElement, this.#card);
+    drawings.checked = true;
+    drawings.onchange = () => {
+      match.drawingsShown[this.#team] = drawings.checked;
+      playback.refresh();
+    };
+  }
+
+  /** @param {Match} match */
+  describe(match) {
     const team = this.#team;
-    write(this.#part("h2"), `${TEAM_NAMES[team]} · ${summary.participants[team]}`);
-    const forfeit = summary.judgement?.forfeits.find((forfeit) => forfeit.team === team);
-    const reason = forfeit?.reason ? ` (${forfeit.reason})` : "";
-    const detail = record?.forfeits.find((forfeit) => forfeit.team === team)?.detail;
-    Object.assign(this.#part(".forfeit"), {
-      hidden: !forfeit,
-      textContent: `Forfeited at tick ${grouped(summary.timeline.ticks)}${reason}${detail ? `: ${detail}` : ""}`,
-    });
-    const total = summary.judgement?.fuel?.[team];
+    const isInView = teamsInView(playback.fogTeam).includes(team);
+    const record = (this.#record = isInView ? match.record : null);
+    this.#describeForfeit(match.summary);
+    const total = isInView ? match.summary.judgement?.fuel?.[team] : undefined;
     write(this.#part(".fuel"), total === undefined ? "" : `Total fuel ${grouped(total)}`);
+    this.#part(".fuel").hidden = !record && total === undefined;
     const log = record?.logs[team];
     this.#prints = log?.ticks.filter((entry) => entry.text) ?? [];
     this.#printsShown = "";
-    this.#part(".fuel").hidden = !record && total === undefined;
+    this.#part(".prints").replaceChildren();
     this.#part(".log").hidden = !log?.ticks.length;
     write(
       this.#part(".dropped"),
@@ -60,17 +58,28 @@ export class Colony {
     );
   }
 
-  /** @param {Scene} scene @param {Match} match */
-  show({ frame, sight }, { record }) {
-    frame.agents.forEach((ant, index) => {
-      if (ant.team === this.#team) this.#rows[ant.id].show(ant, index, sight?.readings[index]);
-    });
+  /** @param {Scene} scene */
+  show({ frame }) {
+    const record = this.#record;
     if (!record) return;
     const { ticks, peak, total } = record.fuel[this.#team];
     const now = frame.tick in ticks ? grouped(ticks[frame.tick]) : "–";
     const ceiling = compact(record.limits.fuel_per_tick);
     write(this.#part(".fuel"), `Fuel ${now} of ${ceiling} · peak ${compact(peak)} · total ${compact(total)}`);
     this.#showPrints(frame.tick);
+  }
+
+  /** @param {Summary} summary */
+  #describeForfeit({ judgement, timeline }) {
+    const box = this.#part(".forfeit");
+    const forfeit = judgement?.forfeits.find(({ team }) => team === this.#team);
+    const when = `at tick ${grouped(timeline.ticks)}`;
+    box.hidden = !forfeit;
+    if (!forfeit) return box.replaceChildren();
+    if (forfeit.reason === "resigned") return box.replaceChildren(`Resigned ${when}`);
+    box.replaceChildren(`Forfeited ${when}${forfeit.reason ? ` (${forfeit.reason})` : ""}`);
+    const detail = this.#record?.forfeits.find(({ team }) => team === this.#team)?.detail.trimEnd();
+    if (detail) box.append(": ", make("samp", detail.includes("\n") ? "traceback" : "", detail));
   }
 
   /**
@@ -99,42 +108,5 @@ export class Colony {
   /** @param {string} selector */
   #part(selector) {
     return find(selector, HTMLElement, this.#card);
-  }
-}
-
-class AntRow {
-  #icon = make("canvas");
-  #sprite = "";
-  #who = make("span", "who");
-  #state = make("span", "state");
-  #where = make("span", "where");
-  button = make("button", "", this.#icon, this.#who, this.#state, this.#where);
-
-  /** @param {ShownAnt} ant @param {number} index @param {number[] | null} [readings] Given if fog hides the ant. */
-  show(ant, index, readings) {
-    this.#icon.style.visibility = readings ? "hidden" : "";
-    if (readings) this.#showHidden(ant.id, readings);
-    else this.#showSeen(ant);
-    this.button.ariaPressed = String(index === playback.selected);
-    this.button.onclick = () => playback.select(index);
-  }
-
-  /** @param {number} id @param {number[]} readings */
-  #showHidden(id, readings) {
-    write(this.#who, `${id} unseen`);
-    write(this.#state, "");
-    write(this.#where, `about ${readings.join(", ")} away`);
-    this.button.ariaLabel = null;
-  }
-
-  /** @param {ShownAnt} ant */
-  #showSeen(ant) {
-    const sprite = `${ant.role}-${ant.team}-N-0`;
-    if (sprite !== this.#sprite) drawIcon(this.#icon, [(this.#sprite = sprite)], 1);
-    const state = [ant.load && `load ${ant.load}`, ant.immune_ticks && `immune ${ant.immune_ticks}`];
-    write(this.#who, `${ant.id} ${ant.role}`);
-    write(this.#state, state.filter(Boolean).join(" · "));
-    write(this.#where, `(${ant.x}, ${ant.y})`);
-    this.button.ariaLabel = antDetails(ant);
   }
 }

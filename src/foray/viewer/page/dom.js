@@ -37,6 +37,15 @@ export function write(node, text) {
   (text && node.firstChild ? node.firstChild : node).textContent = text;
 }
 
+/**
+ * Fill an element that shows only while it has something to say.
+ * @param {string} selector
+ * @param {string} text
+ */
+export function tell(selector, text) {
+  Object.assign(find(selector), { textContent: text, hidden: !text });
+}
+
 /** @param {HTMLCanvasElement} canvas */
 export function penOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

@@ -1,26 +1,13 @@
-// What the bots drew, over the state that they saw.
+// A drawing on the board: a bot's, or the route of an ant that was sent somewhere.
 
 import { themed } from "./dom.js";
-import { countBy } from "./numbers.js";
 import { TILE_PIXELS } from "./sprites.js";
-import { TEAMS } from "./words.js";
-
-export const drawingsShown = { red: true, blue: true };
 
 const INK = themed("page");
 const FONT = `bold 7px ${themed("mono")}`;
 
-/** @param {CanvasRenderingContext2D} pen @param {MatchRecord} record @param {number} tick @param {Team | null} fogTeam */
-export function drawMarks(pen, record, tick, fogTeam) {
-  for (const team of (fogTeam ? [fogTeam] : TEAMS).filter((team) => drawingsShown[team])) {
-    const logs = record.logs[team].ticks;
-    const log = logs[countBy(logs, tick) - 1];
-    if (log?.tick === tick) for (const mark of log.marks) drawMark(pen, mark);
-  }
-}
-
 /** @param {CanvasRenderingContext2D} pen @param {Mark} mark */
-function drawMark(pen, { kind, tiles, colour, text }) {
+export function drawMark(pen, { kind, tiles, colour, text }) {
   const centres = tiles.map(([x, y]) => [(x + 0.5) * TILE_PIXELS, (y + 0.5) * TILE_PIXELS]);
   pen.save();
   pen.fillStyle = pen.strokeStyle = CSS.supports("color", colour) ? colour : "yellow";

@@ -10,16 +10,13 @@ import { EVENT_KINDS, TEAM_NAMES, grouped } from "./words.js";
 const ROWS = 7;
 const ROWS_AHEAD = 3;
 
-/** The events of the kinds that are ticked. A new list whenever that changes. @type {MatchEvent[]} */
+/** The events in view, of the kinds that are ticked. @type {MatchEvent[]} */
 export let wanted = [];
 
 const switches = Object.entries(EVENT_KINDS).map(([kind, { plural, sign }]) => {
   const box = Object.assign(make("input"), { type: "checkbox", checked: true, name: kind });
   const caption = make("span");
-  box.onchange = () => {
-    if (playback.match) events.load?.(playback.match);
-    playback.refresh();
-  };
+  box.onchange = () => playback.describe();
   const symbol = make("span", "sign", sign);
   symbol.style.color = `var(--${kind})`;
   find("#kinds").append(make("label", "", box, symbol, plural, caption));
@@ -32,10 +29,14 @@ const rows = Array.from({ length: ROWS }, () => {
   return { cells, button: find("#events").appendChild(make("button", "", ...cells)) };
 });
 
-/** @type {import("./playback.js").View} */
+/** @type {import("./playback.js").View<Match>} */
 export const events = {
-  load(match) {
-    const all = match.summary.timeline.events;
+  load() {
+    for (const { box } of switches) box.checked = true;
+  },
+
+  describe(match) {
+    const all = match.events(playback.fogTeam);
     const kinds = switches.filter(({ box }) => box.checked).map(({ kind }) => kind);
     wanted = all.filter((event) => kinds.includes(event.kind));
     for (const { kind, caption } of switches)

@@ -11,16 +11,22 @@ const menu = find("#side", HTMLSelectElement);
 
 /** @type {import("./playback.js").View} */
 export const fog = {
-  load({ summary }) {
-    menu.hidden = !summary.rules.fog;
+  load({ heading }) {
+    menu.hidden = !heading.rules.fog;
     menu.selectedIndex = 0;
   },
 };
 
-export function nextTeamView() {
+/** @param {Team | null} team */
+export function showTeamView(team) {
   if (menu.hidden) return;
-  menu.selectedIndex = (menu.selectedIndex + 1) % menu.length;
-  showChosenTeam();
+  menu.value = team ?? "";
+  playback.fogTeam = team;
+  playback.describe();
+}
+
+export function nextTeamView() {
+  showTeamView(TEAMS[menu.selectedIndex] ?? null);
 }
 
 /**
@@ -35,9 +41,4 @@ export function drawFog(pen, sight, { width, height }) {
   pen.fill("evenodd");
 }
 
-function showChosenTeam() {
-  playback.fogTeam = TEAMS.find((team) => team === menu.value) ?? null;
-  playback.refresh();
-}
-
-menu.onchange = showChosenTeam;
+menu.onchange = () => showTeamView(TEAMS.find((team) => team === menu.value) ?? null);

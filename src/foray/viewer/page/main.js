@@ -1,61 +1,65 @@
-// Puts the views together, and opens matches.
+// Opens matches: the page's own, one that is played by hand, or one in the watcher's files.
 
-import { board } from "./board.js";
-import { Colony } from "./colony.js";
-import { controls } from "./controls.js";
-import { find } from "./dom.js";
-import { events } from "./events.js";
-import { fog } from "./fog.js";
-import { link, linkedTick, offerLink } from "./link.js";
-import { playback, reducedMotion } from "./playback.js";
-import { scoreboard } from "./scoreboard.js";
+import { assets } from "./assets.js";
+import { find, tell } from "./dom.js";
+import { takeKeyboard } from "./keyboard.js";
+import { followLink, offerLink } from "./link.js";
+import { Match } from "./match.js";
 import { matchInFiles, ownMatch } from "./opening.js";
+import { playback, reducedMotion } from "./playback.js";
+import { playByHand } from "./playing.js";
 import { drawIcon } from "./sprites.js";
-import { timeline } from "./timeline.js";
-import { TEAMS } from "./words.js";
-
-/** @import { Match } from "./match.js" */
+import { watching } from "./watching.js";
 
 /** Long enough to take in tick 0. */
 const OPENING_HOLD_MS = 900;
 
 /**
  * A match that fails to open leaves the last one in place.
- * @param {Promise<Match | null>} opening
- * @param {boolean} isOwn
+ * @param {() => Promise<void>} opening
  */
-async function open(opening, isOwn) {
+async function open(opening) {
   try {
-    const match = await opening;
-    if (match) show(match, isOwn);
+    await opening();
+    tell("#problem", "");
   } catch (error) {
-    complain(error instanceof Error ? error.message : String(error));
+    tell("#problem", error instanceof Error ? error.message : String(error));
   }
   find("#welcome").hidden = playback.match !== null;
 }
 
 /** @param {Match} match @param {boolean} isOwn Whether the page's address leads to it. */
-function show(match, isOwn) {
-  const { differences } = match.summary.timeline.verification;
-  const drift = "This replay's moves do not give its recorded result. What is shown follows the moves.";
-  complain(differences.length ? [drift, ...differences].join("\n• ") : "");
-  find("#match").hidden = false;
-  find("#match").classList.toggle("with-record", match.record !== null);
-  if (match === playback.match) return playback.open(match, playback.tick);
+function watch(match, isOwn) {
+  takeKeyboard();
   offerLink(isOwn);
-  const tick = isOwn ? linkedTick() : null;
-  playback.open(match, tick ?? 0);
-  if (tick === null && !reducedMotion.matches) playback.play(OPENING_HOLD_MS);
+  find("#saved").hidden = true;
+  playback.open(match, 0, watching);
+  if (!followLink() && !reducedMotion.matches) playback.play(OPENING_HOLD_MS);
 }
 
-/** @param {string} message */
-function complain(message) {
-  Object.assign(find("#problem"), { textContent: message, hidden: !message });
+async function openOwn() {
+  const match = await ownMatch();
+  if (match) watch(match, true);
+}
+
+async function playThenWatch() {
+  const { match, note } = await playByHand();
+  takeKeyboard();
+  // The address holds the server's secret, so it is not offered as a link.
+  playback.open(await Match.ofPacked(match), Infinity, watching);
+  tell("#saved-note", note);
+  find("#saved").hidden = false;
 }
 
 /** @param {FileList | null | undefined} files */
 function openFiles(files) {
-  if (files?.length) open(matchInFiles([...files], playback.match), false);
+  if (!files?.length || playback.mode !== watching) return;
+  const chosen = [...files];
+  open(async () => {
+    const match = await matchInFiles(chosen, playback.match instanceof Match ? playback.match : null);
+    if (match === playback.match) playback.describe();
+    else watch(match, false);
+  });
 }
 
 const picker = find("#files", HTMLInputElement);
@@ -76,5 +80,5 @@ for (const canvas of document.querySelectorAll("canvas")) {
 }
 find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDataURL();
 
-playback.views = [scoreboard, board, events, timeline, controls, fog, link, ...TEAMS.map((team) => new Colony(team))];
-open(ownMatch(), true);
+playback.mode = watching;
+open(assets.is_live ? playThenWatch : openOwn);

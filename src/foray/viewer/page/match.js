@@ -1,47 +1,48 @@
-// A replay in the engine. Every fact of the match comes from playback.wasm, through here.
+// A replay in the engine.
 
-import { assets, unpacked } from "./assets.js";
+import { unpacked } from "./assets.js";
+import { Engine } from "./engine.js";
+import { countBy } from "./numbers.js";
 import { TEAMS } from "./words.js";
 
-const engine = unpacked(assets.engine).then((bytes) => WebAssembly.compile(bytes));
 const decoder = new TextDecoder();
 
 export class Match {
   /** @type {MatchRecord | null} */
   record = null;
-  #exports;
+  drawingsShown = { red: true, blue: true };
+  #engine;
 
   /**
    * A replay that does not verify still opens.
    * @param {Uint8Array} text
    */
   static async ofReplay(text) {
-    return new Match(await WebAssembly.instantiate(await engine), "replay_load", text);
+    return new Match(await Engine.start(), "replay_load", text);
   }
 
   /** @param {string} packed */
   static async ofPacked(packed) {
     const text = await unpacked(packed);
-    const match = new Match(await WebAssembly.instantiate(await engine), "replay_load_packed", text);
+    const match = new Match(await Engine.start(), "replay_load_packed", text);
     match.record = JSON.parse(decoder.decode(text)).record;
     return match;
   }
 
   /**
-   * @param {WebAssembly.Instance} instance
+   * @param {Engine} engine
    * @param {"replay_load" | "replay_load_packed"} load
    * @param {Uint8Array} text
    */
-  constructor(instance, load, text) {
-    const exports = /** @type {WebAssembly.Exports & PlaybackExports} */ (instance.exports);
-    this.#exports = exports;
-    this.#load(load, text);
-    const board = exports.replay_board();
-    if (!board) throw new Error(this.#read(exports.replay_error()));
+  constructor(engine, load, text) {
+    this.#engine = engine;
+    engine.give(load, text);
+    const board = engine.exports.replay_board();
+    if (!board) throw new Error(engine.read(engine.exports.replay_error()));
     /** @type {Scenery} */
-    this.scenery = this.#read(board);
+    this.scenery = engine.read(board);
     /** @type {Summary} */
-    this.summary = this.#read(exports.replay_summary());
+    this.summary = engine.read(engine.exports.replay_summary());
   }
 
   /**
@@ -49,12 +50,15 @@ export class Match {
    * @param {Uint8Array} text
    */
   addRecord(text) {
-    /** @type {MatchRecord} */
-    const record = JSON.parse(decoder.decode(text));
-    if (!TEAMS.every((team) => Array.isArray(record.logs?.[team]?.ticks))) throw new Error("not a whole match record");
-    if (!this.#load("replay_load_record", text)) throw new Error(this.#read(this.#exports.replay_error()));
+    const engine = this.#engine;
+    const record = wholeRecord(text);
+    if (!engine.give("replay_load_record", text)) throw new Error(engine.read(engine.exports.replay_error()));
     this.record = record;
-    this.summary = this.#read(this.#exports.replay_summary());
+    this.summary = engine.read(engine.exports.replay_summary());
+  }
+
+  get heading() {
+    return this.summary;
   }
 
   get lastTick() {
@@ -63,7 +67,7 @@ export class Match {
 
   /** @returns {Stamp[]} */
   backdrop() {
-    return this.#read(this.#exports.replay_backdrop());
+    return this.#engine.read(this.#engine.exports.replay_backdrop());
   }
 
   /**
@@ -73,20 +77,47 @@ export class Match {
    * @returns {Scene}
    */
   scene(tick, step, fogTeam) {
-    if (fogTeam) return this.#read(this.#exports.replay_team_scene(tick, step, Number(fogTeam === "blue")));
-    return this.#read(this.#exports.replay_scene(tick, step));
+    const engine = this.#engine;
+    if (fogTeam) return engine.read(engine.exports.replay_team_scene(tick, step, Number(fogTeam === "blue")));
+    return engine.read(engine.exports.replay_scene(tick, step));
   }
 
-  /** @param {"replay_load" | "replay_load_packed" | "replay_load_record"} load @param {Uint8Array} text */
-  #load(load, text) {
-    const address = this.#exports.alloc(text.length) >>> 0;
-    new Uint8Array(this.#exports.memory.buffer).set(text, address);
-    return this.#exports[load](address, text.length);
+  /** @param {Team | null} fogTeam @returns {MatchEvent[]} */
+  events(fogTeam) {
+    const engine = this.#engine;
+    if (!fogTeam) return this.summary.timeline.events;
+    return engine.read(engine.exports.replay_team_events(Number(fogTeam === "blue")));
   }
 
-  /** @param {bigint} region */
-  #read(region) {
-    const [address, size] = [region >> 32n, region].map((half) => Number(BigInt.asUintN(32, half)));
-    return JSON.parse(decoder.decode(new Uint8Array(this.#exports.memory.buffer, address, size)));
+  /**
+   * What the bots drew in answer to a tick.
+   * @param {number} tick @param {Team | null} fogTeam
+   */
+  marks(tick, fogTeam) {
+    return teamsInView(fogTeam).flatMap((team) => {
+      const logs = this.record?.logs[team].ticks ?? [];
+      const log = logs[countBy(logs, tick) - 1];
+      return this.drawingsShown[team] && log?.tick === tick ? log.marks : [];
+    });
   }
+}
+
+/**
+ * The teams whose fuel, prints and drawings may be shown.
+ * @param {Team | null} fogTeam
+ */
+export function teamsInView(fogTeam) {
+  return fogTeam ? [fogTeam] : TEAMS;
+}
+
+/** @param {Uint8Array} text @returns {MatchRecord} */
+function wholeRecord(text) {
+  let record;
+  try {
+    record = JSON.parse(decoder.decode(text));
+  } catch {
+    throw new Error("not a match record: it is not JSON, or it is cut short");
+  }
+  if (!TEAMS.every((team) => Array.isArray(record.logs?.[team]?.ticks))) throw new Error("not a whole match record");
+  return record;
 }

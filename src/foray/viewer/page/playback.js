@@ -15,22 +15,41 @@ const TEXT_REST_MS = 100;
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
+ * What the page can show: a replay, or a match that is being played.
+ * @typedef {Pick<Match, "scenery" | "lastTick" | "backdrop" | "scene" | "marks"> & {heading: Setting}} Shown
+ * @typedef {Pick<Summary, "map" | "participants" | "rules"> & {seed?: string}} Setting
+ */
+
+/**
+ * @template [M=Shown]
  * @typedef {object} View
- * @property {(match: Match) => void} [load] Called when a match is opened.
- * @property {(scene: Scene, match: Match) => void} [draw] Called whenever anything may have changed.
- * @property {(scene: Scene, match: Match) => void} [show] Likewise, but less often while it plays. For text.
+ * @property {(match: M) => void} [load] Called when a match is opened. It forgets what was chosen for the last one.
+ * @property {(match: M) => void} [describe] Called then, and when a record or a team's view changes what is known.
+ * @property {(scene: Scene, match: M) => void} [draw] Called whenever anything may have changed.
+ * @property {(scene: Scene, match: M) => void} [show] Likewise, but less often while it plays. For text.
+ */
+
+/**
+ * What the page is being used for, which decides what it shows and what input does.
+ * @template M
+ * @typedef {object} Mode
+ * @property {string} name
+ * @property {View<M>[]} views
+ * @property {import("./keyboard.js").Keys} keys
+ * @property {(index: number) => void} pickAnt Called for a click in a list of ants.
+ * @property {(tile: Point, nearestAnt: number | null) => void} pickTile Called for a click on the board.
  */
 
 class Playback {
-  /** @type {Match | null} */
+  /** @type {Shown | null} */
   match = null;
-  /** @type {View[]} */
-  views = [];
+  /** @type {Mode<any>} */
+  mode = { name: "", views: [], keys: {}, pickAnt() {}, pickTile() {} };
   /** In ticks, with a fraction while it plays. */
   position = 0;
   playing = false;
   speed = 8;
-  /** The index of an ant in a frame. @type {number | null} */
+  /** An ant's place among all six, Red's first. @type {number | null} */
   selected = null;
   /** The team whose view under fog is shown. @type {Team | null} */
   fogTeam = null;
@@ -41,12 +60,20 @@ class Playback {
     return Math.floor(this.position);
   }
 
-  /** @param {Match} match @param {number} tick */
-  open(match, tick) {
-    this.match = match;
-    this.selected = this.fogTeam = null;
-    for (const view of this.views) view.load?.(match);
-    this.goTo(tick);
+  /** @template {Shown} M @param {M} match @param {number} tick @param {Mode<M>} mode */
+  open(match, tick, mode) {
+    Object.assign(this, { match, mode, playing: false, selected: null, fogTeam: null });
+    this.position = Math.min(tick, match.lastTick);
+    document.body.dataset.mode = mode.name;
+    for (const view of mode.views) view.load?.(match);
+    this.describe();
+  }
+
+  describe() {
+    if (!this.match) return;
+    for (const view of this.mode.views) view.describe?.(this.match);
+    this.#lastShown.state = "";
+    this.refresh();
   }
 
   /**
@@ -106,7 +133,7 @@ class Playback {
     if (!this.match) return;
     const step = reducedMotion.matches ? 0 : Math.floor((this.position - this.tick) * TILE_PIXELS);
     const scene = this.match.scene(this.tick, step, this.fogTeam);
-    for (const view of this.views) view.draw?.(scene, this.match);
+    for (const view of this.mode.views) view.draw?.(scene, this.match);
     const { red, blue } = scene.frame.score;
     // A new score never waits, and nor does a new tick at a speed that can be read.
     const readableTick = this.speed * TEXT_REST_MS <= 1000 ? this.tick : null;
@@ -114,7 +141,7 @@ class Playback {
     if (this.playing && shown.state === this.#lastShown.state && shown.time < this.#lastShown.time + TEXT_REST_MS)
       return;
     this.#lastShown = shown;
-    for (const view of this.views) view.show?.(scene, this.match);
+    for (const view of this.mode.views) view.show?.(scene, this.match);
   }
 }
 

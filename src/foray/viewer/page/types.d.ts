@@ -4,16 +4,29 @@ type Point = [number, number];
 
 type Stamp = [string, number, number];
 
+type Command = Look | Choose | HandBack | Send | Head | Step | Tick | Resign;
+
 interface Assets {
   engine: string;
   sheet: string;
   boxes: Record<string, [number, number, number, number]>;
   match: string | null;
+  is_live: boolean;
+}
+
+interface Choose {
+  type: "Choose";
+  ant: 0 | 1 | 2;
 }
 
 type Claim = "verdict" | "forfeits" | "fuel";
 
 type Dir = "N" | "S" | "E" | "W" | "Stop";
+
+interface Ended {
+  match: string;
+  note: string;
+}
 
 type Ending = "swept" | "time_limit" | "forfeit";
 
@@ -34,7 +47,7 @@ interface Frame {
   drifting: Array<[number, number]>;
   jelly: Array<[number, number]>;
   score: Tally;
-  kills: Tally;
+  kills: Tally | null;
   result: Result | null;
   events: Array<MatchEvent>;
 }
@@ -52,6 +65,22 @@ interface FuelUse {
 }
 
 type Ground = "swept" | "time_limit" | "efficiency" | "forfeit" | "draw";
+
+interface HandBack {
+  type: "HandBack";
+}
+
+interface Head {
+  type: "Head";
+  way: Dir;
+}
+
+interface Heading {
+  map: string;
+  participants: Participants;
+  rules: Rules;
+  team: Team;
+}
 
 interface Judgement {
   verdict: Verdict;
@@ -71,6 +100,10 @@ interface Limits {
 interface Logs {
   red: SideLog;
   blue: SideLog;
+}
+
+interface Look {
+  type: "Look";
 }
 
 interface Mark {
@@ -115,7 +148,11 @@ interface PublicForfeit {
   reason: Reason | null;
 }
 
-type Reason = "fuel" | "memory" | "trap" | "invalid_action" | "load" | "time";
+type Reason = "fuel" | "memory" | "trap" | "invalid_action" | "load" | "time" | "resigned";
+
+interface Resign {
+  type: "Resign";
+}
 
 interface Result {
   winner: Team | null;
@@ -156,10 +193,15 @@ interface Scenery {
   height: number;
   border_x: number;
   walls: Array<[number, number]>;
-  red_nest: [number, number];
-  blue_nest: [number, number];
+  red_nest: [number, number] | null;
+  blue_nest: [number, number] | null;
   jelly_nodes: Array<[number, number]>;
   to_sweep: Tally;
+}
+
+interface Send {
+  type: "Send";
+  tile: [number, number];
 }
 
 interface ShownAnt {
@@ -172,7 +214,7 @@ interface ShownAnt {
   carrying_large: number;
   load: number;
   immune_ticks: number;
-  can_move_this_tick: boolean;
+  can_move_this_tick: boolean | null;
   facing: Dir;
   order: Dir | null;
 }
@@ -190,6 +232,11 @@ interface Sight {
 interface Simulation {
   timestep_ms: number;
   max_ticks: number;
+}
+
+interface Step {
+  type: "Step";
+  way: Dir;
 }
 
 interface Summary {
@@ -211,6 +258,10 @@ interface Tally {
 
 type Team = "red" | "blue";
 
+interface Tick {
+  type: "Tick";
+}
+
 interface TickLog {
   tick: number;
   text: string;
@@ -224,6 +275,15 @@ interface Timeline {
   events: Array<MatchEvent>;
   scores: Array<[number, Tally]>;
   verification: Verification;
+}
+
+interface Update {
+  heading: Heading;
+  tick: number;
+  worlds: Array<unknown>;
+  steered: number | null;
+  routes: Array<Array<[number, number]> | null>;
+  ended: Ended | null;
 }
 
 interface Verdict {
@@ -253,6 +313,11 @@ interface PlaybackExports {
   replay_seek(tick: number): bigint;
   replay_scene(tick: number, step: number): bigint;
   replay_team_scene(tick: number, step: number, is_blue: number): bigint;
+  replay_team_events(is_blue: number): bigint;
+  live_add(address: number, size: number): number;
+  live_board(): bigint;
+  live_backdrop(): bigint;
+  live_scene(tick: number, step: number): bigint;
 }
 
 /** A packed match, once its script in games/ has run. */

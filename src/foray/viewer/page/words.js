@@ -2,6 +2,7 @@
 
 /** @type {Team[]} */
 export const TEAMS = ["red", "blue"];
+export const ANTS_PER_TEAM = 3;
 export const TEAM_NAMES = { red: "Red", blue: "Blue" };
 
 /** @type {Record<EventKind, {plural: string, sign: string, tell: (amount: number) => string}>} */

@@ -1,0 +1,3 @@
+from tests.viewer.conftest import fogged, match, visit
+
+__all__ = ["fogged", "match", "visit"]
