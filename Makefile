@@ -16,6 +16,21 @@ test: browser
 test-caches: .venv/installed-dev
 	$(BIN)/pytest tests/golden/check_caches.py
 
+# This needs Debian.
+test-browsers: browser build/jupyter/installed build/marionette
+	command -v firefox-esr || \
+		{ $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends firefox-esr; }
+	PYTHONPATH=build/marionette $(BIN)/pytest tests/viewer/check_browsers.py
+
+build/marionette: constraints.txt | $(BIN)/python
+	rm -rf $@
+	$(PIP) --no-compile --target $@ marionette-driver
+
+build/jupyter/installed: constraints.txt
+	$(PYTHON) -m venv build/jupyter
+	build/jupyter/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt jupyterlab
+	touch $@
+
 # This needs Debian on x86-64, and micromamba.
 test-platforms: .venv/installed-dev
 	command -v wine && command -v qemu-aarch64-static || \
