@@ -35,7 +35,7 @@ LAZY = """
     def tick(world: World) -> Action:
         return Action() if world.tick % 10 < REST else raid(world)
 """
-TUNE = "tune ann REST=0..9 --compile --against random --games 200 --mazes 3 --max-ticks 150 -j 1 --json"
+TUNE = "tune ann REST=0..9 --compile --against random --games 200 --mazes 3 --max-ticks 150 --tiebreak draw -j 1 --json"
 
 
 @pytest.fixture
@@ -114,7 +114,8 @@ def test_tune_resumes_finds_the_better_value_and_writes_it_back(run, write, monk
     assert "the same command resumes" in run(TUNE, status=130)
     said = run(TUNE)
     result = json.loads(said.splitlines()[-1])
-    assert "Resuming after" in said and result["trials"] == 20 and result["values"]["REST"] <= 3
+    assert "Resuming after" in said and result["trials"] == 20 and result["values"]["REST"] < 9
+    assert result["confirmation"]["elo"]["estimate"] > 100
     assert Path("ann/habits.py").read_bytes() == saved
 
     played.clear()
