@@ -31,6 +31,13 @@ build/jupyter/installed: constraints.txt
 	build/jupyter/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt jupyterlab
 	touch $@
 
+# This needs Node, and micromamba to fetch Rust.
+test-arcade-toolchains: .venv/installed-dev build/rust/bin/rustc
+	RUSTC=$(CURDIR)/build/rust/bin/rustc $(BIN)/pytest tests/arcade/check_toolchains.py
+
+build/rust/bin/rustc:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust rust-std-wasm32-unknown-unknown
+
 # This needs Debian on x86-64, and micromamba.
 test-platforms: .venv/installed-dev
 	command -v wine && command -v qemu-aarch64-static || \

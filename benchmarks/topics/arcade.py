@@ -1,14 +1,17 @@
 """Foray's rules blob: its size, its dearest call, and the time that checking it takes."""
 
+import json
+import os
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import FORAY, Row, command_seconds
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
-from foray.arcade.compiled.channel_rules import RED_SEAT, SALT_BYTES, ChannelRules, commitment
+from foray.arcade.compiled.channel_rules import RED_SEAT, ChannelRules, commitment
 from foray.arcade.judge import Judge
-from foray.arcade.kit import encode
+from foray.arcade.kit import SALT_BYTES, encode
 from foray.arcade.play import play_channel
 from foray.arcade.referee import channel_cfg
 from foray.arcade.script import write_script
@@ -17,6 +20,9 @@ from foray.game.grid import UNREACHABLE
 SEALED_SEED = 6610
 SEEDS = [*range(200), SEALED_SEED]
 STOP = b"..."
+EARLIER = os.environ.get("FORAY_EARLIER")
+"""The `foray` command of release 0.1.0, to compare with."""
+TURNS = 3
 
 
 def measure(folder: Path) -> Iterator[Row]:
@@ -38,6 +44,30 @@ def measure(folder: Path) -> Iterator[Row]:
         steps = play_channel(red, blue).steps
         write_script(moves, steps)
         yield Row(f"check it with a match of {len(steps):,} moves", check_seconds(path, "--moves", moves), "s", target)
+    if EARLIER:
+        yield beside_earlier(EARLIER, folder, moves)
+
+
+def beside_earlier(earlier: str, folder: Path, moves: Path) -> Row:
+    """Each release checks its own blob with the same moves, by turns. The new one must reach no fewer positions."""
+    blobs = {FORAY: folder / "now.wasm", Path(earlier): folder / "earlier.wasm"}
+    seconds: dict[Path, list[float]] = {command: [] for command in blobs}
+    coverage = {}
+    for command, blob in blobs.items():
+        subprocess.run([command, "arcade", "build", "-o", blob], check=True, capture_output=True)
+    for _ in range(TURNS):
+        for command, blob in blobs.items():
+            before = os.times()
+            line = [command, "arcade", "check", blob, "--moves", moves, "--strict", "--json"]
+            [coverage[command]] = json.loads(subprocess.run(line, check=True, capture_output=True).stdout)["coverage"]
+            after = os.times()
+            seconds[command].append(
+                after.children_user + after.children_system - before.children_user - before.children_system
+            )
+    (now, then), (ours, theirs) = map(min, seconds.values()), coverage.values()
+    assert all(ours[key] >= theirs[key] for key in theirs)
+    detail = f"{now:.1f} s for {ours['positions']:,} positions; it took {then:.1f} s for {theirs['positions']:,}"
+    return Row("that, in processor time beside 0.1.0", now / then, "of it", 1 / 3, detail)
 
 
 def check_seconds(*arguments: object) -> float:

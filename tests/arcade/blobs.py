@@ -15,15 +15,15 @@ FAULT_SLOT = b"the fault goes here............"
 
 
 @cache
-def _race():
-    return compile_c((HERE / "race.c").read_text(), WASM)
+def _race(offers):
+    return compile_c("#define OFFERS\n" * offers + (HERE / "race.c").read_text(), WASM)
 
 
 @cache
-def race(fault=None):
+def race(fault=None, offers=False):
     """The game in C, with one of the faults or variations that its source names."""
     assert fault is None or f"HAS({fault})" in (HERE / "race.c").read_text()
-    return Blob(_race().replace(FAULT_SLOT, (fault or "").encode().ljust(len(FAULT_SLOT), b"\0")))
+    return Blob(_race(offers).replace(FAULT_SLOT, (fault or "").encode().ljust(len(FAULT_SLOT), b"\0")))
 
 
 def tally(old="", new="", limits=None):
@@ -35,6 +35,11 @@ def tally(old="", new="", limits=None):
 
 def tally_with(addition):
     return tally("(module", f"(module {addition}")
+
+
+@cache
+def parlour():
+    return Blob(compile_c((HERE / "parlour.c").read_text(), WASM))
 
 
 @cache

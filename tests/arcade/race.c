@@ -145,6 +145,8 @@ int EXPORT(arcade_share_weights)(int handle, unsigned short *out, int cap) {
 
 int EXPORT(arcade_initial_state)(int seats, u8 *cfg, unsigned size, u8 *out, int cap) {
     if (seats < 1 + HAS(no_one_seat) || seats > 4 - HAS(no_four_seats) || (HAS(needs_seed) && size < 4)) return -1;
+    if ((HAS(needs_bare_seed) && size != 4) || (HAS(needs_suffix) && size < 5) || (HAS(needs_magic) && size != 20)) return -1;
+    if (HAS(rejects_high_seeds) && size > 4 && cfg[3] == 0xff) return -1;
     burn(HAS(endless) ? -1 : HAS(nearly_all_fuel) ? 5700000 : HAS(much_fuel) ? 3200000 : 0);
     return put((Game){seats, .padding = {HAS(remembers) ? games_started++ : 0}}, out, cap);
 }
@@ -153,6 +155,7 @@ int EXPORT(arcade_apply_move)(int handle, u8 *move, unsigned size, u8 *out, int 
     if (!game_of(handle)) return -1;
     Game game = *game_of(handle);
     int is_legal = size == 1 && *move >= 1 && *move <= 3;
+    if (HAS(no_move_at_ten) && game.total == 10) return -1;
     if (HAS(leaks_on_reject) && !is_legal) take(64);
     if (HAS(traps_on_move) && !is_legal) __builtin_trap();
     if (!is_legal || game.ended || game.seats == 1) return -1;
@@ -160,11 +163,20 @@ int EXPORT(arcade_apply_move)(int handle, u8 *move, unsigned size, u8 *out, int 
     game.total = game.total + *move < GOAL ? game.total + *move : GOAL;
     game.count += !(HAS(count_stands) && game.total == 9);
     if (HAS(drops_mask)) game.ejected = 0;
+    if (HAS(three_never_end) && game.seats == 3) game.total = 0;
     if (game.total == GOAL) game.ended = WON;
     else pass_turn(&game);
     if (HAS(ejects_by_move) && game.ended) game.ejected |= 1 << (game.turn + 1) % game.seats;
+    if (HAS(moves_in_place)) *game_of(handle) = game;
     return put(game, out, cap);
 }
+
+#ifdef OFFERS
+int EXPORT(arcade_legal_moves)(int handle, u8 *out, int cap) {
+    __builtin_memcpy(out, HAS(offers_seven) ? "\1\0\7\1\0\7\1\0\7" : "\1\0\1\1\0\2\1\0\3", 9);
+    return 9;
+}
+#endif
 
 int EXPORT(arcade_resolve_timeout)(int handle, int seat, u8 *out, int cap) {
     if (!game_of(handle)) return -1;

@@ -56,8 +56,8 @@ def test_sha256_is_the_standard_one(size):
 
 
 def test_the_blob_is_sound(blob, steps):
-    report = check_blob(blob, cfg=channel_cfg(7), script=steps[:150], strict=True)
-    assert report.findings == []
+    report = check_blob(blob, cfg=cfg(7, 60), script=steps[:150], strict=True, effort=0.05)
+    assert (report.findings, report.sound) == ([], True)
     assert report.coverage[0].steps_accepted == 150
 
 
@@ -79,7 +79,9 @@ def test_cpython_makes_the_same_states(steps, states):
 )
 def test_a_match_ends_as_simulate_ends_it(red, blue, seed, ticks, shares):
     match = play_channel(red, blue, cfg(seed, ticks))
-    assert match.replay == foray.play(red, blue, seed=seed, simulation=foray.Simulation(max_ticks=ticks)).replay
+    plain = foray.play(red, blue, seed=seed, simulation=foray.Simulation(max_ticks=ticks)).replay
+    # A channel has no fuel, so its judgement cannot be the same.
+    assert (match.replay.setup, match.replay.moves, match.replay.result) == (plain.setup, plain.moves, plain.result)
     assert match.settlement.shares == shares
 
 

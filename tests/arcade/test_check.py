@@ -1,15 +1,19 @@
 import hashlib
+from functools import partial
 
 import pytest
 
 from foray.arcade.blob import Blob
+from foray.arcade.check import report as reporting
 from foray.arcade.check.findings import CATALOGUE
-from foray.arcade.check.report import check_blob
 from foray.arcade.judge import Judge
 from foray.arcade.referee import SeatRange
 from foray.arcade.run import Channel
-from foray.arcade.script import read_script
+from foray.arcade.script import Script, read_script
+from foray.errors import ForayError
 from tests.arcade.blobs import EXAMPLES, harvest, race, tally, tally_with
+
+check_blob = partial(reporting.check_blob, effort=0.05)
 
 ONES = [b"\x01"] * 12
 
@@ -19,6 +23,10 @@ ERRORS = [
     ("alloc_small", 2, "alloc"),
     ("no_one_seat", 2, "seat-count"),
     ("no_four_seats", 4, "seat-count"),
+    ("needs_seed", 2, "empty-cfg"),
+    ("needs_suffix", 2, "empty-cfg"),
+    ("needs_bare_seed", 2, "bare-seed"),
+    ("needs_magic", 2, "cfg"),
     ("one_seat_turn", 2, "one-seat"),
     ("one_seat_invalid", 2, "one-seat"),
     ("refuses_own", 2, "own-state"),
@@ -52,19 +60,21 @@ ERRORS = [
     ("wedge_after_two", 4, "wedge"),
     ("turn_to_ejected", 3, "ejected-turn"),
     ("drops_mask", 3, "mask-dropped"),
-    ("endless", 2, "out-of-fuel seat-count"),
+    ("endless", 2, "out-of-fuel"),
     ("nearly_all_fuel", 2, "fuel-margin"),
 ]
 WARNINGS = [
     ("much_fuel", 2, "fuel-headroom"),
-    ("needs_seed", 2, "empty-cfg"),
+    ("moves_in_place", 2, "handle-changed"),
     ("traps_when_forged", 2, "forged-trap"),
     ("no_outcome", 2, "no-outcome"),
     ("only_skips", 2, "timeout-unfinished"),
     ("ejects_by_move", 2, "mask-invented"),
     ("any_seat", 2, "out-of-turn"),
 ]
-FOUND_BELOW = "gate signature extra-export debug-section sidecar no-mask moves-unused"
+FOUND_BELOW = (
+    "gate signature extra-export debug-section sidecar no-mask moves-unused untested no-move dead-end bad-offer"
+)
 
 
 def codes(report):
@@ -121,6 +131,64 @@ def test_a_game_that_goes_on_without_a_mask_gets_a_warning():
 
 def test_moves_that_are_never_accepted_get_a_warning():
     assert codes(check_blob(tally(), script=[b"\x01", b"\x02"])) == {"moves-unused"}
+
+
+def test_every_script_counts_and_each_that_is_cut_short_is_named():
+    scripts = [Script("short.txt", [b"\x01", b"\x02"]), Script("whole.txt", ONES[:4])]
+    for order in (scripts, scripts[::-1]):
+        report = check_blob(tally(), scripts=order)
+        assert report.coverage[0].steps_accepted == 4
+        assert [each.detail for each in report.findings] == [
+            "no seat count accepts more than 1 of the 2 steps of short.txt"
+        ]
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_seat_count_that_only_timeouts_finish_is_untested(strict, monkeypatch):
+    # The count in a race that never ends wraps at 256, which would be an error of its own.
+    monkeypatch.setattr("foray.arcade.check.exploring.LONG_GAME_WORK", 1000)
+    monkeypatch.setattr("foray.arcade.check.exploring.GAME_STEPS", 20)
+    report = check_blob(race("three_never_end"), SeatRange(2, 4), strict=strict, effort=0.02)
+    assert [(each.is_tested, each.finished > 0) for each in report.coverage] == [
+        (True, True),
+        (False, True),
+        (True, True),
+    ]
+    assert (codes(report), report.sound, report.passes) == ({"untested"}, False, not strict)
+
+
+def test_a_position_with_no_move_is_a_doubt_and_with_offers_an_error():
+    guessed, offered = check_blob(race("no_move_at_ten")), check_blob(race("no_move_at_ten", offers=True))
+    assert (codes(guessed), guessed.sound, guessed.passes) == ({"no-move"}, False, True)
+    assert (codes(offered), offered.passes) == ({"dead-end"}, False)
+
+
+def test_offers_may_come_from_the_blob_or_from_another_build():
+    assert check_blob(race(offers=True), strict=True).findings == []
+    assert codes(check_blob(race(), offers=race("offers_seven", offers=True))) == {"bad-offer"}
+    with pytest.raises(ForayError, match="does not export `arcade_legal_moves`"):
+        check_blob(race(), offers=tally())
+
+
+@pytest.mark.parametrize(
+    ("fault", "given", "expected"),
+    [
+        ("needs_suffix", {"cfg_suffix": b"\x01"}, ""),
+        ("needs_suffix", {"cfg": b"seed\x01"}, ""),
+        ("needs_seed", {"cfg": b"seed"}, "empty-cfg"),
+        ("needs_bare_seed", {"cfg": b"seed"}, "bare-seed"),
+        ("needs_bare_seed", {"cfg_suffix": b"\x01"}, "bare-seed"),
+        ("needs_magic", {"cfg_suffix": b"\x01"}, "cfg"),
+        ("needs_magic", {"cfg_suffix": bytes(16)}, ""),
+        ("rejects_high_seeds", {"cfg_suffix": b"\x01"}, "cfg"),
+    ],
+)
+def test_the_cfg_is_tried_as_the_host_builds_it(fault, given, expected):
+    assert codes(check_blob(race(fault), **given)) == set(expected.split())
+
+
+def test_the_templates_helper_is_allowed():
+    assert check_blob(tally_with('(func (export "arcade_scripted_move"))'), strict=True).findings == []
 
 
 def test_extra_exports_fail_only_when_strict():

@@ -74,7 +74,20 @@ def test_check_reads_the_sidecar():
     assert "[sidecar]" in arcade("check", "tally.wasm", status=1).output
 
 
-@pytest.mark.parametrize("option", ["--seats=1-4", "--seats=4-2", "--seats=two", "--seats=5", "--cfg=xyz"])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--seats=1-4",
+        "--seats=4-2",
+        "--seats=two",
+        "--seats=5",
+        "--cfg=xyz",
+        "--seed=1",
+        "--effort=0",
+        "--effort=nan",
+        f"--cfg-suffix={'00' * 65}",
+    ],
+)
 def test_bad_usage(option):
     arcade("check", "tally.wasm", option, status=2)
 
@@ -99,6 +112,54 @@ def test_run_plays_timeouts():
 def test_run_reads_a_moves_file(text, status, message):
     Path("moves.txt").write_text(text, "utf-8")
     assert message in arcade("run", "tally.wasm", "--moves", "moves.txt", status=status).output
+
+
+def test_run_blames_a_wrong_cfg_and_a_wrong_seat_count_each_for_itself():
+    Path("moves.txt").write_text("01")
+    Path("race.wasm").write_bytes(race("needs_suffix").wasm)
+    assert "rejects an empty cfg" in arcade("run", "race.wasm", "--moves", "moves.txt", status=1).output
+    arcade("run", "race.wasm", "--moves", "moves.txt", "--cfg-suffix", "01", "--seed", 7)
+    assert "3 seats does not open" in arcade("run", "tally.wasm", "--moves", "moves.txt", "--seats", 3, status=1).output
+
+
+def traced_race():
+    Path("moves.txt").write_text("01\ntimeout\n03\n03\n03\n02")
+    Path("race.wasm").write_bytes(race().wasm)
+    arcade("run", "race.wasm", "--moves", "moves.txt", "--seats", 3, "--cfg-suffix", "01", "--trace-out", "game.trace")
+
+
+def test_a_trace_is_written_and_then_catches_a_change_of_the_rules():
+    traced_race()
+    stored = json.loads(Path("game.trace").read_text())
+    assert (stored["cfg"], stored["steps"][1]) == ("0100000001", {"move": "timeout", "state": "0301020202000000"})
+    Path("game.trace").write_text("\ufeff" + json.dumps(stored, indent=4), "utf-8", newline="\r\n")
+    output = arcade("run", "race.wasm", "--trace", "game.trace", "--states").output
+    assert "all 7 states match" in output
+    assert "0301020202000000" in output
+    Path("race.wasm").write_bytes(race("drops_mask").wasm)
+    output = arcade("run", "race.wasm", "--trace", "game.trace", status=1).output
+    assert "step 3: the state differs from the trace's at byte 4" in output
+
+
+def test_a_trace_is_not_confused_with_other_files():
+    traced_race()
+    arcade("run", "race.wasm", "--moves", "moves.txt", "--trace-out", "moves.txt", status=1)
+    assert Path("moves.txt").read_text().startswith("01")
+    assert "is not a trace" in arcade("run", "race.wasm", "--trace", "moves.txt", status=1).output
+    arcade("run", "race.wasm", "--trace", "game.trace", "--seats", 2, status=2)
+    arcade("run", "race.wasm", status=2)
+
+
+def test_the_submission_has_the_form_and_fails_with_any_of_its_tests(monkeypatch):
+    traced_race()
+    monkeypatch.setenv("PATH", "")
+    options = ("race.wasm", "--seats", 3, "--effort", 0.02, "--trace", "game.trace")
+    form = json.loads(arcade("submission", *options, "--cfg-suffix", "01", "--json").stdout)
+    assert (form["sha256"], form["cfg_suffix"]) == (hashlib.sha256(race().wasm).hexdigest(), "01")
+    assert [test["outcome"] for test in form["tests"]] == ["passed", "not run", "passed", "not run"]
+    assert "which the host does not pass" in arcade("submission", *options, status=1).output
+    assert "traces: failed" in arcade("submission", "tally.wasm", status=1).output
+    assert "install Node" in arcade("agree", "race.wasm", "game.trace", status=1).output
 
 
 def test_a_played_match_verifies_and_runs_again_on_the_chain():

@@ -4,6 +4,7 @@ import zlib
 from dataclasses import replace
 
 import pytest
+import wasmtime
 
 from foray.arcade.blob import ArcadeLimits, Blob
 from foray.arcade.instance import Cause
@@ -11,7 +12,7 @@ from foray.arcade.judge import Judge, Mode
 from foray.arcade.position import Position, read_position
 from foray.arcade.registration import Packed, gate, pack, unpack
 from foray.errors import ForayError
-from tests.arcade.blobs import race, tally, tally_with
+from tests.arcade.blobs import HERE, race, tally, tally_with
 
 START = "(i32.store8 (local.get $out) (local.get $seats))"
 
@@ -31,6 +32,36 @@ START = "(i32.store8 (local.get $out) (local.get $seats))"
 def test_a_failure_is_a_reject_value_with_its_cause(mode, instead, cause):
     answer = Judge(tally(START, instead), mode).initial_state(2)
     assert (answer.value, answer.failure.cause) == (None, cause)
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_the_stack_has_512_kib(mode):
+    def fits(depth):
+        deeper = "(if (local.get 0) (then (call $down (i32.sub (local.get 0) (i32.const 1)))))"
+        text = (HERE / "tally.wat").read_text().replace("(module", f"(module (func $down (param i32) {deeper})")
+        blob = Blob(bytes(wasmtime.wat2wasm(text.replace(START, f"{START} (call $down (i32.const {depth}))"))))
+        return Judge(blob, mode).initial_state(2).value is not None
+
+    # A frame takes 32 or 48 bytes, so the second depth would fit in a megabyte.
+    assert (fits(10_000), fits(17_000)) == (True, False)
+
+
+def test_each_instance_of_chain_mode_is_fresh_however_many_are_alive():
+    judge = Judge(race("remembers"))
+    first = judge.initial_state(2).value
+    held = [judge.parse(2, first) for _ in range(20)]
+    assert [parsed.handle for parsed in held] == [1] * 20
+    assert judge.initial_state(2).value == first
+    held.clear()
+    assert {judge.initial_state(2).value for _ in range(20)} == {first}
+
+
+def test_a_padded_table_index_is_blamed_on_reference_types():
+    """Rust's default output has this encoding. check_toolchains.py tries the real thing."""
+    wasm = tally_with("(table 1 funcref) (func (call_indirect (i32.const 0)) nop nop nop nop)").wasm
+    [reason] = gate(Blob(wasm.replace(bytes.fromhex("11000001010101"), bytes.fromhex("11008080808000"))))
+    assert "reference-types" in reason
+    assert "--compress-relocations" in reason
 
 
 def test_memory_may_grow_as_far_as_the_limit():

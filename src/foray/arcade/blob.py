@@ -5,13 +5,11 @@ from pathlib import Path
 
 import wasmtime
 
+from foray.arcade.engine import FEATURES_OFF, Compiled
 from foray.files import MIB, blaming, read_file
 from foray.sandbox.modules import compile_module
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import signature
-
-FEATURES_OFF = ("wasm_simd", "wasm_reference_types", "wasm_function_references", "epoch_interruption")
-"""What the Arcade turns off, besides what the bots' sandbox does."""
 
 # The number of each function's parameters and of its results. All are i32.
 CONSENSUS = {
@@ -31,6 +29,20 @@ CONSENSUS = {
 }
 OPTIONAL = {"arcade_share_weights": (3, 1), "arcade_ejected_mask": (1, 1)}
 FUNCTIONS = CONSENSUS | OPTIONAL
+
+LEGAL_MOVES = "arcade_legal_moves"
+KNOWN_HELPERS = ("arcade_scripted_move", LEGAL_MOVES)
+"""Exports that no host calls, and that need no --allow-export."""
+CALLED_HELPERS = {LEGAL_MOVES: (3, 1), "foray_describe": (3, 1), "foray_reached": (2, 1)}
+"""The helpers that Foray calls. Only a twin has the last two."""
+CALLABLE = FUNCTIONS | CALLED_HELPERS
+
+PADDED_INDEX = "zero byte expected"
+PADDED_INDEX_ADVICE = (
+    "it uses the feature reference-types, which the Arcade turns off. Rust since 1.82 and clang since 19 turn it on by "
+    "default, and then pad the table index of an indirect call. For Rust, build with "
+    'RUSTFLAGS="-C strip=symbols -C link-arg=--compress-relocations". For clang, pass -mno-reference-types'
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +65,10 @@ class Blob:
         self.wasm = wasm
         self.limits = limits or ArcadeLimits()
         self.module: wasmtime.Module | None = None
+        self.compiled: Compiled | None = None
         self.exports: dict[str, object] = {}
         self.problems = self._inspect()
-        self.misfits = {name: misfit for name in FUNCTIONS if (misfit := self._misfit(name))}
+        self.misfits = {name: misfit for name in CALLABLE if (misfit := self._misfit(name))}
         """For each function of the ABI that cannot be called, this holds the reason."""
 
     def _inspect(self) -> list[str]:
@@ -64,7 +77,8 @@ class Blob:
         try:
             self.module = compile_module(self.wasm, FEATURES_OFF)
         except LoadError as error:
-            return [str(error)]
+            return [f"{error}: {PADDED_INDEX_ADVICE}" if PADDED_INDEX in str(error) else str(error)]
+        self.compiled = Compiled(self.module)
         self.exports = {export.name: export.type for export in self.module.exports}
         problems = [f"it imports {entry.module}.{entry.name}" for entry in self.module.imports]
         if not isinstance(self.exports.get("memory"), wasmtime.MemoryType):
@@ -78,7 +92,7 @@ class Blob:
         found = signature(self.exports[name])
         if found is None:
             return f"its export `{name}` is not a function"
-        expected = " -> ".join(f"({', '.join(['i32'] * count)})" for count in FUNCTIONS[name])
+        expected = " -> ".join(f"({', '.join(['i32'] * count)})" for count in CALLABLE[name])
         return None if found == expected else f"`{name}` has the type {found}, and must have {expected}"
 
 

@@ -6,9 +6,13 @@ from enum import StrEnum
 
 import wasmtime
 
-from foray.arcade.blob import FEATURES_OFF, FUNCTIONS, Blob
+from foray.arcade.blob import CALLABLE, Blob
 from foray.sandbox.addresses import Exports
-from foray.sandbox.engine import engine, root_cause
+from foray.sandbox.engine import root_cause
+from foray.sandbox.wasm import signature
+
+LOW_HALF = 0xFFFFFFFF
+SIGN_BIT = 0x80000000
 
 
 class Cause(StrEnum):
@@ -47,67 +51,84 @@ class Meter:
     fuel: int = 0
     peaks: dict[str, int] = field(default_factory=dict)
     """The most fuel that one call of each export burned."""
+    log: bytes | None = None
+    """Unless it is None, each trap leaves a twin's log here: what it printed, and then its exception."""
 
 
 class Instance:
     """Every method raises CallFailed when the blob lets it down."""
 
-    def __init__(self, blob: Blob, meter: Meter) -> None:
-        if blob.module is None or blob.problems:
+    def __init__(self, blob: Blob, meter: Meter, *, is_brief: bool = False) -> None:
+        """An instance that `is_brief` is made from a small pool, which is much quicker."""
+        if blob.compiled is None or blob.problems:
             raise CallFailed(Cause.GATE, "; ".join(blob.problems))
         self.blob = blob
         self.meter = meter
         self.highest_address = 0
-        limits = blob.limits
-        self._store = wasmtime.Store(engine(FEATURES_OFF))
-        self._store.set_limits(limits.memory_bytes, limits.table_elements, instances=1, tables=1, memories=1)
-        self._store.set_fuel(limits.fuel)
-        try:
-            self._exports = Exports(self._store, wasmtime.Instance(self._store, blob.module, []))
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            raise CallFailed(Cause.GATE, f"it does not start: {root_cause(str(error))}") from None
-        self._memory = self._exports.memory("memory")
+        self._budget = blob.limits.fuel
+        for engine, module in blob.compiled.choices(is_brief):
+            store = wasmtime.Store(engine)
+            store.set_limits(blob.limits.memory_bytes, blob.limits.table_elements, instances=1, tables=1, memories=1)
+            store.set_fuel(self._budget)
+            try:
+                self._exports = Exports(store, wasmtime.Instance(store, module, []))
+                break
+            except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+                reason = root_cause(str(error))
+        else:
+            raise CallFailed(Cause.GATE, f"it does not start: {reason}")
         self.call("_initialize")
 
     @property
     def memory_bytes(self) -> int:
-        return self._memory.data_len(self._store)
+        return self._exports.memory_region()[1]
 
     def call(self, name: str, *arguments: int) -> int:
         """Call an export on a full budget of fuel."""
-        if misfit := self.blob.misfits.get(name):
-            raise CallFailed(Cause.EXPORT, misfit)
-        budget, meter = self.blob.limits.fuel, self.meter
+        if name in self.blob.misfits:
+            raise CallFailed(Cause.EXPORT, self.blob.misfits[name])
+        parameters, results = CALLABLE[name]
+        if len(arguments) != parameters:
+            raise TypeError(f"`{name}` takes {parameters} arguments")
+        budget, meter = self._budget, self.meter
         try:
-            return self._exports.call(name, arguments, FUNCTIONS[name][1], budget)
+            bits = self._exports.call(name, arguments, budget)
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
             if isinstance(error, wasmtime.Trap) and error.trap_code is wasmtime.TrapCode.OUT_OF_FUEL:
                 raise CallFailed(Cause.FUEL, f"`{name}` used up its {budget:,} fuel") from None
+            if meter.log is not None:
+                meter.log = self._take_log()
             raise CallFailed(Cause.TRAP, f"`{name}` trapped: {root_cause(str(error))}") from None
         finally:
             burned = budget - self._exports.fuel_left()
             meter.calls += 1
             meter.fuel += burned
-            meter.peaks[name] = max(burned, meter.peaks.get(name, 0))
+            if burned > meter.peaks.get(name, -1):
+                meter.peaks[name] = burned
+        return ((bits & LOW_HALF) ^ SIGN_BIT) - SIGN_BIT if results else 0
 
-    def allocate(self, size: int) -> int:
-        """The address of a buffer that lies wholly in the blob's memory."""
-        address = self.call("arcade_alloc", size) & 0xFFFFFFFF
+    def allocate(self, size: int, content: bytes = b"") -> int:
+        """The address of a buffer that lies wholly in the blob's memory, and starts with `content`."""
+        address = self.call("arcade_alloc", size) & LOW_HALF
         if address == 0:
             raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned 0")
-        if size and address + size > self.memory_bytes:
+        start, memory_bytes = self._exports.memory_region()
+        if size and address + size > memory_bytes:
             raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned {address}, which runs past its memory")
-        self.highest_address = max(self.highest_address, address)
+        if content:
+            ctypes.memmove(start + address, content, min(len(content), size))
+        if address > self.highest_address:
+            self.highest_address = address
         return address
 
-    def write(self, address: int, data: bytes) -> None:
-        """Fill a buffer from `allocate`. Memory never shrinks, so it is still in bounds."""
-        if data:
-            ctypes.memmove(self._base() + address, data, len(data))
-
     def read(self, address: int, size: int) -> bytes:
-        """The start of a buffer from `allocate`, or of the whole memory."""
-        return ctypes.string_at(self._base() + address, size) if size else b""
+        """The bytes at an address, as far as the memory goes."""
+        start, memory_bytes = self._exports.memory_region()
+        size = min(size, memory_bytes - address)
+        return ctypes.string_at(start + address, size) if size > 0 else b""
 
-    def _base(self) -> int:
-        return ctypes.addressof(self._memory.data_ptr(self._store).contents)
+    def _take_log(self) -> bytes:
+        if signature(self.blob.exports.get("foray_log")) != "() -> (i64)":
+            return b""
+        region = self._exports.call("foray_log", (), self._budget)
+        return self.read(region >> 32 & LOW_HALF, region & LOW_HALF)

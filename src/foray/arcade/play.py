@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
-from foray.arcade.compiled.channel_rules import RED_SEAT, SALT_BYTES, ChannelRules, commitment
+from foray.arcade.compiled.channel_rules import RED_SEAT, ChannelRules, commitment
 from foray.arcade.compiled.config import config_of
 from foray.arcade.judge import Judge, Mode
-from foray.arcade.kit import decode
+from foray.arcade.kit import SALT_BYTES, decode
 from foray.arcade.referee import Settlement
 from foray.arcade.run import Channel
 from foray.arcade.script import Step

@@ -50,7 +50,7 @@ def position_of(parsed: Parsed, state: bytes) -> Position:
     valid, turn, count = parsed.is_valid(), parsed.whose_turn(), parsed.turn_count()
     finished, winner, mask = parsed.is_finished(), parsed.winner(), parsed.ejected_mask()
     weights = parsed.share_weights() if finished.value else Answer(None)
-    failures = dict.fromkeys(answer.failure for answer in (valid, turn, count, finished, winner, mask, weights))
+    failures = {each.failure: 0 for each in (valid, turn, count, finished, winner, mask, weights) if each.failure}
     return Position(
         seats=parsed.seats,
         state=state,
@@ -62,5 +62,5 @@ def position_of(parsed: Parsed, state: bytes) -> Position:
         winner=winner.value,
         weights=weights.value,
         ejected_mask=max(mask.value, 0),
-        failures=tuple(each for each in failures if each and each.cause not in (Cause.REJECTED, Cause.EXPORT)),
+        failures=tuple(each for each in failures if each.cause not in (Cause.REJECTED, Cause.EXPORT)),
     )

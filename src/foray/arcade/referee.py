@@ -16,6 +16,8 @@ from foray.arcade.kit.constants import (
 from foray.arcade.position import Position, read_position
 from foray.errors import ForayError
 
+DEFAULT_CHANNEL_SEED = 1
+
 
 class DrawPolicy(StrEnum):
     """What the registry does with the pot of a draw that has no weights."""
@@ -96,6 +98,11 @@ def channel_cfg(seed: int, suffix: bytes = b"") -> bytes:
     if len(suffix) > MAX_SUFFIX_BYTES:
         raise ForayError(f"a cfg's suffix has at most {MAX_SUFFIX_BYTES} bytes, not {len(suffix)}")
     return seed.to_bytes(SEED_BYTES, "little") + suffix
+
+
+def host_cfg(suffix: bytes, seed: int = DEFAULT_CHANNEL_SEED) -> bytes:
+    """The cfg that the host passes to a game with that registered suffix. With none, the seed is not passed either."""
+    return channel_cfg(seed, suffix) if suffix else b""
 
 
 def open_channel(judge: Judge, registered: SeatRange, seats: int, cfg: bytes = b"") -> Position | Refused:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from foray.arcade.instance import Cause
 from foray.arcade.judge import Judge
+from foray.arcade.kit.constants import MAX_SEATS, MIN_SEATS
 from foray.arcade.position import Position
 from foray.arcade.referee import (
     Closed,
@@ -33,7 +35,7 @@ class Channel:
     def open(judge: Judge, seats: int, cfg: bytes = b"", draw_policy: DrawPolicy = DrawPolicy.SPLIT) -> "Channel":
         position = open_channel(judge, SeatRange(seats, seats), seats, cfg)
         if isinstance(position, Refused):
-            raise ForayError(f"a channel of {seats} seats does not open: {position.reason}")
+            raise ForayError(f"{_why_closed(judge, seats, cfg)}: {position.reason}")
         channel = Channel(judge, position, draw_policy)
         channel._reach(position)
         return channel
@@ -63,3 +65,17 @@ class Channel:
         self.position = position
         if position.is_finished:
             self.settlement = settle(position, self.draw_policy)
+
+
+def cfg_text(cfg: bytes) -> str:
+    return f"the cfg {cfg.hex()}" if cfg else "an empty cfg"
+
+
+def _why_closed(judge: Judge, seats: int, cfg: bytes) -> str:
+    """The seat count is to blame only if another one starts from the same cfg."""
+    answer = judge.initial_state(seats, cfg)
+    if answer.failure is None or answer.failure.cause is not Cause.REJECTED:
+        return "the channel does not open"
+    if any(judge.initial_state(other, cfg).value is not None for other in range(MIN_SEATS, MAX_SEATS + 1)):
+        return f"a channel of {seats} seats does not open"
+    return f"the blob rejects {cfg_text(cfg)} at every seat count, so give the right one with --cfg-suffix or --cfg"

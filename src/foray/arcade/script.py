@@ -1,6 +1,7 @@
 """A file of moves: one in hex a line, or the word `timeout`."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TypeAlias
@@ -13,6 +14,15 @@ TIMEOUT_WORD = "timeout"
 
 Step: TypeAlias = bytes | None
 """A move, or None where the seat on turn lets a dispute expire."""
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """Steps from the start of a game. With no `cfg` of their own, they start from the one that is being checked."""
+
+    name: str
+    steps: list[Step]
+    cfg: bytes | None = None
 
 
 def from_hex(text: str) -> bytes:
@@ -35,8 +45,12 @@ def read_script(path: Path) -> list[Step]:
         for number, line in enumerate(lines, 1):
             if text := line.partition("#")[0].strip():
                 with blaming(f"line {number}"):
-                    steps.append(None if text.lower() == TIMEOUT_WORD else from_hex(text))
+                    steps.append(step_of(text))
     return steps
+
+
+def step_of(text: str) -> Step:
+    return None if text.lower() == TIMEOUT_WORD else from_hex(text)
 
 
 def step_text(step: Step) -> str:

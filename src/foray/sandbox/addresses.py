@@ -1,6 +1,7 @@
 """The raw addresses behind wasmtime's Python objects. This file alone touches its private attributes."""
 
 import ctypes
+import struct
 from dataclasses import fields
 from functools import cache
 from typing import Any
@@ -12,25 +13,37 @@ from foray.sandbox.compiled.calls import Api
 
 _TrapPointer = ctypes.POINTER(_ffi.wasm_trap_t)
 _MOST_ARGUMENTS = 5
-_Values = _ffi.wasmtime_val_t * (1 + _MOST_ARGUMENTS)
-_ValueWords = ctypes.c_int32 * (ctypes.sizeof(_Values) // 4)
-_VALUE_WORDS = ctypes.sizeof(_ffi.wasmtime_val_t) // 4
-_I32_WORD = _ffi.wasmtime_val_t.__dict__["of"].offset // 4
+_RAW_VALUES = [struct.Struct("<" + "q8x" * count) for count in range(_MOST_ARGUMENTS + 1)]
+_COUNTS = [ctypes.c_size_t(count) for count in range(_MOST_ARGUMENTS + 1)]
+
+
+def _unconverted(name: str, result: Any = ctypes.c_void_p) -> Any:
+    """A C function that takes ctypes values as they are. Converting them takes longer than a short wasm call."""
+    function = _ffi.dll[name]
+    function.restype = result
+    return function
+
+
+_call = _unconverted("wasmtime_func_call_unchecked")
+_set_fuel = _unconverted("wasmtime_context_set_fuel")
+_get_fuel = _unconverted("wasmtime_context_get_fuel")
+_get_export = _unconverted("wasmtime_instance_export_get", ctypes.c_bool)
+_memory_start = _unconverted("wasmtime_memory_data")
+_memory_size = _unconverted("wasmtime_memory_data_size", ctypes.c_size_t)
 
 
 class Exports:
-    """An instance's exports. Calls are checked like `function(store, ...)`, and are far quicker."""
+    """An instance's exports. Calls are far quicker than `function(store, ...)`, and do not check types."""
 
     def __init__(self, store: wasmtime.Store, instance: wasmtime.Instance) -> None:
         # The store is held because the context lives only as long as it does.
         self._store, self._context, self._instance = store, store._context(), instance._instance
         self._functions: dict[str, Any] = {}
         self._addressed: dict[str, Any] = {}
-        # Zeroed values are i32s. The result takes the first place, and the arguments follow.
-        values = _Values()
-        self._words = _ValueWords.from_buffer(values)
-        self._result, self._arguments = ctypes.pointer(values[0]), ctypes.pointer(values[1])
-        self._trap, self._fuel = _TrapPointer(), ctypes.c_uint64()
+        self._values = (ctypes.c_int64 * (2 * _MOST_ARGUMENTS))()
+        self._trap, self._fuel = (ctypes.c_void_p * 1)(), (ctypes.c_uint64 * 1)()
+        self._budget = ctypes.c_uint64()
+        self._memory: Any = None
 
     def has(self, name: str) -> bool:
         try:
@@ -54,35 +67,69 @@ class Exports:
             self._addressed[name] = self._find(name, None)
         return ctypes.addressof(self._addressed[name])
 
-    def call(self, name: str, arguments: tuple[int, ...], results: int, fuel: int) -> int:
-        """Call a function of i32s on that much fuel. It has one result, or none and then gives 0."""
+    def call(self, name: str, arguments: tuple[int, ...], fuel: int) -> int:
+        """Call a function of integers on that much fuel. The caller must have checked its type.
+
+        It gives 64 bits, of which an i32 result is the low half.
+        """
         if (function := self._functions.get(name)) is None:
-            function = self._functions[name] = self._find(name, _ffi.WASMTIME_EXTERN_FUNC.value).func
-        count = len(arguments)
-        self._words[_I32_WORD : (count + 1) * _VALUE_WORDS : _VALUE_WORDS] = [0, *arguments]
-        error = _ffi.dll.wasmtime_context_set_fuel(self._context, fuel) or _ffi.dll.wasmtime_func_call(
-            self._context, function, self._arguments, count, self._result, results, self._trap
+            function = self._functions[name] = ctypes.byref(self._find(name, _ffi.WASMTIME_EXTERN_FUNC.value))
+        count, values, trap = len(arguments), self._values, self._trap
+        _RAW_VALUES[count].pack_into(values, 0, *arguments)
+        self._budget.value = fuel
+        error = _set_fuel(self._context, self._budget) or _call(
+            self._context, function, values, _COUNTS[count or 1], trap
         )
         if error:
-            raise wasmtime.WasmtimeError._from_ptr(error)
-        if self._trap:
-            trap, self._trap = self._trap, _TrapPointer()
-            raise wasmtime.Trap._from_ptr(trap)
-        result: int = self._words[_I32_WORD]
+            raise wasmtime.WasmtimeError._from_ptr(ctypes.cast(error, ctypes.POINTER(_ffi.wasmtime_error_t)))
+        if address := trap[0]:
+            trap[0] = None
+            raise wasmtime.Trap._from_ptr(ctypes.cast(address, _TrapPointer))
+        result: int = values[0]
         return result
 
     def fuel_left(self) -> int:
-        if error := _ffi.dll.wasmtime_context_get_fuel(self._context, self._fuel):
-            raise wasmtime.WasmtimeError._from_ptr(error)
-        return self._fuel.value
+        """It cannot fail once `call` has set the fuel."""
+        _get_fuel(self._context, self._fuel)
+        fuel: int = self._fuel[0]
+        return fuel
+
+    def memory_region(self) -> tuple[int, int]:
+        """The address and the size of the export `memory`, until the next call."""
+        if self._memory is None:
+            self._memory = ctypes.byref(self._find("memory", _ffi.WASMTIME_EXTERN_MEMORY.value))
+        return _memory_start(self._context, self._memory), _memory_size(self._context, self._memory)
 
     def _find(self, name: str, kind: int | None) -> Any:
         """One export. wasmtime's own `exports` wraps them all, which takes longer than making the instance."""
         item, key = _ffi.wasmtime_extern_t(), name.encode()
-        found = _ffi.wasmtime_instance_export_get(self._context, self._instance, key, len(key), item)
+        found = _get_export(
+            self._context, ctypes.byref(self._instance), key, ctypes.c_size_t(len(key)), ctypes.byref(item)
+        )
         if not found or kind not in (None, int(item.kind)):
             raise KeyError(name)
         return item.of
+
+
+def pooled_engine(config: wasmtime.Config, instances: int, resident_bytes: int) -> wasmtime.Engine | None:
+    """An engine that reuses the memory of dropped instances, or None if there is no address space for its pool.
+
+    It wipes up to `resident_bytes` of each memory, and unmaps the rest.
+    """
+    pool = _ffi.wasmtime_pooling_allocation_config_new()
+    settings = {"linear_memory_keep_resident": resident_bytes, "table_keep_resident": resident_bytes}
+    settings |= dict.fromkeys(("total_memories", "total_tables", "total_core_instances"), instances)
+    settings |= dict.fromkeys(("total_stacks", "total_gc_heaps"), 0)
+    for name, value in settings.items():
+        getattr(_ffi, f"wasmtime_pooling_allocation_config_{name}_set")(pool, value)
+    _ffi.wasmtime_pooling_allocation_strategy_set(config.ptr(), pool)
+    _ffi.wasmtime_pooling_allocation_config_delete(pool)
+    engine = wasmtime.Engine(config)
+    if engine.ptr():
+        return engine
+    # Deleting a null engine would crash the process.
+    engine._consume()
+    return None
 
 
 def type_name(value_type: wasmtime.ValType) -> str:

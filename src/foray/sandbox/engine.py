@@ -51,6 +51,11 @@ def deep_engine() -> wasmtime.Engine:
 
 @cache
 def _engine(without: tuple[str, ...], stack_bytes: int) -> wasmtime.Engine:
+    return wasmtime.Engine(configuration(without, stack_bytes))
+
+
+def configuration(without: tuple[str, ...], stack_bytes: int) -> wasmtime.Config:
+    """The settings for a new engine. A module that was compiled `without` the same features loads in it."""
     config = wasmtime.Config()
     for name, value in (SETTINGS | dict.fromkeys(without, False)).items():
         # Through the class, because a Config takes a misspelt attribute in silence.
@@ -59,7 +64,7 @@ def _engine(without: tuple[str, ...], stack_bytes: int) -> wasmtime.Engine:
     wasmtime._ffi.wasmtime_config_async_stack_size_set(config.ptr(), stack_bytes + MIB)
     # It is on by default and needs reference types. `Config` has no property for it.
     wasmtime._ffi.wasmtime_config_wasm_component_model_async_set(config.ptr(), False)
-    return wasmtime.Engine(config)
+    return config
 
 
 def hard_memory_limit(limits: Limits) -> int:

@@ -56,7 +56,7 @@ def check_decoder(session: Session, node: Node) -> None:
 
 def check_forgeries(session: Session, node: Node) -> None:
     """Bytes that a peer has altered may be accepted or not, but should not trap."""
-    judge, state = Judge(session.blob), node.position.state
+    judge, state = Judge(session.blob, Mode.CHAIN, session.explainer), node.position.state
     for index in spread(range(len(state)), MOST_CUTS):
         position = read_position(judge, node.position.seats, state[:index] + b"\xff" + state[index + 1 :])
         for failure in position.failures:

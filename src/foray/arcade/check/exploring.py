@@ -1,135 +1,252 @@
-"""Reaching as many positions as is worth it: by the given moves, by timeouts, and by moves that are guessed."""
+"""Reaching as many positions as is worth it: by the given moves, by timeouts, and by games of its own."""
 
 from collections.abc import Iterator
-from itertools import islice, product
-from random import Random
+from itertools import islice
 
-from foray.arcade.check.findings import code_of
-from foray.arcade.check.session import Node, Session
-from foray.arcade.judge import Judge, Mode, Parsed
+from foray.arcade.check.moves import MoveFinder
+from foray.arcade.check.session import Node, Session, work_of
+from foray.arcade.check.styles import Style
 from foray.arcade.kit.constants import MIN_SEATS
 from foray.arcade.script import Step
 
 LONGEST_CHAIN = 16
 """Of timeouts in a row. A game that only skips a silent seat never ends by them."""
 MOVES_TRIED = 12
-"""How many of the given moves are tried in turn, where they were not written for the position."""
+"""How many moves are judged in turn at one position, in search of one to go on with."""
 SIDE_POSITIONS = 1000
-"""After this many, each timeout is followed by one given move, and not by all of them."""
-RANDOM_GAMES = 12
-RANDOM_STEPS = 300
-TIMEOUT_CHANCE = 0.1
-NOVELTY_CHANCE = 0.2
-"""Of not trying first the moves that were accepted elsewhere."""
-FUEL_BUDGET = 1_500_000_000
-"""For each part of the search that goes beyond the given moves."""
+"""After this many, each timeout in a script is followed by one given move, and not by all of them."""
+PROBES = 4
+"""How many guesses are tried beside each move that is played."""
+COMMITMENT_BYTES = 16
+"""A guessed move of this length is taken for a commitment, which no guess can open."""
+RARE_BYTES = 256
+"""How much of each state is looked at for values that are new."""
 
-GUESSES = [
-    b"",
-    *(bytes([byte]) for byte in range(256)),
-    *map(bytes, product(range(5), repeat=2)),
-    *(bytes([byte]).ljust(size, b"\0") for size in (3, 4, 8, 16, 32, 33, 64) for byte in range(3)),
-]
+# Work is counted by `work_of`, for each seat count.
+SEARCH_WORK = 500_000
+LEAST_SEARCH_WORK = 100_000
+"""What the search gets, however much the given moves have used."""
+LONG_GAME_WORK = 3_000_000
+SIDE_WORK = 1_000_000
+FIRST_GAMES = 12
+"""These start from the start, the first third with no timeouts. They are played even after an error is found."""
+GAME_STEPS = 1200
+SHORT_GAME_STEPS = 40
+IDLE_GAMES = 200
+"""After this many games in a row with no new position, there is taken to be none left."""
 
 
 class Explorer:
-    """Explores the games of one seat count."""
+    """Explores the games of one seat count. `starts` are the first positions that the host's cfgs give."""
 
-    def __init__(self, session: Session, start: Node, script: list[Step]) -> None:
+    def __init__(self, session: Session, finder: MoveFinder, starts: list[Node], effort: float) -> None:
         self.session = session
-        self.start = start
-        self.script = script
-        self.moves = [step for step in script if step is not None]
-        self._random = Random(start.position.seats)
-        self._candidates = list(dict.fromkeys(GUESSES + self._shuffled(self.moves)[: len(GUESSES)]))
-        self._accepted: dict[bytes, None] = {}
+        self.finder = finder
+        self.starts = list(dict.fromkeys(starts))
+        self.finishes: set[Node] = set()
+        """The finished positions that moves alone have led to."""
+        self._effort = effort
+        self._random = finder.random
+        self._first_work = self._work()
+        self._played = set(starts)
+        """The positions that moves alone have led to."""
+        self._offered = set(starts)
+        """The positions that offered moves and timeouts alone have led to."""
+        self._stuck: dict[Node, None] = {}
+        self._first_with: list[dict[int, Node]] = [{} for _ in range(RARE_BYTES)]
+        """For each byte of a state, the position in which it first had each value."""
+        self._script_finishes = False
         self._side_positions = 0
-        self._guessing_fuel = 0
 
-    def follow_script(self) -> int:
+    @property
+    def is_tested(self) -> bool:
+        """A guess may end a game by resigning it, and that says nothing of what lies beyond a reveal."""
+        is_blocked = bool(self._stuck) and self.finder.longest_known >= COMMITMENT_BYTES
+        is_guided = self._script_finishes or not self.finishes.isdisjoint(self._offered)
+        return bool(self.finishes) and (is_guided or not is_blocked)
+
+    def add_start(self, start: Node) -> None:
+        self._played.add(start)
+
+    def follow(self, start: Node, script: list[Step]) -> int:
         """Take the given steps for as long as they are accepted, and say how many were."""
-        node, moves_made = self.start, 0
-        for taken, step in enumerate([*self.script, None]):
+        moves = [step for step in script if step is not None]
+        node, moves_made = start, 0
+        for taken, step in enumerate([*script, None]):
+            after = self._take(node, step) if node.goes_on and taken < len(script) else None
             for reinit in self._time_out(node):
-                self._resume(reinit, moves_made)
-                self._resume(reinit, 0)
-            after = self.session.take(node, step) if _goes_on(node) and taken < len(self.script) else None
+                self._resume(reinit, moves, moves_made)
+                self._resume(reinit, moves, 0)
             if after is None:
                 break
+            if step is not None:
+                self.finder.learn(step)
+            self._note_rare(after)
             node, moves_made = after, moves_made + (step is not None)
+        self._script_finishes |= node in self.finishes
         return taken
 
-    def play_at_random(self) -> None:
-        """Play whatever the blob accepts. The first games have no timeouts, so that they reach the game's own end."""
-        meter = self.session.chain.meter
-        fuel_limit, steps = meter.fuel + FUEL_BUDGET, 0
-        for game in range(RANDOM_GAMES):
-            node: Node | None = self.start
-            steps = 0 if game == RANDOM_GAMES // 3 else steps
-            while node and _goes_on(node) and steps < RANDOM_STEPS and meter.fuel + self._guessing_fuel < fuel_limit:
-                steps += 1
-                reinits = self._time_out(node)
-                if reinits and game >= RANDOM_GAMES // 3 and self._random.random() < TIMEOUT_CHANCE:
-                    node = reinits[0]
-                    continue
+    def search(self) -> None:
+        """Play games in many styles, from the starts and from unusual positions, until the work is used up."""
+        limit = max(self._first_work + self._effort * SEARCH_WORK, self._work() + self._effort * LEAST_SEARCH_WORK)
+        game = idle = 0
+        while game < FIRST_GAMES or not (self._work() > limit or idle > IDLE_GAMES or self.session.findings.has_error):
+            known, is_early = len(self.session.nodes), game < FIRST_GAMES // 3
+            style = Style(self._random, is_plain=game == 0, may_time_out=not is_early)
+            rare = self._rare_position() if game >= FIRST_GAMES and self._random.random() < 0.75 else None
+            steps = SHORT_GAME_STEPS if rare and self._random.random() < 0.8 else GAME_STEPS
+            # No one game may use up all of the work, and little more is needed once the verdict is known.
+            share = min(
+                limit, self._work() + self._effort * SEARCH_WORK / (50 if self.session.findings.has_error else 5)
+            )
+            self._play(rare or self.starts[game % len(self.starts)], style, steps, share)
+            game, idle = game + 1, idle + 1 if len(self.session.nodes) == known else 0
+        if not self.finishes and not self.session.findings.has_error:
+            self._play_to_the_end()
+        if self._stuck and self.finishes and self.finder.longest_known <= 1:
+            detail = "none of the moves that were tried is accepted, though elsewhere no move is longer than a byte"
+            self.session.note("no-move", detail, next(iter(self._stuck)))
+
+    def _play(self, start: Node, style: Style, steps: int, limit: float) -> None:
+        node: Node | None = start
+        for step in range(steps):
+            if node is None or not node.goes_on or (step and self._work() > limit):
+                return
+            after = self._move(node, style)
+            reinits = self._time_out(node)
+            if reinits and self._random.random() < style.timeout_chance:
+                after = self._random.choice(reinits)
+            elif reinits and (self._side_positions < SIDE_POSITIONS or self._random.random() < 0.2):
                 for reinit in reinits:
-                    self._guess_move(reinit)
-                node = self._guess_move(node)
+                    self._side_positions += 1
+                    if moved := self._move(reinit, style):
+                        self._time_out(moved)
+            if after is not None:
+                self._note_rare(after)
+            node = after
+        if node is not None:
+            self._time_out(node)
+
+    def _play_to_the_end(self) -> None:
+        """Play one game with no timeouts and no probes, for a game that is too long for the search to finish."""
+        node: Node | None = self.starts[0]
+        style, limit = Style(self._random, is_plain=True), self._work() + max(self._effort, 1) * LONG_GAME_WORK
+        visits: dict[Node, int] = {}
+        while node is not None and node.goes_on and self._work() < limit and visits.get(node, 0) < LONGEST_CHAIN:
+            visits[node] = visits.get(node, 0) + 1
+            node = self._move(node, style, probes=0)
+
+    def _move(self, node: Node, style: Style, probes: int = PROBES) -> Node | None:
+        """Play a move, and try a few guesses beside it."""
+        if node in self._stuck:
+            return None
+        offers = style.ordered(self.finder.offers(node), node.position.whose_turn, by_place=True)
+        chosen: tuple[bytes, Node] | None = None
+        for move, after in self._accepted(node, style, offers):
+            if chosen and offers and move not in offers:
+                break
+            chosen = move, after
+            if after.goes_on or not style.stalls:
+                break
+        if chosen is None or (offers and chosen[0] not in offers):
+            self._note_no_offer(node, offers, chosen is None)
+        if chosen is None:
+            self._stuck[node] = None
+            return None
+        move, after = chosen
+        if node in self._offered and move in offers:
+            self._offered.add(after)
+        guesses = [self.finder.guess(node, move if index % 2 else None) for index in range(probes)]
+        for guess in self.finder.sift(node, guesses):
+            # An offer may be the only commitment that can be opened, so guesses beside it are not played on.
+            if (beside := self._take(node, guess)) and not offers:
+                self.finder.learn(guess)
+                self._note_rare(beside)
+        return after
+
+    def _accepted(self, node: Node, style: Style, offers: list[bytes]) -> Iterator[tuple[bytes, Node]]:
+        finder, has_moved = self.finder, False
+
+        def candidates() -> Iterator[bytes]:
+            yield from offers
+            if not (has_moved and offers):
+                # Moves that are legal only here would never be found if the known ones always came first.
+                if not offers and self._random.random() < 0.01:
+                    yield from finder.sweep(node)
+                yield from style.ordered(finder.known(), node.position.whose_turn)
+            if not has_moved:
+                yield from finder.sweep(node)
+
+        for move in islice(finder.sift(node, candidates()), MOVES_TRIED):
+            if after := self._take(node, move):
+                has_moved = True
+                finder.learn(move)
+                yield move, after
+
+    def _note_no_offer(self, node: Node, offers: list[bytes], is_stuck: bool) -> None:
+        """Offers are made for the game's own moves. After any others, such as a real commitment, they may all fail."""
+        if not self.finder.has_offers or node not in self._offered or self.session.findings.has_error:
+            return
+        if is_stuck:
+            offered = f"none of the {len(offers)} offered moves is accepted" if offers else "no move is offered"
+            self.session.note("dead-end", f"seat {node.position.whose_turn} has the turn, and {offered}", node)
+        else:
+            self.session.note("bad-offer", f"every offered move is rejected, such as {offers[0].hex():.80}", node)
+
+    def _take(self, node: Node, step: Step) -> Node | None:
+        after = self.session.take(node, step)
+        if after is None:
+            return None
+        if step is None:
+            if node in self._offered:
+                self._offered.add(after)
+        elif node in self._played:
+            self._played.add(after)
+            if after.position.is_finished:
+                self.finishes.add(after)
+        return after
 
     def _time_out(self, node: Node) -> list[Node]:
         """Let one dispute after another expire. Returns the positions in which the channel goes on."""
-        chain: list[Node] = []
+        reinits: list[Node] = []
         last = node
-        while _goes_on(last) and len(chain) < LONGEST_CHAIN:
-            after = self.session.take(last, None)
-            if after is None or after.position.seats == MIN_SEATS or not _goes_on(after):
-                return chain
+        while last.goes_on and len(reinits) < LONGEST_CHAIN:
+            after = self._take(last, None)
+            if after is None or after.position.seats == MIN_SEATS or not after.goes_on:
+                return reinits
             if "arcade_ejected_mask" not in self.session.blob.exports:
                 self.session.note("no-mask", "the game goes on after a timeout, and has no ejected mask", after)
-            chain.append(last := after)
-        if chain and all(each.position.whose_turn == node.position.whose_turn for each in chain):
+            reinits.append(last := after)
+        if reinits and all(each.position.whose_turn == node.position.whose_turn for each in reinits):
             detail = f"seat {node.position.whose_turn} still has the turn after {LONGEST_CHAIN} timeouts"
             self.session.note("timeout-stalls", detail, node, None)
-        return chain[: node.position.seats]
+        return reinits[: node.position.seats]
 
-    def _resume(self, node: Node, index: int) -> None:
+    def _resume(self, node: Node, moves: list[bytes], index: int) -> None:
         """Go on with the given moves after a timeout, passing over those that no longer fit."""
-        while _goes_on(node):
-            tries = ((at, self.session.take(node, self.moves[at])) for at in range(index, len(self.moves)))
+        while node.goes_on:
+            tries = ((at, self._take(node, moves[at])) for at in range(index, len(moves)))
             index, after = next(((at + 1, to) for at, to in islice(tries, MOVES_TRIED) if to), (0, None))
             if after is None:
                 return
             self._time_out(node := after)
             self._side_positions += 1
-            if self._side_positions > SIDE_POSITIONS or self.session.chain.meter.fuel > 4 * FUEL_BUDGET:
+            if self._side_positions > SIDE_POSITIONS or self._work() > self._first_work + SIDE_WORK:
                 return
 
-    def _guess_move(self, node: Node) -> Node | None:
-        for move in islice(self._promising_moves(node), MOVES_TRIED):
-            if after := self.session.take(node, move):
-                self._accepted[move] = None
-                self._time_out(after)
-                return after
-        return None
+    def _note_rare(self, node: Node) -> None:
+        if node.goes_on:
+            for first_with, byte in zip(self._first_with, node.position.state, strict=False):
+                if byte not in first_with:
+                    first_with[byte] = node
 
-    def _promising_moves(self, node: Node) -> Iterator[bytes]:
-        """The moves that are not plainly rejected. They are sifted on one handle, which is much quicker."""
-        known = [] if self._random.random() < NOVELTY_CHANCE else self._shuffled(list(self._accepted))
-        sieve: Parsed | None = None
-        for move in dict.fromkeys(known + self._shuffled(self._candidates)):
-            sieve = sieve or Judge(self.session.blob, Mode.BROWSER).parse(node.position.seats, node.position.state)
-            meter = sieve.judge.meter
-            answer = sieve.apply_move(move)
-            self._guessing_fuel, meter.fuel = self._guessing_fuel + meter.fuel, 0
-            if self._guessing_fuel > FUEL_BUDGET:
-                return
-            if answer.value is not None or code_of(answer.failure):
-                yield move
-                sieve = None
+    def _rare_position(self) -> Node | None:
+        """A position in which some byte first had some value. Faults lie at extremes, so half are the highest."""
+        varied = [first_with for first_with in self._first_with if len(first_with) > 1]
+        if not varied:
+            return None
+        first_with = self._random.choice(varied)
+        return first_with[max(first_with) if self._random.random() < 0.5 else self._random.choice(list(first_with))]
 
-    def _shuffled(self, moves: list[bytes]) -> list[bytes]:
-        return self._random.sample(moves, len(moves))
-
-
-def _goes_on(node: Node) -> bool:
-    return node.position.has_turn and not node.position.is_finished
+    def _work(self) -> int:
+        return work_of(self.session.chain.meter, self.session.browser.meter, self.finder.meter)

@@ -37,6 +37,8 @@ class Finding:
     seats: int | None = None
     steps: list[str] | None = None
     """The lines of a moves file that lead there."""
+    cfg: str | None = None
+    """In hex, the cfg that those steps start from."""
 
 
 @dataclass
@@ -46,12 +48,29 @@ class Findings:
     strict: bool = False
     by_code: dict[str, Finding] = field(default_factory=dict)
 
-    def add(self, code: str, detail: str, seats: int | None = None, steps: list[str] | None = None) -> None:
+    @property
+    def has_error(self) -> bool:
+        return any(finding.severity is Severity.ERROR for finding in self.by_code.values())
+
+    def add(
+        self, code: str, detail: str, seats: int | None = None, steps: list[str] | None = None, cfg: bytes | None = None
+    ) -> None:
         entry = CATALOGUE[code]
         severity = Severity(entry["severity"])
         if severity is Severity.STRICT:
             severity = Severity.ERROR if self.strict else Severity.WARNING
-        self.by_code.setdefault(code, Finding(code, severity, detail, entry["production"], entry["mend"], seats, steps))
+        place = seats, steps, None if cfg is None else cfg.hex()
+        self.by_code.setdefault(code, Finding(code, severity, detail, entry["production"], entry["mend"], *place))
+
+
+def is_doubt(finding: Finding) -> bool:
+    """Whether it may be a fault of the blob, or may only be out of the checker's reach."""
+    return bool(CATALOGUE[finding.code].get("is_doubt"))
+
+
+def is_in_doubt(findings: list[Finding]) -> bool:
+    """Whether doubts are all that keeps a blob from being called sound."""
+    return all(is_doubt(finding) for finding in findings if finding.severity is Severity.ERROR)
 
 
 def code_of(failure: CallFailed | None) -> str | None:

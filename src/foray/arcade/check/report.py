@@ -5,16 +5,21 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from foray.arcade.blob import CONSENSUS, Blob
+from foray.arcade.blob import CONSENSUS, LEGAL_MOVES, Blob
 from foray.arcade.check import bad_input, lifetime, surface
 from foray.arcade.check.bad_input import spread
 from foray.arcade.check.exploring import Explorer
-from foray.arcade.check.findings import Finding, Findings, Severity
+from foray.arcade.check.findings import Finding, Findings, Severity, is_doubt
+from foray.arcade.check.lines import unreached_lines
+from foray.arcade.check.moves import MoveFinder
+from foray.arcade.check.opening import Cfgs, choose_cfgs
 from foray.arcade.check.session import Node, Session
 from foray.arcade.instance import CallFailed, Meter
-from foray.arcade.judge import Judge
-from foray.arcade.referee import SeatRange, channel_cfg
-from foray.arcade.script import Step
+from foray.arcade.marking import Line
+from foray.arcade.referee import SeatRange
+from foray.arcade.script import Script, Step
+from foray.arcade.twin import Twin, find_twin
+from foray.errors import ForayError
 
 REPORT_VERSION = 1
 SAMPLES = 8
@@ -31,12 +36,18 @@ class Coverage:
     positions: int
     finished: int
     reached_by_moves: int
+    finished_by_play: int
+    """The finished positions that moves alone led to, from a cfg that the host can pass."""
+    is_tested: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
     version: int
     sound: bool
+    """Nothing is wrong, and each seat count was tested."""
+    passes: bool
+    """No finding is an error."""
     sha256: str
     size: int
     passes_gate: bool
@@ -45,6 +56,10 @@ class Report:
     fuel_cap: int
     peak_fuel: dict[str, int]
     findings: list[Finding]
+    cfg_suffix: str
+    """In hex, the suffix that the blob was checked for."""
+    unreached: list[Line] | None
+    """The lines of a typed-Python game that never ran. For any other blob it is None."""
 
 
 def check_blob(
@@ -52,26 +67,46 @@ def check_blob(
     seats: SeatRange | None = None,
     *,
     cfg: bytes | None = None,
+    cfg_suffix: bytes | None = None,
     script: Sequence[Step] = (),
+    scripts: Sequence[Script] = (),
     strict: bool = False,
     helpers: Collection[str] = (),
     sidecar: str | None = None,
+    twin: Twin | None = None,
+    offers: Blob | None = None,
+    effort: float = 1,
 ) -> Report:
-    """Check a blob that is to be registered for those seat counts. The same blob always gets the same report."""
+    """Check a blob that is to be registered for those seat counts. The same blob always gets the same report.
+
+    `script` is a short way to give one of `scripts`. `offers` is another build of the game, which exports
+    `arcade_legal_moves`.
+    """
+    twin = twin or find_twin(blob)
+    scripts = [*scripts, Script("the moves", list(script))] if script else scripts
+    if offers is not None and (wrong := offers.problems or offers.misfits.get(LEGAL_MOVES)):
+        raise ForayError(f"the blob that is to offer moves cannot: {wrong if isinstance(wrong, str) else wrong[0]}")
+    explainer = twin.explain if twin else None
     findings = Findings(strict)
-    passes_gate = surface.check_gate(blob, findings)
+    passes_gate = surface.check_gate(blob, findings, explainer)
     tiers = surface.check_exports(blob, helpers, findings)
     surface.check_sections(blob, findings)
     if sidecar is not None:
         surface.check_sidecar(blob, sidecar, findings)
-    session, coverage = Session(blob, findings), []
+    session, coverage, unreached = Session(blob, findings, explainer), [], None
+    suffix = cfg_suffix or b""
     if passes_gate and not CONSENSUS.keys() & blob.misfits.keys() and _can_allocate(session):
-        coverage = _check_play(session, seats or SeatRange(), cfg, list(script))
+        seats = seats or SeatRange()
+        if cfgs := choose_cfgs(session, cfg, cfg_suffix, effort):
+            finder = MoveFinder(session, scripts, twin, offers)
+            coverage, suffix = _check_play(session, finder, seats, cfgs, scripts, effort), cfgs.suffix
+            unreached = unreached_lines(twin, session, finder.rejected) if twin else None
         _check_fuel(session.chain.meter, blob.limits.fuel, findings)
     ordered = sorted(findings.by_code.values(), key=lambda finding: finding.severity is not Severity.ERROR)
     return Report(
         version=REPORT_VERSION,
-        sound=all(finding.severity is not Severity.ERROR for finding in ordered),
+        sound=not findings.has_error and not any(map(is_doubt, ordered)),
+        passes=not findings.has_error,
         sha256=hashlib.sha256(blob.wasm).hexdigest(),
         size=len(blob.wasm),
         passes_gate=passes_gate,
@@ -80,6 +115,8 @@ def check_blob(
         fuel_cap=blob.limits.fuel,
         peak_fuel=session.chain.meter.peaks,
         findings=ordered,
+        cfg_suffix=suffix.hex(),
+        unreached=unreached,
     )
 
 
@@ -92,38 +129,62 @@ def _can_allocate(session: Session) -> bool:
     return True
 
 
-def _check_play(session: Session, seats: SeatRange, cfg: bytes | None, script: list[Step]) -> list[Coverage]:
-    cfg = _default_cfg(session, seats.least) if cfg is None else cfg
+def _check_play(
+    session: Session, finder: MoveFinder, seats: SeatRange, cfgs: Cfgs, scripts: Sequence[Script], effort: float
+) -> list[Coverage]:
     coverage: list[Coverage] = []
     last_game: list[Node] = []
+    most_accepted = [0] * len(scripts)
     for count in range(1, seats.most + 1):
-        if (start := session.open(count, cfg)) is None:
+        if (start := session.open(count, cfgs.hosts[0], "seat-count")) is None:
             continue
         if count < seats.least:
             bad_input.check_decoder(session, start)
             continue
-        explorer = Explorer(session, start, script)
-        accepted = explorer.follow_script()
-        explorer.play_at_random()
+        others = [session.open(count, cfg, "cfg") for cfg in cfgs.hosts[1:]]
+        explorer = Explorer(session, finder, [start, *filter(None, others)], effort)
+        accepted = [_follow(session, explorer, script, cfgs) for script in scripts]
+        most_accepted = list(map(max, most_accepted, accepted))
+        explorer.search()
         last_game = nodes = [node for node in session.nodes.values() if node.position.seats == count]
         _check_refusals(session, nodes)
         finished, moved = sum(node.position.is_finished for node in nodes), sum(node.step is not None for node in nodes)
-        coverage.append(Coverage(count, accepted, len(nodes), finished, moved))
-    if coverage and (most := max(each.steps_accepted for each in coverage)) < len(script):
-        session.findings.add("moves-unused", f"no seat count accepts more than {most} of the {len(script)} given steps")
-    if last_game and not lifetime.check_leaks(session, last_game[0], _one_of_each_kind(last_game), cfg):
+        by_play = len(explorer.finishes)
+        coverage.append(
+            Coverage(count, max(accepted, default=0), len(nodes), finished, moved, by_play, explorer.is_tested)
+        )
+    _note_gaps(session.findings, coverage, scripts, most_accepted)
+    if last_game and not lifetime.check_leaks(session, last_game[0], _one_of_each_kind(last_game), cfgs.hosts[0]):
         # An instance that has run out of room disagrees with the chain for that reason alone.
         session.findings.by_code.pop("modes-differ", None)
     return coverage
 
 
-def _default_cfg(session: Session, seats: int) -> bytes:
-    """No cfg, unless the game starts only from a seed."""
-    judge, seeded = Judge(session.blob), channel_cfg(1)
-    if judge.initial_state(seats).value is None and judge.initial_state(seats, seeded).value is not None:
-        session.findings.add("empty-cfg", f"an empty cfg is rejected, so the checks use {seeded.hex()}")
-        return seeded
-    return b""
+def _follow(session: Session, explorer: Explorer, script: Script, cfgs: Cfgs) -> int:
+    """Play a script from its cfg. If the host never passes that cfg, also play it from one that the host does pass."""
+    cfg, start = cfgs.for_scripts if script.cfg is None else script.cfg, explorer.starts[0]
+    own = session.open(start.position.seats, cfg, "cfg")
+    if own is not None and cfgs.is_hosts(cfg):
+        explorer.add_start(own)
+        return explorer.follow(own, script.steps)
+    return max(explorer.follow(each, script.steps) for each in dict.fromkeys([own or start, start]))
+
+
+def _note_gaps(findings: Findings, coverage: list[Coverage], scripts: Sequence[Script], accepted: list[int]) -> None:
+    unused = [
+        f"no seat count accepts more than {most:,} of the {len(script.steps):,} steps of {script.name}"
+        for script, most in zip(scripts, accepted, strict=True)
+        if most < len(script.steps)
+    ]
+    if coverage and unused:
+        findings.add("moves-unused", "; ".join(unused))
+    # An error is reason enough for a game not to end.
+    if (untested := [each for each in coverage if not each.is_tested]) and not findings.has_error:
+        counts = " or ".join(str(each.seats) for each in untested)
+        beyond = ", except by guessed moves that never got past a commitment" * any(
+            each.finished_by_play for each in untested
+        )
+        findings.add("untested", f"no game of {counts} seats was finished by play{beyond}")
 
 
 def _check_refusals(session: Session, nodes: list[Node]) -> None:

@@ -7,11 +7,16 @@ from typing import TypeVar
 from foray.arcade.blob import Blob
 from foray.arcade.check import obligations
 from foray.arcade.check.findings import Findings, code_of
-from foray.arcade.judge import Answer, Judge, Mode, Parsed
+from foray.arcade.instance import Meter
+from foray.arcade.judge import Answer, Explainer, Judge, Mode, Parsed
 from foray.arcade.position import Position, position_of, read_position
 from foray.arcade.script import Step, step_text
 
 T = TypeVar("T")
+
+HANDLES_KEPT = 3
+FUEL_PER_CALL = 20_000
+"""This much fuel takes about as long as the host takes to make a call."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,6 +26,11 @@ class Node:
     position: Position
     parent: "Node | None" = None
     step: Step = None
+    cfg: bytes = b""
+
+    @property
+    def goes_on(self) -> bool:
+        return self.position.has_turn and not self.position.is_finished
 
     def steps(self) -> list[Step]:
         steps, node = [], self
@@ -33,28 +43,34 @@ class Node:
 class Session:
     """The chain's answers are the ones that count. `nodes` holds every valid position that has been reached."""
 
-    def __init__(self, blob: Blob, findings: Findings) -> None:
+    def __init__(self, blob: Blob, findings: Findings, explainer: Explainer | None = None) -> None:
         self.blob = blob
         self.findings = findings
-        self.chain = Judge(blob, Mode.CHAIN)
-        self.browser = Judge(blob, Mode.BROWSER)
+        self.explainer = explainer
+        self.chain = Judge(blob, Mode.CHAIN, explainer)
+        self.browser = Judge(blob, Mode.BROWSER, explainer)
         self.nodes: dict[tuple[int, bytes], Node] = {}
-        self._outcomes: dict[tuple[Node, Step], Node | None] = {}
-        self._last_read: dict[tuple[int, bytes], Parsed] = {}
+        self.outcomes: dict[tuple[Node, Step], Node | None] = {}
+        self._handles: dict[tuple[int, bytes], tuple[Parsed, bool]] = {}
+        """The chain's latest handles, and whether each has made a transition yet."""
 
     def note(self, code: str, detail: str, node: Node, *further: Step) -> None:
         if code not in self.findings.by_code:
-            self.findings.add(
-                code, detail, node.position.seats, [step_text(step) for step in (*node.steps(), *further)]
-            )
+            steps = [step_text(step) for step in (*node.steps(), *further)]
+            self.findings.add(code, detail, node.position.seats, steps, node.cfg)
 
-    def open(self, seats: int, cfg: bytes) -> Node | None:
-        nowhere = Node(Position(seats))
-        answer = self._transition(lambda judge: judge.initial_state(seats, cfg), nowhere)
+    def open(self, seats: int, cfg: bytes, refusal: str) -> Node | None:
+        """The first position. If the blob rejects the cfg, `refusal` is the code of that finding."""
+        nowhere = Node(Position(seats), cfg=cfg)
+        answer = self.chain.initial_state(seats, cfg)
+        self._compare(answer, lambda: self.browser.initial_state(seats, cfg), nowhere)
         if answer.value is None:
-            self.note("seat-count", f"there is no initial state: {answer.failure}", nowhere)
+            if code_of(answer.failure) is None:
+                self.note(refusal, f"there is no initial state: {answer.failure}", nowhere)
             return None
-        node = Node(self.read(seats, answer.value, nowhere))
+        if known := self.nodes.get((seats, answer.value)):
+            return known
+        node = Node(self.read(seats, answer.value, nowhere), cfg=cfg)
         if seats == 1 and not node.position.is_valid:
             self.note("one-seat", "the one-seat board is not valid", node)
             return None
@@ -63,25 +79,40 @@ class Session:
 
     def take(self, node: Node, step: Step) -> Node | None:
         """The valid position after a move or a timeout, if there is one."""
-        if (node, step) not in self._outcomes:
-            self._outcomes[node, step] = self._take(node, step)
-        return self._outcomes[node, step]
+        if (node, step) not in self.outcomes:
+            self.outcomes[node, step] = self._take(node, step)
+        return self.outcomes[node, step]
 
     def attempt(self, node: Node, step: Step, late_seat: int) -> Answer[bytes | None]:
+        """Make a transition in both modes. The browser parses the state anew for each.
+
+        A fresh instance is the dearest part of a check, so the chain uses the handle that answered the queries. Its
+        later answers count only if the browser bears them out. Otherwise a fresh instance is asked.
+        """
         key = node.position.seats, node.position.state
 
-        def ask(judge: Judge) -> Answer[bytes | None]:
-            # Like the chain, make one transition on the handle that answered the queries. It saves an instance.
-            queried = self._last_read.pop(key, None) if judge is self.chain else None
-            with queried or judge.parse(*key) as parsed:
+        def ask(parsed: Parsed) -> Answer[bytes | None]:
+            with parsed:
                 return parsed.resolve_timeout(late_seat) if step is None else parsed.apply_move(step)
 
-        return self._transition(ask, node, step)
+        parsed, is_used = self._handles.pop(key) if key in self._handles else (self.chain.parse(*key), False)
+        on_chain = ask(parsed)
+        in_browser = None if code_of(on_chain.failure) else ask(self.browser.parse(*key))
+        if is_used and (in_browser is None or in_browser.value != on_chain.value):
+            later, on_chain = on_chain, ask(self.chain.parse(*key))
+            if later.value != on_chain.value and not code_of(later.failure):
+                detail = f"a handle that has made a transition gives {_shown(later)}, and a new one {_shown(on_chain)}"
+                self.note("handle-changed", detail, node, step)
+        elif not code_of(on_chain.failure):
+            self._hold(key, parsed, is_used=True)
+        self._compare(on_chain, lambda: in_browser or ask(self.browser.parse(*key)), node, step)
+        return on_chain
 
     def read(self, seats: int, state: bytes, node: Node, *further: Step) -> Position:
         parsed = self.chain.parse(seats, state)
-        self._last_read = {(seats, state): parsed}
         on_chain, in_browser = position_of(parsed, state), read_position(self.browser, seats, state)
+        if on_chain.has_turn and not on_chain.failures:
+            self._hold((seats, state), parsed, is_used=False)
         if on_chain != in_browser and not on_chain.failures:
             self.note("modes-differ", difference(on_chain, in_browser), node, *further)
         return on_chain
@@ -94,7 +125,9 @@ class Session:
                 self.note("timeout-rejected", f"for seat {before.whose_turn}, on turn, {answer.failure}", node, step)
             return None
         known = self.nodes.get((before.seats, answer.value))
-        after = Node(known.position if known else self.read(before.seats, answer.value, node, step), node, step)
+        after = Node(
+            known.position if known else self.read(before.seats, answer.value, node, step), node, step, node.cfg
+        )
         if after.position.is_valid and not after.position.failures:
             check = obligations.of_timeout if step is None else obligations.of_move
             self._note_all(check(before, after.position), after)
@@ -105,18 +138,26 @@ class Session:
         self._note_all(obligations.of_position(position), node)
         return self.nodes.setdefault((position.seats, position.state), node) if position.is_valid else None
 
-    def _transition(self, ask: Callable[[Judge], Answer[T]], node: Node, *further: Step) -> Answer[T]:
-        on_chain = ask(self.chain)
+    def _hold(self, key: tuple[int, bytes], parsed: Parsed, is_used: bool) -> None:
+        self._handles[key] = parsed, is_used
+        if len(self._handles) > HANDLES_KEPT:
+            del self._handles[next(iter(self._handles))]
+
+    def _compare(self, on_chain: Answer[T], ask_browser: Callable[[], Answer[T]], node: Node, *further: Step) -> None:
         if code := code_of(on_chain.failure):
             self.note(code, str(on_chain.failure), node, *further)
-        elif (in_browser := ask(self.browser)).value != on_chain.value:
+        elif (in_browser := ask_browser()).value != on_chain.value:
             detail = f"the chain gets {_shown(on_chain)}, and the browser {_shown(in_browser)}"
             self.note("modes-differ", detail, node, *further)
-        return on_chain
 
     def _note_all(self, breaches: obligations.Breaches, node: Node) -> None:
         for code, detail in breaches:
             self.note(code, detail, node)
+
+
+def work_of(*meters: Meter) -> int:
+    """A measure of time that is the same on every machine."""
+    return sum(meter.calls + meter.fuel // FUEL_PER_CALL for meter in meters)
 
 
 def difference(on_chain: Position, in_browser: Position) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
-from foray.arcade.blob import CONSENSUS, FUNCTIONS, OPTIONAL, Blob
+from foray.arcade.blob import CONSENSUS, FUNCTIONS, KNOWN_HELPERS, LEGAL_MOVES, OPTIONAL, Blob
 from foray.arcade.check.findings import Findings
+from foray.arcade.judge import Explainer
 from foray.arcade.registration import gate
 
 HEADER_BYTES = 8
@@ -24,8 +25,10 @@ class Tiers:
     extra: list[str]
 
 
-def check_gate(blob: Blob, findings: Findings) -> bool:
+def check_gate(blob: Blob, findings: Findings, explainer: Explainer | None) -> bool:
     reasons = gate(blob)
+    if reasons and not blob.problems and explainer and (exception := explainer(lambda judge: judge.parse(1, b""))):
+        reasons = [*reasons, f"it raises {exception}"]
     if reasons:
         is_alloc = not blob.problems and reasons[0].startswith("`arcade_alloc") and "arcade_alloc" not in blob.misfits
         findings.add("alloc-zero" if is_alloc else "gate", "; ".join(reasons))
@@ -34,6 +37,7 @@ def check_gate(blob: Blob, findings: Findings) -> bool:
 
 def check_exports(blob: Blob, helpers: Collection[str], findings: Findings) -> Tiers:
     others = [name for name in blob.exports if name not in FUNCTIONS and name != "memory"]
+    helpers = {*helpers, *KNOWN_HELPERS}
     tiers = Tiers(
         consensus=[name for name in blob.exports if name in CONSENSUS or name == "memory"],
         optional=[name for name in blob.exports if name in OPTIONAL],
@@ -42,7 +46,8 @@ def check_exports(blob: Blob, helpers: Collection[str], findings: Findings) -> T
     )
     if tiers.extra:
         findings.add("extra-export", f"it also exports {', '.join(tiers.extra):.500}")
-    if wrong := [why for name, why in blob.misfits.items() if name in blob.exports and why not in blob.problems]:
+    misfits = [blob.misfits.get(name) for name in (*FUNCTIONS, LEGAL_MOVES) if name in blob.exports]
+    if wrong := [why for why in misfits if why and why not in blob.problems]:
         findings.add("signature", "; ".join(wrong))
     return tiers
 

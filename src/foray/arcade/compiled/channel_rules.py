@@ -5,9 +5,15 @@ from typing import ClassVar
 from foray.arcade.compiled.board import read_board, write_board
 from foray.arcade.compiled.config import LAST_SEED, Config, config_of, first_state
 from foray.arcade.compiled.invariants import could_be_reached
+from foray.arcade.kit.commitments import (
+    COMMITMENT_BYTES,
+    commit,
+    practice_commitments,
+    practice_openings,
+    reveal,
+)
 from foray.arcade.kit.constants import DRAW, equal_weights
 from foray.arcade.kit.encoding import Reader, Writer
-from foray.formats.compiled.sha256 import sha256
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.outcome import Ending
 from foray.game.packed_moves import LETTERS, action_at
@@ -25,13 +31,13 @@ REVEAL = 2
 MOVES_PER_TICK = 3
 
 DOMAIN = b"foray/commitment/1"
-COMMITMENT_BYTES = 32
-SALT_BYTES = 32
+OFFERED_ACTIONS = 8
+"""How many of the 125 actions `legal_moves` offers in one tick."""
 
 
 def commitment(seat: int, tick: int, letters: bytes, salt: bytes) -> bytes:
     """What binds a seat to the letters that it will play once `tick` ticks have been played."""
-    return sha256(DOMAIN + bytes([seat]) + tick.to_bytes(4, "little") + letters + salt)
+    return commit(DOMAIN, seat, tick, letters, salt)
 
 
 class ChannelRules:
@@ -101,7 +107,7 @@ class ChannelRules:
 
     def play(self, move: bytes) -> bool:
         if self.phase == REVEAL:
-            return self._reveal(move[:ANTS_PER_TEAM], move[ANTS_PER_TEAM:])
+            return self._reveal(move)
         if not (len(move) == COMMITMENT_BYTES if self.phase == COMMIT else _are_letters(move)):
             return False
         self.pending += move
@@ -112,10 +118,30 @@ class ChannelRules:
         self.timed_out = True
         self.state.end(Ending.FORFEIT, Team.BLUE if self.whose_turn() == RED_SEAT else Team.RED)
 
-    def _reveal(self, letters: bytes, salt: bytes) -> bool:
-        if not _are_letters(letters) or len(salt) != SALT_BYTES:
-            return False
-        if commitment(RED_SEAT, self.state.tick, letters, salt) != self.pending[:COMMITMENT_BYTES]:
+    def legal_moves(self) -> list[bytes]:
+        tick, kinds = self.state.tick, len(LETTERS)
+        numbers = [tick // 4 * 7 + 16 * index for index in range(OFFERED_ACTIONS)]
+        actions = [
+            bytes([LETTERS[n % kinds], LETTERS[n // kinds % kinds], LETTERS[n // kinds // kinds % kinds]])
+            for n in numbers
+        ]
+        if self.phase == COMMIT:
+            return practice_commitments(DOMAIN, RED_SEAT, tick, actions)
+        if self.phase == ANSWER:
+            return actions
+        return practice_openings(DOMAIN, RED_SEAT, tick, actions, self.pending[:COMMITMENT_BYTES])
+
+    def __repr__(self) -> str:
+        state = self.state
+        ants = [(state.grid.tile(ant.cell), state.load(ant)) for ant in state.ants]
+        return (
+            f"maze seed {self.config.rng_seed}, tick {state.tick} of {self.config.tick_cap}, phase {self.phase}, "
+            f"score {state.red.score} to {state.blue.score}, the ants' tiles and loads {ants}"
+        )
+
+    def _reveal(self, opening: bytes) -> bool:
+        letters = reveal(DOMAIN, RED_SEAT, self.state.tick, opening, self.pending[:COMMITMENT_BYTES])
+        if letters is None or not _are_letters(letters):
             return False
         play_tick(self.state, action_at(letters, 0), action_at(self.pending, COMMITMENT_BYTES))
         self.phase, self.pending = COMMIT, b""

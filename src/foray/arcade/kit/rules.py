@@ -10,7 +10,11 @@ STATE_VERSION = 1
 
 
 class Rules(Protocol):
-    """A game in progress. The class in a rules file is called `Game`, and does not inherit from this."""
+    """A game in progress. The class in a rules file is called `Game`, and does not inherit from this.
+
+    It may also have `legal_moves(self) -> list[bytes]`, which offers moves to `foray arcade check`, and is left out of
+    the blob.
+    """
 
     MAX_SEATS: ClassVar[int]
     seats: int

@@ -52,6 +52,10 @@ class Game:
     def ejected_mask(self) -> int:
         return 0
 
+    def legal_moves(self) -> list[bytes]:
+        """`foray arcade check` plays these. They are left out of the blob."""
+        return [bytes([taken]) for taken in range(1, min(MOST_TAKEN, self.sticks) + 1)]
+
     def play(self, move: bytes) -> bool:
         if len(move) != 1 or not 1 <= move[0] <= min(MOST_TAKEN, self.sticks):
             return False

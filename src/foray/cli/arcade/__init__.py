@@ -2,10 +2,10 @@
 
 import click
 
-from foray.cli.arcade import authoring, check, playing, registration
+from foray.cli.arcade import authoring, check, playing, registration, running, submission
 
 
-@click.group("arcade", commands=[authoring.new, authoring.build, check.check, playing.run, playing.play])
+@click.group("arcade", commands=[authoring.new, authoring.build, check.check, running.run, playing.play])
 def command() -> None:
     """Build, check and referee rules blobs for the Xaya Arcade.
 
@@ -15,5 +15,7 @@ def command() -> None:
     """
 
 
+command.add_command(running.agree)
+command.add_command(submission.submission)
 command.add_command(registration.pack_command)
 command.add_command(registration.unpack_command)

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 import click
+import msgspec
 
 from foray.artifacts.cache import checksum_path
 from foray.cli.new import write_starter
@@ -16,6 +17,7 @@ from foray.shell import command_line
 STARTER_FILES = ("game.py", "test_game.py", "moves.txt", "README.md")
 BLOB_FILE = FileKind("a rules blob", is_wasm_with(b"arcade_apply_move"))
 CHECKSUM_FILE = FileKind("a checksum", starts_like(rb"[0-9a-f]{64}\s*\Z"))
+SOURCE_FILE = FileKind("a blob's source", starts_like(rb'\{"sha256":"[0-9a-f]{64}","sources":'))
 
 
 @click.command("new", short_help="Write a starter game.")
@@ -37,19 +39,27 @@ def new(folder: Path) -> None:
 @click.option("-o", "--out", type=Path, default="rules.wasm", show_default=True, metavar="BLOB", help="The blob.")
 @click.option("--rebuild", is_flag=True, help="Build again from nothing, and fail unless the hash is the same.")
 def build(source: Path | None, out: Path, rebuild: bool) -> None:
-    """Compile the class Game of a file in typed Python to a blob, with its .sha256 file.
+    """Compile the class Game of a file in typed Python to a blob, with its .sha256 and .source files.
 
     With no GAME.py, build Foray's own channel game. None of the source is run.
     """
-    from foray.arcade.build import build_blob, foray_blob
+    from foray.arcade.build import build_blob, build_sources, foray_blob
+    from foray.arcade.twin import SourceFile, source_path
+    from foray.sandbox.cpython.sources import gather
 
     if source is not None and source.suffix.lower() != ".py":
         raise click.BadParameter(f"{source} is not a .py file", param_hint="GAME.py")
     claim_blob(out, source)
-    wasm = foray_blob() if source is None else build_blob(source)
+    beside = None if source is None or is_stream(out) else source_path(out)
+    claim_outputs((beside, SOURCE_FILE), inputs=[source])
+    sources = None if source is None else gather(source, imports_only=True)
+    wasm = foray_blob() if sources is None else build_sources(sources)
     if rebuild and (again := build_blob(source)) != wasm:
         raise ForayError(f"the build gives the hash {_digest(wasm)}, and a clean one gives {_digest(again)}")
     write_blob(out, wasm)
+    if beside is not None and sources is not None:
+        with writing(beside) as file:
+            file.write(msgspec.json.encode(SourceFile(_digest(wasm), sources)))
     if rebuild:
         click.echo("A clean build gives the same hash.")
 

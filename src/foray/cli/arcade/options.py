@@ -7,8 +7,11 @@ from typing import Any
 import click
 
 from foray.arcade.blob import ArcadeLimits
+from foray.arcade.compiled.config import LAST_SEED
+from foray.arcade.kit.constants import MAX_SUFFIX_BYTES
+from foray.arcade.referee import DEFAULT_CHANNEL_SEED, host_cfg
 from foray.arcade.script import from_hex
-from foray.cli.options import Command
+from foray.cli.options import Command, parse_seed_option
 from foray.errors import ForayError
 
 MOST_FUEL = 10_000_000_000
@@ -22,10 +25,41 @@ def _parse_cfg(context: click.Context, option: click.Parameter, text: str | None
         raise click.BadParameter(str(error)) from None
 
 
+def _parse_suffix(context: click.Context, option: click.Parameter, text: str | None) -> bytes | None:
+    suffix = _parse_cfg(context, option, text)
+    if suffix is not None and len(suffix) > MAX_SUFFIX_BYTES:
+        raise click.BadParameter(f"a suffix has at most {MAX_SUFFIX_BYTES} bytes, not {len(suffix)}")
+    return suffix
+
+
 blob_argument = click.argument("path", metavar="BLOB", type=Path)
 cfg_option = click.option(
-    "--cfg", metavar="HEX", callback=_parse_cfg, help="The channel's cfg: a little-endian 32-bit seed, then a suffix."
+    "--cfg", metavar="HEX", callback=_parse_cfg, help="The whole cfg: a little-endian 32-bit seed, then a suffix."
 )
+source_option = click.option(
+    "--source", type=Path, metavar="GAME.py", help="The blob's typed Python, if BLOB.source is not beside it."
+)
+
+
+def cfg_options(command: Command) -> Command:
+    """Add --cfg, --cfg-suffix and --seed. The command gets `cfg` and `cfg_suffix`, which may be None."""
+    about_seed = f"The channel's seed that goes before the suffix.  [default: {DEFAULT_CHANNEL_SEED}]"
+    command = click.option("--seed", metavar="N", callback=parse_seed_option, help=about_seed)(command)
+    about_suffix = "The suffix that you will register."
+    command = click.option("--cfg-suffix", metavar="HEX", callback=_parse_suffix, help=about_suffix)(command)
+    command = cfg_option(command)
+
+    @wraps(command)
+    def with_cfg(cfg: bytes | None, cfg_suffix: bytes | None, seed: int | None, **options: Any) -> None:
+        if seed is not None and (cfg is not None or not cfg_suffix):
+            raise click.UsageError("--seed needs --cfg-suffix, and cannot go with --cfg. No host passes a seed alone")
+        if seed is not None and seed > LAST_SEED:
+            raise click.BadParameter("a channel's seed has 32 bits", param_hint="--seed")
+        if cfg is None and cfg_suffix is not None:
+            cfg = host_cfg(cfg_suffix, DEFAULT_CHANNEL_SEED if seed is None else seed)
+        command(cfg=cfg, cfg_suffix=cfg_suffix, **options)
+
+    return with_cfg
 
 
 def limit_options(command: Command) -> Command:
