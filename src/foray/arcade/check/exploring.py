@@ -103,7 +103,8 @@ class Explorer:
             game, idle = game + 1, idle + 1 if len(self.session.nodes) == known else 0
         if not self.finishes and not self.session.findings.has_error:
             self._play_to_the_end()
-        if self._stuck and self.finishes and self.finder.longest_known <= 1:
+        is_known = "dead-end" in self.session.findings.by_code
+        if self._stuck and self.finishes and self.finder.longest_known <= 1 and not is_known:
             detail = "none of the moves that were tried is accepted, though elsewhere no move is longer than a byte"
             self.session.note("no-move", detail, next(iter(self._stuck)))
 
