@@ -1,6 +1,7 @@
-"""The exported page of a full-length match with its record, in headless Chromium. Memory is read from Linux's /proc."""
+"""The exported page of a full-length match, and a match played by hand, in headless Chromium. Memory is from /proc."""
 
 import re
+import subprocess
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 from playwright.sync_api import Browser, Page
 
 import foray
-from benchmarks.timing import ROUNDS, Row
+from benchmarks.timing import FORAY, ROUNDS, Row
 from foray.viewer import bundle
 from tools.browser import chromium
 
@@ -35,6 +36,16 @@ TIME_SEEKS = """async (count) => {
     }
     return times;
 }"""
+KEY_PRESSES = 100
+# From the key's own time stamp to the end of the first frame after the board has been drawn for a later tick.
+TIME_KEYS = """() => {
+    globalThis.delays = [];
+    let pressed;
+    addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+    new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - pressed))))
+        .observe(document.querySelector("#live-tick"), { subtree: true, characterData: true });
+}"""
+LARGEST_MAP = ("map", "new", "--width", "256", "--height", "256")
 
 
 def measure(folder: Path) -> Iterator[Row]:
@@ -73,6 +84,32 @@ def measure(folder: Path) -> Iterator[Row]:
             page.set_input_files("#files", indented)
             page.wait_for_selector("#match:not(.with-record)")
             yield Row(f"opening it as {indented.stat().st_size / 1e6:.0f} MB of JSON", time.perf_counter() - began, "s")
+        yield _key_presses(browser, folder, "a key press shows, queen with queen", 50)
+        largest = folder / "largest.toml"
+        subprocess.run([FORAY, *LARGEST_MAP, "--out", largest], check=True, capture_output=True)
+        yield _key_presses(browser, folder, "that, on a 256 x 256 board", None, "--map", str(largest))
+
+
+def _key_presses(browser: Browser, folder: Path, work: str, target: float | None, *options: str) -> Row:
+    """The time within which 95 of 100 key presses show, while the match waits for each."""
+    command = [FORAY, "play", "--against", "queen", "--with", "queen", "--no-open", *options]
+    with (
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+        browser.new_page(viewport=DESKTOP) as page,
+    ):
+        try:
+            page.goto(re.search(r"http\S+", server.stdout.readline())[0])
+            page.wait_for_selector("#match:visible")
+            page.evaluate(TIME_KEYS)
+            for press in range(KEY_PRESSES):
+                page.wait_for_timeout(100)
+                page.keyboard.press(("ArrowRight", "ArrowUp", "ArrowLeft", "ArrowDown")[press % 4])
+                page.wait_for_function("count => delays.length > count", arg=press)
+            delays = sorted(page.evaluate("delays"))
+        finally:
+            server.kill()
+    detail = f"95th percentile; median {median(delays):.0f} ms, slowest {delays[-1]:.0f} ms"
+    return Row(work, delays[KEY_PRESSES * 95 // 100 - 1], "ms", target, detail)
 
 
 def _opened(browser: Browser, path: Path) -> Page:
