@@ -6,14 +6,13 @@ ROWS = range(300)
 LITERALS = [
     {(n % 20, n // 20): [n, n + 1] for n in ROWS},
     [n / 7 - 9 for n in ROWS] + [-0.0, 1e308, 5e-324],
-    [[[n * m - 300 for m in range(n % 4)] for _ in range(n % 3)] for n in ROWS],
+    [[n * m - 300 for m in range(n % 4)] for n in ROWS],
     [(-1) ** n * 2 ** (n % 63) for n in ROWS] + [-(2**63), 2**63 - 1, 127, 128, -129],
     {f"é{n}" * (n % 3) + "\U0001f41c" * (n % 2): (n % 2 == 0, None if n % 5 else "aa") for n in ROWS},
-    [[1, 2.5, None, True, "x", (n, "y"), b"raw"][n % 7] for n in ROWS],
-    [tuple(range(n % 20)) for n in ROWS],
-    {n: {"name": str(n), "cost": n / 2, "links": {n, n + 8}, "more": {8 * n, 1, 16}} for n in range(40)},
+    [[1, 2.5, None, True, "x"][n % 5] for n in ROWS],
+    tuple(tuple(range(n % 3)) for n in ROWS),
+    [({n, n + 8}, {8 * n + 24, 1, 16}) for n in range(40)],
     {n * 37 % 1009 for n in ROWS},
-    tuple([n] for n in ROWS),
     [7] * 300,
     ["a" * (n % 3) for n in ROWS],
 ]

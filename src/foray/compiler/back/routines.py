@@ -7,7 +7,7 @@ from foray.compiler.back.layout import Layout, member_name
 from foray.compiler.back.primitives import PRIMITIVES
 from foray.compiler.back.statics import Statics, c_string
 from foray.compiler.back.tracers import Tracers
-from foray.compiler.passes.flow import loops_of
+from foray.compiler.passes.inlining import loops_to_unroll
 from foray.compiler.types import Tuple, Type, is_reference, stored_as
 
 HINTS = {"seldom_called": "NO_INLINE ", "only_grows": "NO_INLINE ", "compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
@@ -59,9 +59,8 @@ class Writer:
         yield "}"
 
     def _statements(self, routine: ir.Routine) -> Iterator[str]:
-        """A user's innermost loops are written as loops, which lets them ask to be unrolled."""
-        loops = loops_of(routine) if routine.is_users else []
-        ends = {first: last for first, last in loops if not any(first < other < last for other, _ in loops)}
+        """A loop that is worth unrolling is written as a loop, which lets it ask for that."""
+        ends = loops_to_unroll(routine)
         top, end = None, None
         for index, step in enumerate(routine.code):
             line = "OUT_OF_LINE " * ("compact" in routine.marks and isinstance(step, ir.Call)) + self._statement(step)

@@ -44,7 +44,7 @@ def checked_index(index: Any, size: int, kind: Any) -> int:
         raise TypeError("~an index must be an int")
     position = as_int(index)
     if not is_below(position, size):
-        if position >= 0 or position < -size:
+        if not is_below(~position, size):
             kind._miss()
         position += size
     return position

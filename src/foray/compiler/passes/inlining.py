@@ -2,9 +2,11 @@
 
 from functools import cache
 
-from foray.compiler.ir import Call, Label, MakeCallable, Routine, Unit
+from foray.compiler.ir import Call, Instruction, Label, MakeCallable, Operation, Routine, Unit
+from foray.compiler.passes.flow import loops_of
 
 MAX_ALWAYS_INLINED_STEPS = 70
+MAX_UNROLLED_ITEMS = 4
 
 
 def mark_recursive(unit: Unit) -> None:
@@ -49,3 +51,15 @@ def mark_inlined(unit: Unit) -> None:
 
     for routine in unit.routines:
         inlined_size(routine)
+
+
+def loops_to_unroll(routine: Routine) -> dict[int, int]:
+    """Where they start and end: a user's innermost loops, and those of Foray's own code over a short tuple."""
+    loops = [] if routine.is_library or "compact" in routine.marks else loops_of(routine)
+    innermost = [(first, last) for first, last in loops if not any(first < other < last for other, _ in loops)]
+    return {first: last for first, last in innermost if routine.is_users or any(map(_picks, routine.code[first:last]))}
+
+
+def _picks(step: Instruction) -> bool:
+    picks = (value for value in step.operands if isinstance(value, Operation) and value.operator == "pick")
+    return any(len(pick.operands[0].type.parts()) <= MAX_UNROLLED_ITEMS for pick in picks)

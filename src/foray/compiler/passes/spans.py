@@ -97,8 +97,9 @@ def narrowed(value: Span, operator: str, other: Span) -> Span:
 
 
 def _is_below(number: Span, limit: Span) -> Span:
-    is_sure = min(number[0], limit[0]) >= 0
-    return compared("<", number, limit) if is_sure else MAYBE
+    if limit[0] >= 0 > number[1]:
+        return NO
+    return compared("<", number, limit) if min(number[0], limit[0]) >= 0 else MAYBE
 
 
 def _unsigned(operator: str, left: Span, right: Span) -> Span:
