@@ -52,7 +52,7 @@ def is_nullable(kind: Type) -> bool:
 
 class Layout:
     def __init__(self, unit: Unit) -> None:
-        self._unit = unit
+        self.unit = unit
         self._names: dict[Type, str] = {}
         self._structs: dict[Type, str] = {}
         """What a pointer leads to."""
@@ -61,10 +61,10 @@ class Layout:
         self._being_named: set[Type] = set()
 
     def fields(self, kind: Type) -> dict[str, Type]:
-        return self._unit.fields_of(kind)
+        return self.unit.fields_of(kind)
 
     def options(self, kind: Type) -> tuple[Type, ...]:
-        return self._unit.options_of(kind)
+        return self.unit.options_of(kind)
 
     def name(self, kind: Type) -> str:
         if kind not in self._names:

@@ -39,11 +39,7 @@ class Tracers:
         return [line for name, inner in fields.items() for line in self.marks(inner, code + layout.item(kind, name))]
 
     def refers(self, kind: Type) -> bool:
-        kind = stored_as(kind)
-        if is_reference(kind):
-            return True
-        parts = kind.items if isinstance(kind, Tuple) else self._layout.fields(kind).values()
-        return any(map(self.refers, self._layout.options(kind) if is_union(kind) else set(parts)))
+        return any(map(is_reference, self._layout.unit.stored_in(kind)))
 
     def definitions(self) -> tuple[list[str], list[str]]:
         """The prototypes and definitions of every tracer named so far, and of those that they name."""

@@ -16,9 +16,17 @@ LOOPED_OVER = "is_looped_over"
 
 
 class Shorthands(ast.NodeTransformer):
+    _named_generators = 0
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        if any(isinstance(getattr(part, "value", None), ast.GeneratorExp) for part in ast.walk(node)):
+        before = self._named_generators
+        self.generic_visit(node)
+        if self._named_generators > before:
             paste_generators(node)
+        return node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        self._named_generators += isinstance(node.value, ast.GeneratorExp)
         return self.generic_visit(node)
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:

@@ -128,17 +128,18 @@ class Estimator(Estimates):
         """Go once through the code. Whether anything has changed that an earlier line could see."""
         has_changed, passed = False, set[Instruction]()
         bounds: Bounds | None = {}
+        assignments = self._assignments(run.routine)
         flags = {test.operands[0] for test in self._flag_tests(run.routine).values()}
         self._steps += len(run.routine.code)
         for step in run.routine.code:
             if isinstance(step, ir.Label):
-                self._arrive(run, step, bounds)
+                self._arrive(run, step, bounds, goes_back=False)
                 bounds = run.at_labels.get(step)
                 passed.add(step)
             elif bounds is None:
                 continue
             elif type(step) is ir.Jump and not step.operands:
-                has_changed |= self._jump(run, step, bounds) and step.label in passed
+                has_changed |= self._jump(run, step, bounds, step.label in passed)
                 bounds = None
             elif type(step) is ir.Jump or type(step) is ir.Fail:
                 test = step.operands[0]
@@ -147,39 +148,42 @@ class Estimator(Estimates):
                 may_be = (1, 0) if answer is None else span_of(answer, test.type)
                 if type(step) is ir.Jump and answer is not None and may_be != spans.NO:
                     taken = self._given(test, True, run, bounds)
-                    has_changed |= self._jump(run, step, taken) and step.label in passed
+                    has_changed |= self._jump(run, step, taken, step.label in passed)
                 bounds = self._given(test, False, run, bounds) if may_be[0] <= 0 <= may_be[1] else None
             else:
                 value = self._effect(step, run, [self._value(operand, run, bounds) for operand in step.operands])
                 if step.ends_block:
                     bounds = None
                 elif target := step.target:
+                    is_only = assignments[target] == 1
                     if target not in run.cells:
-                        is_only = self._assignments(run.routine)[target] == 1 or not self._loops(run.routine)
-                        run.cells[target] = Cell(None, PATIENCE * (10 if is_only else 1))
+                        run.cells[target] = Cell(
+                            None, PATIENCE * (10 if is_only or not self._loops(run.routine) else 1)
+                        )
                     has_changed |= self.add(run.cells[target], value)
-                    if target in flags and value:
-                        bounds = bounds | {target: span_of(value, BOOL)}
+                    if type(value) is tuple and (target in flags or (target.type is INT and not is_only)):
+                        bounds = bounds | {target: value}
                     elif target in bounds:
                         bounds = {register: span for register, span in bounds.items() if register is not target}
         return has_changed
 
-    def _jump(self, run: Run, jump: ir.Jump, bounds: Bounds) -> bool:
+    def _jump(self, run: Run, jump: ir.Jump, bounds: Bounds, goes_back: bool) -> bool:
         if test := self._flag_tests(run.routine).get(jump.label):
             run.shortcuts.pop(jump, None)
             if self._value(test.operands[0], run, bounds) == spans.YES:
                 run.shortcuts[jump] = test.label
-        return self._arrive(run, jump.label, bounds)
+        return self._arrive(run, jump.label, bounds, goes_back) and goes_back
 
     @staticmethod
-    def _arrive(run: Run, label: Instruction, bounds: Bounds | None) -> bool:
-        """Whether less is now known at the label."""
+    def _arrive(run: Run, label: Instruction, bounds: Bounds | None, goes_back: bool) -> bool:
+        """Whether less is now known at the label. A bound that a loop moves is given up, or it might move for ever."""
         before = run.at_labels.get(label)
         if bounds is None or bounds is before:
             return False
         if before is not None:
             shared = ((register, before[register], bounds[register]) for register in before if register in bounds)
             bounds = {register: (min(one[0], other[0]), max(one[1], other[1])) for register, one, other in shared}
+            bounds = {key: span for key, span in bounds.items() if span == before[key]} if goes_back else bounds
         run.at_labels[label] = bounds
         return bounds != before
 
@@ -257,7 +261,10 @@ class Estimator(Estimates):
             case ir.Return():
                 self.add(run.result, values[0])
             case ir.Call(routine=Routine() as callee) if callee in self._followed:
-                inner = self._run_of(callee, None if callee.is_users else run.origin or step, values)
+                # Calls of which nothing is known can share a run.
+                is_blind = all(value is ANYTHING for value in values)
+                origin = None if callee.is_users else callee.code[0] if is_blind else run.origin or step
+                inner = self._run_of(callee, origin, values)
                 run.callees[step] = inner
                 if inner in self.stale and not inner.is_active:
                     self._settle(inner)

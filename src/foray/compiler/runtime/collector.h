@@ -4,6 +4,7 @@
 #define GARBAGE_BYTES_PER_OBJECT 256
 #define MAX_PAID_OBJECTS 16384
 #define SPARE_PAGES 128
+#define MAX_ADDED_PAGES 40
 
 // A link of the chain that passes/collecting.py describes. The values follow it.
 typedef struct { _Alignas(8) uintptr_t outer; Tracer *tracer; } Link;
@@ -87,6 +88,10 @@ static NO_INLINE void collect(Runtime *runtime, uintptr_t roots) {
     // The next collection waits until there is enough garbage to pay for marking all this again.
     size_t objects = runtime->marked < MAX_PAID_OBJECTS ? runtime->marked : MAX_PAID_OBJECTS;
     runtime->allowance = runtime->live / 4 + objects * GARBAGE_BYTES_PER_OBJECT;
+#ifdef __wasm__
+    // A new page costs fuel only once, so a program that keeps on collecting is given more of them.
+    runtime->allowance += PAGE_BYTES * (runtime->epoch < MAX_ADDED_PAGES ? runtime->epoch : MAX_ADDED_PAGES);
+#endif
 }
 
 static ALWAYS_INLINE bool wants_collection(Runtime *runtime) {
