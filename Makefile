@@ -3,14 +3,16 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: corpus fuzz demo test lint bench browser
+.PHONY: demo test test-caches test-browsers test-arcade-toolchains test-platforms golden lint bench fuzz corpus browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
 	$(BIN)/foray verify replay.json
 	$(BIN)/foray export replay.json --record build/record.json --out build/match.html --open
 
+# The tests start many processes, which would each compile the source again where Python may not write bytecode.
 test: browser
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 2
 
 test-caches: .venv/installed-dev
