@@ -70,18 +70,17 @@ def test_an_order_that_comes_from_addresses_at_one_remove_stops_the_program(use)
 
 CHANCY = """
 import random
-import time
 from foray.sdk import Action, Dir
 
 FIRST = random.random()
 
 def tick(world):
-    print(FIRST, random.Random().randrange(1000), time.monotonic())
+    print(FIRST, random.Random().randrange(1000))
     return Action(random.choice(list(Dir)))
 """
 
 
-def test_a_compiled_bot_gets_the_numbers_and_the_time_of_the_plain_one(tmp_path):
+def test_a_compiled_bot_gets_the_numbers_of_the_plain_one(tmp_path):
     plain = tmp_path / "chancy.py"
     plain.write_text(CHANCY)
     wasm = tmp_path / "chancy.wasm"

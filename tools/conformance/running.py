@@ -100,7 +100,9 @@ def run_wasm(module: bytes) -> Outcome:
     store = wasmtime.Store(wasmtime.Engine(config))
     store.set_limits(memory_size=MEMORY_BYTES)
     store.set_fuel(FUEL)
-    exports = wasmtime.Instance(store, wasmtime.Module(store.engine, module), []).exports(store)
+    linker = wasmtime.Linker(store.engine)
+    linker.define_func("foray", "fuel_left", wasmtime.FuncType([], [wasmtime.ValType.i64()]), store.get_fuel)
+    exports = linker.instantiate(store, wasmtime.Module(store.engine, module)).exports(store)
     failure = None
     try:
         exports["main"](store)

@@ -38,7 +38,7 @@ def main():
     shuffle(cards)
     print(cards, choice(cards))
     random.seed()
-    print(random.random(), Random().random(), time.time(), time.perf_counter_ns(), time.sleep(1))
+    print(random.random(), Random().random(), time.time() <= time.perf_counter() < 1, time.sleep(1))
     sys.setrecursionlimit(5000)
     sys.stdout.write("written\n")
     print(sys.maxsize, sys.getrecursionlimit(), sys.float_info.epsilon, sys.float_info.max, file=sys.stderr)
