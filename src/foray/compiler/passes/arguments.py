@@ -18,10 +18,11 @@ def spread_tuples(unit: Unit) -> None:
             parts |= unit.fields_of(kind).items()
         return parts if len(parts) <= MAX_PARTS else {}
 
-    def leaves(value: Expression) -> Iterator[Expression]:
-        parts = parts_of(value.type)
+    def leaves(value: Expression, declared: Type) -> Iterator[Expression]:
+        """The parameter's type decides, since a closure may be given as the tuple that it is stored in."""
+        parts = parts_of(declared)
         for key, kind in parts.items():
-            yield from leaves(Operation(kind, "item", (value,), key))
+            yield from leaves(Operation(kind, "item", (value,), key), kind)
         if not parts:
             yield value
 
@@ -32,7 +33,7 @@ def spread_tuples(unit: Unit) -> None:
         return parameters[-1]
 
     fixed = {export.routine for export in unit.exports}
-    changed: set[Routine] = set()
+    changed: dict[Routine, list[Register]] = {}
     for routine in unit.routines:
         given = routine.parameters
         if (
@@ -40,7 +41,7 @@ def spread_tuples(unit: Unit) -> None:
             and not routine.marks & {"inline", "indirect"}
             and any(parts_of(whole.type) for whole in given)
         ):
-            changed.add(routine)
+            changed[routine] = given
             routine.parameters = []
             for whole in given:
                 if parts_of(whole.type):
@@ -49,5 +50,7 @@ def spread_tuples(unit: Unit) -> None:
                     routine.parameters.append(whole)
     for routine in unit.routines:
         for step in routine.code:
-            if isinstance(step, Call) and step.routine in changed:
-                step.operands = tuple(leaf for operand in step.operands for leaf in leaves(operand))
+            if isinstance(step, Call) and step.routine and (given := changed.get(step.routine, [])):
+                pairs = zip(step.operands, given, strict=False)
+                spread = [leaf for operand, whole in pairs for leaf in leaves(operand, whole.type)]
+                step.operands = (*spread, *step.operands[len(given) :])
