@@ -72,7 +72,7 @@ def test_tournament_version_1(tmp_path):
 def test_validation_report_version_1():
     text = (STORED / "report-1" / "report.json").read_bytes()
     report = msgspec.json.decode(text, type=ValidationReport)
-    expected = json.loads(text) | {"sound": None, "as_blue": None}
+    expected = json.loads(text) | {"sound": None, "as_blue": None, "suite": None}
     expected["reproduce"]["setup"]["rules"]["stalemate_ticks"] = 0
     assert json.loads(msgspec.json.encode(report)) == expected
     replay = foray.load_replay(STORED / "report-1" / report.matches[0].replay)

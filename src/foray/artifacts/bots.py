@@ -6,7 +6,7 @@ from foray.artifacts.cache import PACKAGE, Artifact, cached
 
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
 """The yardsticks, which play as the original's do."""
-SHIPPED_BOTS = (*REFERENCES, "queen")
+SHIPPED_BOTS = (*REFERENCES, "queen", "empress")
 """Every bot that can be played by name."""
 
 

@@ -1,6 +1,7 @@
 """foray validate"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,14 +15,16 @@ from foray.cli.summary import first_line, say, say_lines
 from foray.errors import ForayError
 from foray.files import writing
 from foray.formats.compiled.judgement import Tiebreak
+from foray.formats.compiled.limits import Limits
 from foray.formats.replay import REPLAY_FILE, Replay
 from foray.game.basics import Team
 from foray.game.layout import Layout
 from foray.league.entries import trusted_entries
 from foray.league.file_names import file_names
 from foray.league.mazes import Mazes
+from foray.league.suite import Suite
 from foray.league.validation import OPPONENTS, Validation
-from foray.league.validation_report import REPORT_FILE, Fate, MatchReport, PrivateReport, ValidationReport
+from foray.league.validation_report import REPORT_FILE, Fate, MatchReport, PrivateReport, SuiteReport, ValidationReport
 from foray.loading.bot_spec import BotSpec
 from foray.outputs import claim_outputs
 from foray.pool.runner import Runner
@@ -36,6 +39,9 @@ PRIVATE_FOLDER = "private"
 @click.option("--out", type=Path, metavar="DIR", help="Write report.json and replays here, in a folder each if many.")
 @click.option("--mazes", "private", type=MAZE_COUNT, metavar="N", help="Also play both sides of N private mazes.")
 @click.option("--against", multiple=True, metavar="BOT", help="An opponent. It can be repeated; the first is official.")
+@click.option(
+    "--suite", "with_suite", is_flag=True, help="Also give a score from 0 to 100 against all the shipped bots."
+)
 @league_options("The secret that picks the private mazes.  [default: a random one, which is printed]")
 def command(
     bots: tuple[str, ...],
@@ -43,6 +49,7 @@ def command(
     out: Path | None,
     private: int | None,
     against: tuple[str, ...],
+    with_suite: bool,
     mazes: Mazes,
     runner: Runner,
     tiebreak: Tiebreak,
@@ -57,10 +64,13 @@ def command(
     \b
     Examples:
       foray validate bot.py
+      foray validate bot.py --suite
       foray validate submissions/*.zip --out reports --mazes 50
     """
-    if mazes.secret is not None and not private:
-        raise click.UsageError("--seed picks the private mazes, so it needs --mazes")
+    if mazes.secret is not None and not private and not with_suite:
+        raise click.UsageError("--seed picks the private mazes, so it needs --mazes or --suite")
+    if with_suite and runner.limits != Limits():
+        raise click.UsageError("--suite is always played under the default limits, so leave out those that you set")
     if private and any(isinstance(map.plan, Layout) for map in mazes.maps):
         raise click.UsageError("--mazes needs a recipe, because a drawn map has only one maze")
     opponent_specs = [BotSpec.parse(bot) for bot in against or OPPONENTS]
@@ -77,10 +87,19 @@ def command(
         outputs = ((out / folder / name, kind) for folder in folders for name, kind in kinds.items())
         claim_outputs(*outputs, inputs=[roster, *(bot.spec.place for bot in (*entries, *opponents))])
 
-    validation, reports = Validation(opponents, mazes, private or 0, runner, tiebreak), []
+    suites: list[SuiteReport] = []
+    if with_suite:
+        suite = Suite(mazes.secret, runner)
+        uncompiled = read_entries(bots, roster, False, runner.jobs, opponent_specs) if compile else entries
+        with progress_bar("Playing the suite", suite.matches_each * len(entries)) as progress:
+            suites = list(suite.run(uncompiled, compile, progress or (lambda done: None)))
+
+    validation = Validation(opponents, mazes, private or 0, runner, tiebreak)
+    reports: list[ValidationReport] = []
     with progress_bar("Playing", validation.matches_each * len(entries)) as progress:
         scored = validation.run(entries, progress or (lambda done: None))
         for folder, (report, replays, forfeited) in zip(folders, scored, strict=True):
+            report = replace(report, suite=suites[len(reports)]) if suites else report
             if out is not None:
                 _save_replays(report, replays, [out / folder / name for name in replay_names])
                 if report.private is not None:
@@ -101,6 +120,10 @@ def command(
         if validation.drawn_secret is not None:
             click.echo(nl=is_batch)
             say("seed", f"{validation.drawn_secret}, which picked the private mazes. Keep it secret")
+        if suites and suites[0].seed is not None:
+            say("seed", f"{suites[0].seed}, which picked the suite's mazes. Keep it secret")
+    if suites and suites[0].refused and not is_batch:
+        raise ForayError(f"{entries[0].name} is refused: {suites[0].refused}")
     if not all(report.is_complete for report in reports):
         raise ForayError("some matches did not finish, so not every score is complete")
 
@@ -129,6 +152,8 @@ def _describe(report: ValidationReport) -> None:
         say("fuel", f"peak {fuel.peak:,} of {fuel.ceiling:,}, which leaves {fuel.headroom:.1%}")
     if report.private is not None:
         _describe_private(report.private)
+    if report.suite is not None:
+        say_lines("suite", _suite_text(report.suite))
     say_lines("sound", _soundness(report))
 
 
@@ -151,6 +176,15 @@ def _summary(match: MatchReport, team: Team = Team.RED) -> str:
         return f"forfeit at tick {match.result.ticks:,}{replay}, {match.reason}: {first_line(match.detail)}"
     score = f"{match.result.score.of(team)} to {match.result.score.of(team.other)}"
     return f"{match.outcome:<4}  {score}, {match.reason} after {match.result.ticks:,} ticks"
+
+
+def _suite_text(suite: SuiteReport) -> str:
+    title = f"{suite.name}, version {suite.version}"
+    if suite.score is None:
+        return f"refused, because {suite.refused}" if suite.refused else f"no maze of {title} was finished"
+    lines = [f"{suite.score:.1f} of 100 (95%: {suite.low:.1f} to {suite.high:.1f}) in {title}, on {suite.mazes} mazes"]
+    lines += [f"against {name}: {results}" for name, results in suite.against.items()]
+    return "\n".join([*lines, f"forfeits: {suite.forfeits:,}"] if suite.forfeits else lines)
 
 
 def _describe_private(private: PrivateReport) -> None:

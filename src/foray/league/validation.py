@@ -49,7 +49,7 @@ class Validation:
         secret = secrets.randbits(64) if mazes.secret is None else mazes.secret
         self.drawn_secret = rng_seed_text(secret) if private and mazes.secret is None else None
         self._opponents = opponents
-        self._mazes = replace(mazes, secret=secret, purpose="validate")
+        self._mazes = replace(mazes, secret=secret, purpose=mazes.purpose or "validate")
         self._per_recipe = private
         self._runner = runner
         self._tiebreak = tiebreak
@@ -77,16 +77,37 @@ class Validation:
                     report = replace(report, sound=True)
                 yield report, [self._replay(*match) for match in public], forfeited
 
+    def run_private(
+        self, entries: Sequence[Entry], progress: Callable[[int], None]
+    ) -> Iterator[tuple[PrivateReport, list[str]]]:
+        """Play only the private mazes. Each entry's report comes with the detail of every forfeit in its matches."""
+        numbers, details = count(0, 2), list[str]()
+
+        def noted(played: Played) -> Played:
+            fixture, match = self._checked(played, len(entries) > 1, progress)
+            if isinstance(match, PlayedMatch):
+                details.extend(forfeit.detail for forfeit in match.outcome.forfeits)
+            return fixture, match
+
+        fixtures = (fixture for entry in entries for fixture in self._private_fixtures(entry, numbers))
+        with closing(self._runner.play_in_order(fixtures)) as everything:
+            for entry in entries:
+                report, _ = self._private_report(entry, map(noted, everything))
+                yield report, details.copy()
+                details.clear()
+
     def _fixtures(self, entries: Sequence[Entry]) -> Iterator[Fixture]:
         for index, entry in enumerate(entries):
             start = index * self.matches_each
             sides = [*((entry, opponent) for opponent in self._opponents), (self._opponents[0], entry)]
             for number, (red, blue) in enumerate(sides, start):
                 yield Fixture(number, red, blue, self._public)
-            numbers = count(start + len(sides), 2)
-            for setup in self._mazes.setups(self._per_recipe):
-                for opponent in self._opponents:
-                    yield from both_sides(next(numbers), entry, opponent, setup)
+            yield from self._private_fixtures(entry, count(start + len(sides), 2))
+
+    def _private_fixtures(self, entry: Entry, numbers: Iterator[int]) -> Iterator[Fixture]:
+        for setup in self._mazes.setups(self._per_recipe):
+            for opponent in self._opponents:
+                yield from both_sides(next(numbers), entry, opponent, setup)
 
     def _checked(self, played: Played, has_other_entries: bool, progress: Callable[[int], None]) -> Played:
         """A win over a broken opponent would be no score."""

@@ -98,6 +98,25 @@ class PrivateReport:
 
 
 @dataclass(frozen=True, slots=True)
+class SuiteReport:
+    """The entry's score in the suite, from 0 to 100, with its 95% interval. Only finished mazes count."""
+
+    name: str
+    version: int
+    seed: str | None
+    """The secret seed, if it was drawn at random and so is known nowhere else."""
+    refused: str | None = None
+    """Why the entry was given no score, if it was not."""
+    score: float | None = None
+    low: float | None = None
+    high: float | None = None
+    mazes: int = 0
+    forfeits: int = 0
+    unfinished: int = 0
+    against: dict[str, Results] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Conditions:
     """Everything that a report depends on, apart from the secret seed."""
 
@@ -126,6 +145,7 @@ class ValidationReport:
     matches: list[MatchReport]
     as_blue: MatchReport | None = field(default=None, kw_only=True)
     private: PrivateReport | None
+    suite: SuiteReport | None = field(default=None, kw_only=True)
     reproduce: Conditions
 
     @property
@@ -135,10 +155,11 @@ class ValidationReport:
     @property
     def is_complete(self) -> bool:
         is_missing_one = any(match.outcome is Fate.UNFINISHED for match in self.public_matches)
-        return not is_missing_one and not (self.private and self.private.unfinished)
+        return not is_missing_one and not any(part and part.unfinished for part in (self.private, self.suite))
 
     def for_its_author(self, public_opponents: set[str]) -> "ValidationReport":
         """The report without the secret seed, the private mazes, or a hash that could confirm a guess at a bot."""
         hashes = {name: key if name in public_opponents else None for name, key in self.reproduce.opponents.items()}
         private = self.private and replace(self.private, seed=None, forfeited=[])
-        return replace(self, private=private, reproduce=replace(self.reproduce, opponents=hashes))
+        suite = self.suite and replace(self.suite, seed=None)
+        return replace(self, private=private, suite=suite, reproduce=replace(self.reproduce, opponents=hashes))

@@ -15,6 +15,7 @@ from foray.children.messages import Allowance, CrashError
 from foray.children.parent import CallFailedError, call_in_child
 from foray.errors import ForayError, MachineError
 from foray.files import MIB
+from foray.sandbox.cpython.inside.barring import REFUSAL
 from foray.sandbox.cpython.sources import Sources, encoding_of
 from foray.sandbox.side import LoadError
 
@@ -85,4 +86,6 @@ def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact
         if not said:
             raise MachineError("the C compiler was killed") from None
         raise CrashError(QUOTED_LINE.sub("", said)) from None
+    if sources.is_barred_from_shipped_bots and any(file.is_relative_to(PACKAGE / "bots") for file in files):
+        raise LoadError(REFUSAL)
     return Artifact(module, [file for file in files if file.is_relative_to(PACKAGE)])

@@ -73,7 +73,11 @@ class PythonSide(Side):
             self.gauge.keep_readings()
         self._instance.give_files({name: text.encode() for name, text in sources.files.items()} | sources.data)
         request: dict[str, object] = {"main": sources.main, "shortfall": sources.shortfall, "entry_point": limits.entry}
-        request |= {"rng_seed": rng_seed, "fuel": limits.fuel_per_tick}
+        request |= {
+            "rng_seed": rng_seed,
+            "fuel": limits.fuel_per_tick,
+            "is_barred": sources.is_barred_from_shipped_bots,
+        }
         try:
             self._prepare("load", json.dumps(request))
         except _Forfeit as forfeit:

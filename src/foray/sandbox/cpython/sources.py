@@ -53,11 +53,14 @@ class Sources:
     """Why it has not been given the rest of its folder, if it may want that. An attempt to read a file says this."""
     hides_module: bool = field(default=False, repr=False, compare=False)
     """Whether it was chosen over a bot.wasm beside it."""
+    is_barred_from_shipped_bots: bool = field(default=False, repr=False)
+    """Whether importing `foray.bots` makes it fail."""
 
     def digest(self) -> str:
         """A SHA-256 that differs for any two bots that could play differently."""
         digest = hashlib.sha256(ascii(self).encode())
         digest.update(self.shortfall.encode(errors="replace"))
+        digest.update(b"barred" * self.is_barred_from_shipped_bots)
         for name, content in self.data.items():
             digest.update(f"{name!a}{len(content)}:".encode() + content)
         return digest.hexdigest()

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import foray.bots.border_soldier
+import foray.bots.empress
 import foray.bots.fuel_probe
 import foray.bots.greedy_raider
 import foray.bots.queen
@@ -16,6 +17,7 @@ import foray.game.picture  # noqa: F401 - Nothing more can be loaded later, so t
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK
 from foray.game.world import World
+from foray.sandbox.cpython.inside.barring import Bar
 from foray.sandbox.cpython.inside.entry_point import NotAnAction, Tick, checked_action, starter
 from foray.sandbox.cpython.inside.files import ROOT, Files
 from foray.sandbox.cpython.inside.importer import Importer
@@ -31,6 +33,7 @@ MAX_HEADLINE_CHARACTERS = 500
 FORFEITS: dict[type, Reason] = {NotAnAction: Reason.INVALID_ACTION, MemoryError: Reason.MEMORY}
 
 reader = WorldReader()
+bar = Bar()
 printed = io.BytesIO()
 output = io.TextIOWrapper(printed, "utf-8", "backslashreplace", newline="\n")
 reserve = [bytes(RESERVE_BYTES)]
@@ -90,6 +93,8 @@ def _load(request: str) -> str:
         sys.modules.pop(name, None)
     finders: Any = sys.meta_path
     finders.insert(0, importer)
+    if given["is_barred"]:
+        bar.close()
     Exports.start = starter(importer.run(), given["entry_point"])
     return DONE
 
@@ -109,9 +114,11 @@ def _reply(work: Callable[[str], str], text: str) -> str:
     has_failed = False
     try:
         line = work(text)
+        if bar.attempt is not None:
+            raise bar.attempt
     except BaseException as error:
         reserve.clear()
-        Exports.error = error
+        Exports.error = bar.attempt or error
         line, has_failed = FORFEITS.get(type(error), Reason.TRAP), True
     output.flush()
     return f"{line}\n{_take_printed(has_failed)}" if printed.tell() else line

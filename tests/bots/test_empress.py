@@ -1,0 +1,79 @@
+"""Empress in whole matches, and its parts on small boards."""
+
+import pytest
+
+import foray
+from foray.bots.empress import Bot
+from foray.formats.maps import Map, shipped_maps
+from foray.game.generator import MazeParameters
+from foray.sdk import Dir, Team, World
+
+
+def play(opponent, team=Team.RED, ticks=600, **options):
+    sides = ("empress", opponent) if team is Team.RED else (opponent, "empress")
+    record = foray.play(*sides, simulation=foray.Simulation(max_ticks=ticks), **options).record
+    assert [forfeit.detail for forfeit in record.forfeits if forfeit.team is team] == []
+    return record
+
+
+def first_move(picture, **state):
+    world = World.from_text(picture, **state)
+    return Bot(world).tick(world).first
+
+
+@pytest.mark.parametrize("fog", [False, True])
+def test_it_beats_queen(fog):
+    rules = foray.Rules(fog=fog, stalemate_ticks=1500)
+    games = [(team, play("queen", team, 5000, seed=seed, rules=rules)) for seed in (1, 2, 3) for team in Team]
+    assert sum(record.verdict.winner is team for team, record in games) >= 5
+
+
+@pytest.mark.parametrize("name", shipped_maps())
+def test_it_wins_on_each_shipped_map(name):
+    assert play("border-soldier", ticks=1000, map=name).verdict.winner is Team.RED
+
+
+@pytest.mark.parametrize("fuel", [150_000, 400_000, 2_000_000])
+@pytest.mark.parametrize("fog", [False, True])
+def test_it_keeps_within_a_low_limit(fuel, fog):
+    record = play("greedy-raider", ticks=300, limits=foray.Limits(fuel_per_tick=fuel), rules=foray.Rules(fog=fog))
+    assert fuel < 2_000_000 or fog or record.verdict.winner is Team.RED
+
+
+@pytest.mark.parametrize("maze", [(8, 4, 2, 1, 1, 0), (8, 256, 40, 4, 4, 2), (256, 256, 2000, 64, 500, 1)])
+def test_it_does_not_forfeit_on_the_smallest_and_largest_boards(maze):
+    play("greedy-raider", ticks=220, map=Map("odd", MazeParameters(*maze)), rules=foray.Rules(fog=True))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"move_resolution": 1, "soldier_speed": 0, "light_load": 0},
+        {"move_resolution": 1000, "soldier_speed": 999, "large_seed_value": 1_000_000},
+        {"jelly_immunity_ticks": 4_000_000_000, "jelly_respawn_ticks": 0, "large_seed_drift_ticks": 0, "fog": True},
+        {"move_resolution": 4, "soldier_speed": 4, "jelly_immunity_ticks": 0, "symmetric": False},
+    ],
+)
+def test_it_does_not_forfeit_under_other_rules(rules):
+    play("fuel-probe", ticks=300, rules=foray.Rules(**rules))
+
+
+def test_a_marker_keeps_level_with_its_enemy():
+    picture = """
+        o..by...
+        o.......
+        o..a....
+        o...x...
+        o..cz...
+    """
+    assert first_move(picture) is Dir.S
+
+
+def test_a_laden_raider_goes_down_a_dead_end_only_with_time_to_get_out():
+    picture = """
+        R..............a..{}
+        ###############.############
+        ###############o############
+    """
+    assert first_move(picture.format(".........B"), carrying={"a": 1}) is Dir.S
+    assert first_move(picture.format("B........."), carrying={"a": 1}) is Dir.W
