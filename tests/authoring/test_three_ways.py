@@ -84,8 +84,9 @@ def test_two_copies_in_process_share_nothing_with_each_other_or_the_host(write):
         from foray.bots import random as wanderer
         def tick(world):
             import memory
-            memory.calls.append(time.time())
-            assert memory.calls == [tick * 16 / 1000 for tick in range(world.tick + 1)]
+            memory.calls.append(world.tick)
+            assert memory.calls == list(range(world.tick + 1))
+            assert world.tick <= time.time_ns() / 16_000_000 <= world.tick + 1
             return random.choice("NS"), *wanderer.tick(world)[1:]
     """)
     state = random.getstate()

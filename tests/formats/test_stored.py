@@ -74,6 +74,7 @@ def test_validation_report_version_1():
     report = msgspec.json.decode(text, type=ValidationReport)
     expected = json.loads(text) | {"sound": None, "as_blue": None, "suite": None}
     expected["reproduce"]["setup"]["rules"]["stalemate_ticks"] = 0
+    expected["private"] |= {"reasons": {}, "forfeited": []}
     assert json.loads(msgspec.json.encode(report)) == expected
     replay = foray.load_replay(STORED / "report-1" / report.matches[0].replay)
     assert replay.setup == report.reproduce.setup.setup()
