@@ -3,7 +3,7 @@
 #define MIN_GARBAGE_BYTES 131072
 #define GARBAGE_BYTES_PER_OBJECT 256
 #define MAX_PAID_OBJECTS 16384
-#define SPARE_PAGES 128
+#define SPARE_PAGES 96
 #define MAX_ADDED_PAGES 40
 
 // A link of the chain that passes/collecting.py describes. The values follow it.
