@@ -159,12 +159,12 @@ def test_no_command_follows_a_link_out_of_a_folder(command):
     assert said.exit_code == 1 and "leads out of its folder" in said.output and "swordfish" not in said.output
 
 
-@pytest.mark.parametrize("command", ["build", "arcade build"])
-def test_the_compiler_gets_no_file_through_a_link(command):
+@pytest.mark.parametrize(("command", "refusal"), [("build", "cannot import `taken`"), ("arcade build", "needs")])
+def test_the_compiler_gets_no_file_through_a_link(command, refusal):
     write("secret.py", "the password is swordfish"), link("ann/taken.py", "../secret.py")
     write("ann/bot.py", "from taken import Game, tick")
     said = CliRunner().invoke(main, [*command.split(), "ann/bot.py"])
-    assert said.exit_code == 1 and "needs" in said.output and "swordfish" not in said.output
+    assert said.exit_code == 1 and refusal in said.output and "swordfish" not in said.output
 
 
 def test_entries_of_a_roster_share_no_loose_file():

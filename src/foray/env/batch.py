@@ -124,8 +124,10 @@ class Batch:
             setup = replace(setup, simulation=replace(setup.simulation, max_ticks=unplayed.ticks))
             result = verify(replace(unplayed, setup=setup)).result
             assert result is not None
-        forfeits, version = self._last_forfeits.get(index, []), None if limits is None else RESULTS_VERSION
-        return Replay.of(setup, participants, moves, result, forfeits=forfeits, limits=limits, results_version=version)
+        forfeits, limits = self._last_forfeits.get(index, []), limits or Limits()
+        return Replay.of(
+            setup, participants, moves, result, forfeits=forfeits, limits=limits, results_version=RESULTS_VERSION
+        )
 
     def find(self, index: int) -> tuple[Shard, int]:
         """The shard that holds a slot, and the slot's number within it."""
