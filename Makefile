@@ -3,17 +3,25 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test test-caches test-browsers test-arcade-toolchains test-platforms golden lint bench fuzz corpus browser
+.PHONY: demo test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-platforms golden lint bench fuzz corpus browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
 	$(BIN)/foray verify replay.json
 	$(BIN)/foray export replay.json --record build/record.json --out build/match.html --open
 
+# These compile many whole programs and compare each with CPython, which takes minutes.
+CONFORMANCE := $(patsubst %,tests/compiler/test_%.py,programs library generated natural_bots)
+
+test: browser bytecode
+	$(BIN)/pytest --numprocesses 2 $(addprefix --ignore=,$(CONFORMANCE))
+
+test-conformance: bytecode
+	$(BIN)/pytest --numprocesses 2 $(CONFORMANCE)
+
 # The tests start many processes, which would each compile the source again where Python may not write bytecode.
-test: browser
+bytecode: .venv/installed-dev
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses 2
 
 test-caches: .venv/installed-dev
 	$(BIN)/pytest tests/golden/check_caches.py
