@@ -120,3 +120,12 @@ def test_an_idle_guard_recalls_a_large_seed_that_has_strayed(tmp_path):
     with pytest.warns(UserWarning, match="symmetric"):
         match = play(lambda world: foray.Action(), ticks=150, map=tmp_path / "stray.txt", rules=rules)
     assert [event.kind for event in foray.events(match.replay)] == ["recall"]
+
+
+def test_the_names_that_a_copy_of_the_first_queen_imports_are_still_there(tmp_path):
+    (tmp_path / "copy.py").write_text(
+        "from foray.bots.danger import HORIZON, PORCH, RULES, Danger, Runner, steps_apart\n"
+        "from foray.bots.skirmish import checked\n"
+        "from foray.bots.queen import tick\n"
+    )
+    assert not foray.play(tmp_path / "copy.py", "random", simulation=foray.Simulation(max_ticks=5)).record.forfeits

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from foray.sdk import Ant, Maze, Rules, Team, Tile, Walk, World
+from foray.sdk import steps_apart as steps_apart  # Authors' copies of queen.py import it from here.
 
 RULES = Rules()
 """A world does not show the rules. Under others, queen's timing is off but it plays on."""
@@ -13,7 +14,7 @@ PORCH = 3
 
 
 @dataclass(frozen=True)
-class Raider:
+class Runner:
     """A raider, now or later in a plan. Times count ticks from now."""
 
     tile: Tile
@@ -22,17 +23,17 @@ class Raider:
     immune_until: int
 
     @staticmethod
-    def of(ant: Ant) -> "Raider":
-        return Raider(ant.tile, ant.load, 0, ant.immune_ticks)
+    def of(ant: Ant) -> "Runner":
+        return Runner(ant.tile, ant.load, 0, ant.immune_ticks)
 
     def timetable(self) -> list[int]:
         """For each number of steps up to the horizon, the last tick that it spends there if it runs straight on."""
         speed = RULES.raider_speed(self.load)
         return [self.starts_at + (steps + 1) * RULES.move_resolution // speed - 1 for steps in range(HORIZON + 1)]
 
-    def after(self, walk: Walk, weight: int) -> "Raider":
+    def after(self, walk: Walk, weight: int) -> "Runner":
         """The same ant once it has made the walk and picked something up."""
-        return Raider(walk.tile, self.load + weight, self.timetable()[walk.steps], self.immune_until)
+        return Runner(walk.tile, self.load + weight, self.timetable()[walk.steps], self.immune_until)
 
 
 class Danger:
@@ -48,13 +49,13 @@ class Danger:
         """How many columns a tile lies inside the other half. At home it is 0 or less."""
         return (tile[0] - self._last_column) * self._forward
 
-    def safe_walks(self, raider: Raider, foresight: int = HORIZON, to_first_exit: bool = False) -> list[Walk]:
-        """The walks on which no enemy can meet the raider, shortest first.
+    def safe_walks(self, runner: Runner, foresight: int = HORIZON, to_first_exit: bool = False) -> list[Walk]:
+        """The walks on which no enemy can meet the runner, shortest first.
 
         Enemies are feared for only `foresight` steps around them, so a small one gives walks that are a gamble.
         """
         ranges = [
-            -1 if tick <= raider.immune_until else min(soldier_steps(tick), foresight) for tick in raider.timetable()
+            -1 if tick <= runner.immune_until else min(soldier_steps(tick), foresight) for tick in runner.timetable()
         ]
 
         def is_safe(tile: Tile, steps: int) -> bool:
@@ -63,11 +64,11 @@ class Danger:
                 return False
             return depth <= 0 or not self.enemies.within(tile, ranges[steps])
 
-        return self.maze.explore(raider.tile, is_safe, lambda walk: to_first_exit and self.is_exit(walk))
+        return self.maze.explore(runner.tile, is_safe, lambda walk: to_first_exit and self.is_exit(walk))
 
-    def can_escape(self, raider: Raider) -> bool:
-        """Whether the raider gets away whatever the enemies do."""
-        return self.is_exit(self.safe_walks(raider, to_first_exit=True)[-1])
+    def can_escape(self, runner: Runner) -> bool:
+        """Whether the runner gets away whatever the enemies do."""
+        return self.is_exit(self.safe_walks(runner, to_first_exit=True)[-1])
 
     def is_exit(self, walk: Walk) -> bool:
         """Whether a walk ends at home, or is still safe at the horizon."""

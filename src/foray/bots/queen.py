@@ -8,7 +8,7 @@ The constants are lengths in steps unless they say otherwise. To try another val
     foray compare queen:FULL_LOAD=4 queen --max-ticks 2000
 """
 
-from foray.bots.danger import HORIZON, PORCH, RULES, Danger, Raider
+from foray.bots.danger import HORIZON, PORCH, RULES, Danger, Runner
 from foray.bots.skirmish import checked
 from foray.sdk import Action, Agent, Dir, Enemy, Maze, Random, Role, Routes, Tile, Walk, World, steps_apart
 
@@ -126,7 +126,7 @@ class Defence:
         """A soldier cannot outrun a light raider, so it makes for the first tile of its way that it gets to in time."""
         from_guard = self.maze.to_tile(ant.tile)
         if not from_guard.within(mark.tile, 1):
-            timetable = Raider.of(mark).timetable()
+            timetable = Runner.of(mark).timetable()
             for steps, tile in enumerate(self.likely_way(mark)[:HORIZON], start=1):
                 is_in_time = from_guard.within(tile, min(timetable[steps], CHASE_STEPS))
                 if is_in_time and tile != ant.tile and self.danger.depth(tile) <= 0:
@@ -163,7 +163,7 @@ class Raids:
         if self.danger.depth(ant.tile) <= -PORCH:
             return self.to_seeds.step(ant.tile)
         is_daring = self.is_restless and ant.load == 0
-        walks = self.danger.safe_walks(Raider.of(ant), foresight=NERVE if is_daring else HORIZON)
+        walks = self.danger.safe_walks(Runner.of(ant), foresight=NERVE if is_daring else HORIZON)
         if is_daring and dice.below(FIDGET_TICKS) == 0:
             return dice.choice(self.maze.legal_moves(ant.tile))
         nearby = {seed for seed in self.loot if steps_apart(seed, ant.tile) <= HORIZON}
@@ -183,7 +183,7 @@ class Raids:
         return walk.move
 
     def run_home(self, ant: Agent) -> Dir:
-        walks = self.danger.safe_walks(Raider.of(ant), to_first_exit=True)
+        walks = self.danger.safe_walks(Runner.of(ant), to_first_exit=True)
         return (self.way_out(walks) or self.nearest_to_home(walks)).move
 
     def hunt(self, ant: Agent, walks: list[Walk]) -> Walk | None:
@@ -196,7 +196,7 @@ class Raids:
     def sure_seed(self, ant: Agent, seeds: list[Walk]) -> Walk | None:
         """A seed that it can also get home with, at the speed that the added weight leaves it."""
         for walk in seeds[:SEEDS_TRIED]:
-            if self.danger.can_escape(Raider.of(ant).after(walk, self.large_weights.get(walk.tile, 1))):
+            if self.danger.can_escape(Runner.of(ant).after(walk, self.large_weights.get(walk.tile, 1))):
                 return walk
         return None
 
