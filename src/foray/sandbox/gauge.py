@@ -3,14 +3,17 @@
 import ctypes
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import wasmtime
 from wasmtime import _ffi
-from wasmtime.component import Linker
 
 from foray.artifacts.native import c_library
 from foray.sandbox.compiled.calls import DEPTH_BITS
+
+# Only plain bots need wasmtime's components, which are slow to import.
+if TYPE_CHECKING:
+    from wasmtime.component import Linker
 
 SOURCE = Path(__file__).with_suffix(".c")
 CHARGE = 100
@@ -54,7 +57,7 @@ class Gauge(ctypes.Structure):
         )
         return wasmtime.Func._from_raw(function)
 
-    def define(self, linker: Linker, name: bytes) -> None:
+    def define(self, linker: "Linker", name: bytes) -> None:
         """Offer the function to a component."""
         callback = _callback("read_for_component", _ffi.wasmtime_component_func_callback_t)
         with linker.root() as root:
