@@ -2,25 +2,28 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from foray.errors import ForayError
 from foray.files import blaming
 from foray.game.action import Action
-from foray.game.world import World
 from foray.loading.bot_code import BotCode, read_code, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.sandbox.bot import Bot
-from foray.sandbox.function import FunctionBot
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import WasmBot
 
-BotLike: TypeAlias = str | Path | Callable[[World], Action] | Bot
+if TYPE_CHECKING:
+    from foray.game.world import World
+
+BotLike: TypeAlias = str | Path | Callable[["World"], Action] | Bot
 """A bot's name or path, a function from a world to an action, or a bot that is open already."""
 
 
 def open_bot(given: BotLike, *, compile: bool = False, owns_folder: bool = True) -> Bot:
     if callable(given):
+        from foray.sandbox.function import FunctionBot
+
         return FunctionBot(given)
     if not isinstance(given, str | Path):
         if not hasattr(given, "start"):

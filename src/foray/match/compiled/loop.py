@@ -1,4 +1,7 @@
-"""The loop that plays a match. It is typed Python and runs compiled, so it calls nothing back: it pauses instead."""
+"""The loop that plays a match. It is typed Python and runs compiled, so it calls nothing back: it pauses instead.
+
+The engine is imported inside the methods, because a command needs only their signatures, and so starts sooner.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -7,13 +10,9 @@ from foray.formats.compiled.failure import Failure
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.layout import Layout
-from foray.game.observer import Observer
 from foray.game.outcome import Ending, Result
 from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
-from foray.game.state import start
-from foray.game.tick import play_tick
-from foray.game.world import world_of
 from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
 from foray.typed.json import encode_into
@@ -56,6 +55,9 @@ class MatchLoop:
         red: Handles | None,
         blue: Handles | None,
     ) -> None:
+        from foray.game.observer import Observer
+        from foray.game.state import start
+
         self.state = start(layout, rules, simulation)
         self.observer = Observer(self.state, rng_seed=rng_seed)
         self.red = Seat(Team.RED, red, limits)
@@ -69,6 +71,8 @@ class MatchLoop:
         self.opening = bytes(moves)
 
     def run(self) -> Pause:
+        from foray.game.world import world_of
+
         ticks = fuel = traffic = 0
         while self.state.result is None:
             if ticks >= SLICE_TICKS or fuel >= SLICE_FUEL or traffic >= SLICE_BYTES:
@@ -122,6 +126,8 @@ class MatchLoop:
 
     def _settle(self) -> None:
         """Both sides have answered: play the tick, unless either failed."""
+        from foray.game.tick import play_tick
+
         red, blue = self.red, self.blue
         if red.failure is None and blue.failure is None:
             if (played := len(self.packed_moves)) < len(self.opening):

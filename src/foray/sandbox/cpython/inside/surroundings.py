@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from foray.formats.compiled.limits import LOADING_FUEL
 from foray.game.basics import Team
-from foray.game.world import World
 from foray.typed.clock import FuelClock
 from foray.typed.host import fuel_left
+
+if TYPE_CHECKING:
+    from foray.game.world import World
 
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
 
@@ -35,7 +37,7 @@ class GameClock:
             ctime=lambda seconds=None: asctime(calendar(seconds)),
         )
 
-    def set_to(self, world: World, fuel: int) -> None:
+    def set_to(self, world: "World", fuel: int) -> None:
         """Start the world's tick, in which the bot may burn that much fuel."""
         self._clock.start_step(world.tick, world.timestep_ms, fuel)
 
