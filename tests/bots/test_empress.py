@@ -1,5 +1,7 @@
 """Empress in whole matches, and its parts on small boards."""
 
+from unittest.mock import patch
+
 import pytest
 
 import foray
@@ -7,6 +9,7 @@ from foray.bots.empress import Bot
 from foray.formats.maps import Map, shipped_maps
 from foray.game.generator import MazeParameters
 from foray.sdk import Dir, Team, World
+from foray.typed.host import USUAL_FUEL, host
 
 
 def play(opponent, team=Team.RED, ticks=600, **options):
@@ -17,8 +20,10 @@ def play(opponent, team=Team.RED, ticks=600, **options):
 
 
 def first_move(picture, **state):
+    """Outside the sandbox fuel is estimated from the clock, so here it never runs low."""
     world = World.from_text(picture, **state)
-    return Bot(world).tick(world).first
+    with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
+        return Bot(world).tick(world).first
 
 
 @pytest.mark.parametrize("fog", [False, True])
