@@ -6,6 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
+import zlib
 from contextlib import closing
 from functools import partial
 
@@ -25,6 +26,7 @@ from foray.pool.jobs import Job, NamedBot
 from foray.pool.outcome import Unfinished
 from foray.pool.processes import ProcessPool
 from foray.pool.recent import RecentBots
+from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.side import LoadError
 from tests import wat
 from tests.processes import are_gone, descendants, wait_until
@@ -67,6 +69,14 @@ def test_a_running_pool_takes_new_bots_of_every_kind(pool):
     assert play(pool, NamedBot("lost", "lost", LoadError("it is lost"))).outcome.forfeits[0].detail == "it is lost"
     unread = play(pool, NamedBot("Ann", "unread", MachineError("the disk failed")))
     assert unread == Unfinished("Ann could not be loaded: the disk failed")
+
+
+def test_the_logs_come_back_only_to_a_job_that_asks(pool):
+    source = "def tick(world):\n    print('hello')\n    return ['Stop'] * 3"
+    talker = NamedBot("talker", "talker", Sources("bot.py", {"bot.py": source}))
+    assert play(pool, talker).packed_record == b""
+    played = pool.submit(Job(talker, IDLE, SETUP, foray.Limits(), keeps_record=True)).result(200)
+    assert json.loads(zlib.decompress(played.packed_record))["logs"]["red"]["ticks"][0]["text"] == "hello\n"
 
 
 def test_a_worker_forgets_old_bots_and_takes_them_again(monkeypatch):

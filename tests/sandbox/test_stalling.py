@@ -10,9 +10,9 @@ import pytest
 
 import foray
 from foray import Team
-from foray.cli.league_options import _default_seconds
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
+from foray.pool.choosing import default_seconds
 from foray.sandbox import processor_time
 from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD
 from foray.sandbox.wasm import WasmBot
@@ -124,7 +124,7 @@ def test_time_cannot_be_saved_up(monkeypatch):
 
 def test_a_bot_that_stays_just_within_its_time_cannot_reach_the_default_clock(monkeypatch):
     limits, simulation = foray.Limits(), foray.Simulation()
-    too_slow = _default_seconds(limits, simulation) / simulation.max_ticks / 2
+    too_slow = default_seconds(limits, simulation) / simulation.max_ticks / 2
     assert Looks(monkeypatch).ticks_survived([(too_slow, limits.fuel_per_tick, 0)] * 100) < 100
 
 

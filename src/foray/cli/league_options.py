@@ -1,8 +1,7 @@
 """The options of the commands that play many matches."""
 
-import os
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
 import click
@@ -13,35 +12,10 @@ from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
 from foray.game.rules import Rules, Simulation
 from foray.league.mazes import Mazes
-from foray.pool.processes import ProcessPool
-from foray.pool.runner import Runner
-from foray.sandbox.watchdog import longest_match_seconds
+from foray.pool.choosing import MAX_MATCH_SECONDS, cores, default_seconds, new_runner
 
-LEAST_DEFAULT_SECONDS = 3600
-BUSY_MACHINE = 4
-"""How many times longer than its processor time a match may take by the clock."""
-MAX_MATCH_SECONDS = 1_000_000
 MAX_JOBS = 1024
 MAZE_COUNT = click.IntRange(1, 1_000_000)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _default_seconds(limits: Limits, simulation: Simulation) -> float:
-    """A match that is given up has no loser, so no bot may be able to make one last this long."""
-    longest = BUSY_MACHINE * longest_match_seconds(limits, simulation.max_ticks)
-    return min(max(LEAST_DEFAULT_SECONDS, longest), MAX_MATCH_SECONDS)
-
-
-def _runner(limits: Limits, jobs: int, match_seconds: float, scheduler: str | None) -> Runner:
-    if scheduler is None:
-        return Runner(limits, partial(ProcessPool, jobs, match_seconds), jobs)
-    # Without Dask this import fails, which should happen before any bot is built or any file is written.
-    from foray.pool.cluster import ClusterPool
-
-    return Runner(limits, partial(ClusterPool, scheduler, match_seconds), jobs)
 
 
 def league_options(seed_help: str) -> Callable[[Command], Command]:
@@ -85,8 +59,8 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             **options: Any,
         ) -> None:
             mazes = Mazes([load_map(name) for name in dict.fromkeys(maps or [DEFAULT_MAP])], seed, rules, simulation)
-            match_seconds = match_seconds or _default_seconds(limits, simulation)
-            runner = _runner(limits, jobs or _cores(), match_seconds, scheduler)
+            match_seconds = match_seconds or default_seconds(limits, simulation)
+            runner = new_runner(limits, jobs or cores(), match_seconds, scheduler)
             command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
 
         return with_options

@@ -85,15 +85,18 @@ def check_bot(
     maze_count: int = MAZES,
     tiebreak: Tiebreak = Tiebreak.FUEL,
     shorten: bool = True,
+    builds: bool = True,
 ) -> tuple[CheckReport, list[Replay]]:
     """Play both sides of some mazes, with the opponents by turns. It also gives the replay of each of the `forfeits`.
 
-    With `shorten`, the matches are cut short so that the check takes seconds. The bot may be hostile.
+    With `shorten`, the matches are cut short so that the check takes seconds. With `builds`, it also finds out whether
+    a plain bot compiles. The bot may be hostile.
     """
     stop = Event()
     with ThreadPoolExecutor(1) as thread, runner.kept_open() as (runner, _):
         try:
-            building = thread.submit(compile_sources, bot.code, stop) if isinstance(bot.code, Sources) else None
+            sources = bot.code if builds and isinstance(bot.code, Sources) else None
+            building = None if sources is None else thread.submit(compile_sources, sources, stop)
             if shorten:
                 mazes = _lasting(mazes, _affordable_ticks(bot, opponents, mazes, runner))
             report, replays = CheckReport(bot.name, mazes.simulation.max_ticks), []

@@ -35,14 +35,15 @@ class Mazes:
         """The maps take turns. A drawn map comes only once, because playing it again would be no new evidence."""
         maps = self.maps
         for index in count() if per_recipe is None else range(per_recipe):
-            yield from (self._setup(map, index) for map in maps)
+            yield from (self.setup(map, index) for map in maps)
             if not (maps := [map for map in maps if not isinstance(map.plan, Layout)]):
                 return
 
     def count(self, per_recipe: int) -> int:
         return sum(1 if isinstance(map.plan, Layout) else per_recipe for map in self.maps)
 
-    def _setup(self, map: Map, index: int) -> Setup:
+    def setup(self, map: Map, index: int) -> Setup:
+        """The maze at this place in a map's series."""
         rng_seeds = _public_seeds(map, index) if self.secret is None else self._secret_seeds(map, index)
         # Now and then the generator walls a side in. Another maze takes the place of that one.
         for _ in range(0 if isinstance(map.plan, Layout) else MAX_REDRAWS):

@@ -95,7 +95,7 @@ class ClusterPool:
     def _send(self, job: Job, future: Future[PlayedMatch | Unfinished], asker: str | None) -> None:
         """Send a job to any worker, or with all of its bots to the worker that asked for them."""
         codes = {key: code for key, code in job.codes.items() if asker or size_of(code) <= SMALL_BOT_BYTES}
-        request = Request(job.red.key, job.blue.key, job.setup, job.limits, codes)
+        request = Request(job.red.key, job.blue.key, job.setup, job.limits, job.keeps_record, codes)
         # It is wrapped up, or Dask would search all through the request for futures.
         task = partial(play_on_worker, self._client.id, versions(), request)
         with self._connection():

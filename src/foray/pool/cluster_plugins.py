@@ -28,6 +28,7 @@ class Request:
     blue: str
     setup: Setup
     limits: Limits
+    keeps_record: bool
     codes: Mapping[str, Playable]
 
 
@@ -65,7 +66,7 @@ class PoolOnWorker(WorkerPlugin):
             self._recent.use(codes)
         red, blue = (NamedBot(key, key, codes[key]) for key in keys)
         try:
-            played = self._pool.submit(Job(red, blue, request.setup, request.limits)).result()
+            played = self._pool.submit(Job(red, blue, request.setup, request.limits, request.keeps_record)).result()
         except (CancelledError, RuntimeError) as error:
             played = Unfinished(f"its worker could not take it: {error}")
         if self._is_closed and isinstance(played, Unfinished):

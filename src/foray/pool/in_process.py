@@ -30,6 +30,6 @@ class InProcessPool:
     def _play(self, job: Job) -> PlayedMatch | Unfinished:
         self._worker.update(job.codes, self._recent.use(job.codes))
         try:
-            return self._worker.play(job.red.key, job.blue.key, job.setup, job.limits)
+            return self._worker.play(job.red.key, job.blue.key, job.setup, job.limits, job.keeps_record)
         except MachineError as error:
             return Unfinished(str(error))

@@ -42,6 +42,8 @@ class Job:
     blue: NamedBot
     setup: Setup
     limits: Limits
+    keeps_record: bool = False
+    """Whether to send back the match record too, which has the logs and can be large."""
 
     @property
     def codes(self) -> dict[str, Playable]:

@@ -3,6 +3,8 @@
 import zlib
 from dataclasses import dataclass, field
 
+import msgspec
+
 from foray.formats.compiled.judgement import Tiebreak, Verdict, judge
 from foray.formats.compiled.limits import Limits
 from foray.formats.record import Forfeit
@@ -38,15 +40,18 @@ class PlayedMatch:
     """A replay's moves, compressed by zlib."""
     is_metered: bool = True
     """False if a side was a function, which burns no fuel. Such a match is never stored."""
+    packed_record: bytes = field(default=b"", repr=False)
+    """The match record as JSON, compressed by zlib, if the job asked for it."""
 
     @staticmethod
-    def of(match: Match) -> "PlayedMatch":
+    def of(match: Match, keeps_record: bool = False) -> "PlayedMatch":
         record = match.record
         red, blue = record.fuel.red, record.fuel.blue
         peaks, totals = Tally(red.peak, blue.peak), Tally(red.total, blue.total)
         outcome = Outcome(record.result, record.verdict, record.forfeits, peaks, totals)
         is_metered = match.replay.judgement is not None and match.replay.judgement.fuel is not None
-        return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1), is_metered)
+        packed_record = zlib.compress(msgspec.json.encode(record), 1) if keeps_record else b""
+        return PlayedMatch(outcome, zlib.compress(match.replay.moves, 1), is_metered, packed_record)
 
     def replay(
         self, setup: Setup, participants: Participants, limits: Limits, tiebreak: Tiebreak, results_version: int | None

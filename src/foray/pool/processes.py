@@ -33,7 +33,7 @@ class _WorkerProcess:
         if new:
             # The match's clock must not stop a module that is slow to compile, or it would escape its forfeit.
             self.child.call(worker.load_in_child, new, forgotten, seconds=seconds + LOADING_SECONDS)
-        match = job.red.key, job.blue.key, job.setup, job.limits
+        match = job.red.key, job.blue.key, job.setup, job.limits, job.keeps_record
         played = self.child.call(worker.play_in_child, *match, seconds=seconds)
         self.has_played = True
         return played

@@ -17,11 +17,14 @@ Played: TypeAlias = tuple[Fixture, PlayedMatch | Unfinished]
 
 
 @dataclass(frozen=True)
-class _BorrowedPool:
+class BorrowedPool:
+    """Somebody else's pool. `share` is how many matches to have in it at once, if not as many as it takes."""
+
     pool: Pool
+    share: int | None = None
 
     def capacity(self) -> int:
-        return self.pool.capacity()
+        return self.share or self.pool.capacity()
 
     def submit(self, job: Job) -> Future[PlayedMatch | Unfinished]:
         return self.pool.submit(job)
@@ -42,7 +45,7 @@ class Runner:
     def kept_open(self) -> Iterator[tuple["Runner", int]]:
         """A runner whose streams all share one pool, and so its workers and their bots, and that pool's capacity."""
         with closing(self.open_pool()) as pool:
-            yield replace(self, open_pool=partial(_BorrowedPool, pool)), pool.capacity()
+            yield replace(self, open_pool=partial(BorrowedPool, pool)), pool.capacity()
 
     def play(self, fixtures: Iterable[Fixture]) -> Generator[Played, None, None]:
         """The matches as they end. Only a few fixtures are drawn ahead, and closing the generator stops them."""

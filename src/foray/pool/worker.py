@@ -30,8 +30,8 @@ class Worker:
             del self._codes[key]
             self._bots.pop(key, None)
 
-    def play(self, red: str, blue: str, setup: Setup, limits: Limits) -> PlayedMatch:
-        return PlayedMatch.of(play_match(setup, self.bot(red), self.bot(blue), limits))
+    def play(self, red: str, blue: str, setup: Setup, limits: Limits, keeps_record: bool = False) -> PlayedMatch:
+        return PlayedMatch.of(play_match(setup, self.bot(red), self.bot(blue), limits), keeps_record)
 
     def bot(self, key: str) -> ForfeitingBot:
         if key not in self._bots:
@@ -56,5 +56,5 @@ def load_in_child(new: Mapping[str, Playable], forgotten: Iterable[str]) -> None
         _worker.bot(key)
 
 
-def play_in_child(red: str, blue: str, setup: Setup, limits: Limits) -> PlayedMatch:
-    return _worker.play(red, blue, setup, limits)
+def play_in_child(red: str, blue: str, setup: Setup, limits: Limits, keeps_record: bool = False) -> PlayedMatch:
+    return _worker.play(red, blue, setup, limits, keeps_record)
