@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-platforms golden lint bench fuzz corpus browser
+.PHONY: demo test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-platforms golden lint bench fuzz corpus browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
@@ -44,6 +44,13 @@ build/jupyter/installed: constraints.txt
 # This needs Node, and micromamba to fetch Rust.
 test-arcade-toolchains: .venv/installed-dev build/rust/bin/rustc
 	RUSTC=$(CURDIR)/build/rust/bin/rustc $(BIN)/pytest tests/arcade/check_toolchains.py
+
+# This needs Node, and micromamba to fetch Rust and Go.
+test-languages: .venv/installed-dev build/rust/bin/rustc build/go/bin/go
+	PATH="$(CURDIR)/build/rust/bin:$(CURDIR)/build/go/bin:$$PATH" $(BIN)/pytest tests/languages/check_*.py
+
+build/go/bin/go:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo
 
 build/rust/bin/rustc:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust rust-std-wasm32-unknown-unknown

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.timing import FORAY, Row
 
-BOTS = {"the starter": str(files("foray.manual") / "starter" / "bot.py")} | {
+BOTS = {"the starter": str(files("foray.manual") / "starters" / "python" / "bot.py")} | {
     name: name for name in ("fuel-probe", "queen", "empress")
 }
 

@@ -8,28 +8,46 @@ import click
 from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.files import writing
+from foray.languages.catalogue import LANGUAGES
+from foray.manual.starter import starter_files
 from foray.shell import command_line
-
-STARTER_FILES = ("bot.py", "test_bot.py", "README.md")
 
 
 @click.command("new")
 @click.argument("folder", metavar="NAME", type=Path)
-def command(folder: Path) -> None:
-    """Write a starter project in the folder NAME: a bot that beats random, a test and a README.
+@click.option(
+    "--lang",
+    type=click.Choice(["python", *LANGUAGES], case_sensitive=False),
+    default="python",
+    show_default=True,
+    help="The language of the bot.",
+)
+def command(folder: Path, lang: str) -> None:
+    """Write a starter project in the folder NAME: a bot that beats random, and a README.
 
     No file is overwritten.
     """
-    write_starter("foray.manual", STARTER_FILES, folder)
-    simulate = printable(command_line(["foray", "simulate", "--red", folder / "bot.py", "--blue", "random"]))
-    click.echo(f"Wrote {', '.join(STARTER_FILES)}. Play a match with:\n\n  {simulate}")
+    contents, language = starter_files(lang), LANGUAGES.get(lang)
+    write_new_files(contents, folder)
+    if language and language.write_sdk:
+        language.write_sdk(folder)
+    steps: list[list[str | Path]] = [["foray", "build", folder]] if language else []
+    steps.append(["foray", "simulate", "--red", folder / ("bot.wasm" if language else "bot.py"), "--blue", "random"])
+    click.echo(f"Wrote {', '.join(contents)}. Play a match with:\n")
+    for step in steps:
+        click.echo(f"  {printable(command_line(step))}")
 
 
 def write_starter(package: str, names: tuple[str, ...], folder: Path) -> None:
     """Copy files from a package's starter folder, unless any of them exists already."""
-    for name in names:
+    write_new_files({name: (files(package) / "starter" / name).read_bytes() for name in names}, folder)
+
+
+def write_new_files(contents: dict[str, bytes], folder: Path) -> None:
+    """Write all of these files, or none if any of them exists already."""
+    for name in contents:
         if (folder / name).exists() or (folder / name).is_symlink():
             raise ForayError(f"{folder / name}: it exists already")
-    for name in names:
+    for name, content in contents.items():
         with writing(folder / name) as file:
-            file.write((files(package) / "starter" / name).read_bytes())
+            file.write(content)

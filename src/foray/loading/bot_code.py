@@ -14,7 +14,7 @@ from warnings import warn
 from foray.artifacts.bots import SHIPPED_BOTS, reference_path, reference_source
 from foray.files import MIB, blaming
 from foray.loading.bot_spec import BotSpec, is_folder
-from foray.loading.main_file import MAIN_FILES, main_file
+from foray.loading.main_file import MAIN_FILES, main_file, refuse_unbuilt
 from foray.sandbox.folders import DiskFolder, Folder, ListedFolder
 from foray.sandbox.own_files import ARCHIVE_SUFFIXES
 from foray.sandbox.side import LoadError
@@ -122,7 +122,10 @@ def _read_folder(folder: Folder) -> BotCode:
 
 def _read_main(folder: Folder, name: str, owns_folder: bool) -> BotCode:
     if not name.lower().endswith(".py"):
-        return _read_whole(folder, name, MAX_MODULE_BYTES)
+        module = _read_whole(folder, name, MAX_MODULE_BYTES)
+        if not module.startswith(b"\0asm"):
+            refuse_unbuilt([name])
+        return module
     from foray.sandbox.cpython.sources import gather_from
 
     return gather_from(folder, name, owns_folder=owns_folder)

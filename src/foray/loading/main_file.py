@@ -17,11 +17,24 @@ def main_file(folder: Folder) -> str:
     paths = sorted((name.split("/") for name in visible_files(folder)), key=lambda path: (len(path), path))
     mains = [path for path in paths if path[-1] in MAIN_FILES]
     if not mains:
-        raise LoadError(f"it holds no {' or '.join(MAIN_FILES)}{_what_there_is(['/'.join(path) for path in paths])}")
+        names = ["/".join(path) for path in paths]
+        if not any(name.lower().endswith(".py") or name.lower() == MAIN_FILES[1] for name in names):
+            refuse_unbuilt(names)
+        raise LoadError(f"it holds no {' or '.join(MAIN_FILES)}{_what_there_is(names)}")
     main = mains[0]
     if others := [path for path in mains if len(path) == len(main) and path[:-1] != main[:-1]]:
         raise LoadError(f"it holds more than one bot: {'/'.join(main):.100} and {'/'.join(others[0]):.100}")
     return "/".join(main)
+
+
+def refuse_unbuilt(names: list[str]) -> None:
+    """Raise a LoadError if these are sources in another language, which only `foray build` may compile."""
+    from foray.languages.catalogue import language_of
+
+    if language := language_of(names):
+        raise LoadError(
+            f"it is source code in {language.title}; compile it with `foray build` first, and give the .wasm file"
+        )
 
 
 def _what_there_is(names: list[str]) -> str:

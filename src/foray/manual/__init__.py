@@ -1,1 +1,1 @@
-"""What a new author is handed: the one-page manual and the starter project."""
+"""What a new author is handed: the one-page manual and the starter project, for each language."""

@@ -23,10 +23,14 @@ MADE_BY_AUTHORS = (sdk.Tracker, sdk.Random)
 NOT_FOR_AUTHORS = ("message", "problem", "next_word")
 
 
-def handout() -> str:
+def handout(language: str = "python") -> str:
     constants = {name: f"{value:,}" for name, value in (asdict(Rules()) | asdict(Simulation())).items()}
-    page = (files("foray.manual") / "handout.md").read_text(encoding="utf-8")
+    page = f"{_page('rules')}\n{_page(language)}"
     return Template(page).substitute(constants, signatures="\n".join(_signatures()))
+
+
+def _page(name: str) -> str:
+    return (files("foray.manual") / "pages" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def _signatures() -> Iterator[str]:

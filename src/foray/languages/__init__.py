@@ -1,0 +1,1 @@
+"""Bots in other languages than Python: how each is built, and the SDK as a library for them."""
