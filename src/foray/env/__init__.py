@@ -6,12 +6,12 @@ if not (find_spec("gymnasium") and find_spec("pettingzoo")):
     raise ModuleNotFoundError("foray.env needs Gymnasium and PettingZoo: pip install 'foray-arena[rl]'")
 
 from foray.env.comparing import compare
-from foray.env.compiled.moves import MOVES
-from foray.env.compiled.observations import Feature, Plane
 from foray.env.parallel import ParallelEnv, parallel_env
 from foray.env.policy import PolicyController
 from foray.env.team import TeamEnv, TeamVectorEnv
 from foray.env.vector import VectorEnv
+from foray.game.observation.moves import MOVES
+from foray.game.observation.planes import Feature, Plane
 
 __all__ = [
     "MOVES",

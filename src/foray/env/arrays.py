@@ -5,11 +5,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from foray.env.compiled.moves import MOVE_COUNT
-from foray.env.compiled.observations import PLANES, WORD, Feature, ObservationAddresses
+from foray.env.compiled.addresses import ObservationAddresses
 from foray.env.compiled.slot import ANTS, StepAddresses
 from foray.errors import ForayError
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.moves import MOVE_COUNT
+from foray.game.observation.planes import PLANES, WORD, Feature
 
 Array: TypeAlias = NDArray[Any]
 Observation: TypeAlias = dict[str, Array]

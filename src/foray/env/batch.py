@@ -9,8 +9,6 @@ from itertools import pairwise
 
 from foray.artifacts.native import compiled
 from foray.env.arrays import Arrays
-from foray.env.compiled.moves import MOVE_COUNT, action_of
-from foray.env.compiled.observations import PLANES
 from foray.env.compiled.shard import DONE, Shard
 from foray.env.settings import Settings, whole_number
 from foray.env.threads import ShardThread
@@ -22,6 +20,8 @@ from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.basics import ANTS_PER_TEAM, Tally, Team
+from foray.game.observation.moves import MOVE_COUNT, action_of
+from foray.game.observation.planes import PLANES
 from foray.game.outcome import Ending, Result
 from foray.game.packed_moves import LETTERS_PER_TICK, append_tick
 from foray.game.replay import Participants, RecordedResult

@@ -12,13 +12,13 @@ from gymnasium.utils import EzPickle
 
 from foray.env.arrays import Array, Observation
 from foray.env.batch import Batch
-from foray.env.compiled.moves import MOVE_COUNT
 from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from foray.env.settings import Options, Settings
 from foray.env.spaces import observation_space
 from foray.errors import ForayError
 from foray.formats.replay import Replay
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.moves import MOVE_COUNT
 from foray.game.replay import Participants
 
 AGENTS = tuple(f"{team}_{ant}" for team in Team for ant in range(ANTS_PER_TEAM))

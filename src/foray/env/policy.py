@@ -1,18 +1,19 @@
 """A policy as a bot, for matches and comparisons."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import msgspec
+import numpy as np
 from numpy.typing import ArrayLike
 
 from foray.artifacts.native import compiled
 from foray.env.arrays import Arrays, Observation, checked_actions, team_part
-from foray.env.compiled.moves import action_of, code_of
 from foray.env.compiled.world_encoder import WorldEncoder
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.moves import action_of, code_of
 from foray.game.rules import Rules, Simulation
 from foray.game.world import World
 from foray.sandbox.side import Side, Turn
@@ -47,14 +48,16 @@ class _PolicySide(Side):
         self._encoder: WorldEncoder | None = None
 
     def turn(self, world: bytes) -> Turn:
-        self._encoder = self._encoder or self._first_look(msgspec.json.decode(world, type=World))
+        if self._encoder is None:
+            self._encoder = compiled(WorldEncoder)(memoryview(world), self._bot.rules, self._bot.max_ticks)
+            board = msgspec.json.decode(world, type=World).board
+            self._like = team_part(Arrays(1, board.width, board.height).observation(), self._team)
         self._encoder.show(memoryview(world))
-        answer = self._bot.policy({key: array[0].copy() for key, array in self._observation.items()})
+        answer = self._bot.policy(
+            {
+                key: np.frombuffer(getattr(self._encoder, key)(), like.dtype).reshape(like.shape[1:]).copy()
+                for key, like in self._like.items()
+            }
+        )
         code = code_of(*checked_actions(answer, (ANTS_PER_TEAM,)).tolist())
         return Turn(msgspec.json.encode(action_of(code, self._team).message()))
-
-    def _first_look(self, world: World) -> WorldEncoder:
-        arrays = Arrays(1, world.board.width, world.board.height)
-        self._observation = team_part(arrays.observation(), self._team)
-        rules = replace(self._bot.rules, fog=world.fog is not None)
-        return compiled(WorldEncoder)(arrays.observations_at, rules, Simulation(max_ticks=self._bot.max_ticks))

@@ -4,8 +4,8 @@ import numpy as np
 from gymnasium import spaces
 
 from foray.env.batch import Batch
-from foray.env.compiled.moves import MOVE_COUNT
-from foray.env.compiled.observations import MOST_IN_A_FEATURE, MOST_IN_A_PLANE, Feature
+from foray.game.observation.moves import MOVE_COUNT
+from foray.game.observation.planes import MOST_IN_A_FEATURE, MOST_IN_A_PLANE, Feature
 
 
 def observation_space(batch: Batch, ants: tuple[int, ...]) -> spaces.Dict:

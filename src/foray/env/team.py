@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from foray.env.arrays import Array, Observation, ants_of, checked_actions, team_part
 from foray.env.batch import Batch
-from foray.env.compiled.moves import MOVE_COUNT
 from foray.env.opponent import Opponent
 from foray.env.rendering import RENDER_FPS, RENDER_MODES, Renderer
 from foray.env.settings import Options, Settings
@@ -22,6 +21,7 @@ from foray.errors import ForayError
 from foray.formats.compiled.limits import Limits
 from foray.formats.replay import Replay
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.moves import MOVE_COUNT
 from foray.game.outcome import Result
 from foray.game.replay import Participants
 from foray.loading.opening import BotLike, open_bot

@@ -37,6 +37,13 @@ def prefetch_items(items: object, index: int = 0) -> None:
     """As `prefetch`, for the items of a list or buffer at an index, which may be out of range."""
 
 
+def put_word(buffer: memoryview, place: int, word: int) -> None:
+    """Write a signed 64-bit int over eight bytes of a buffer, with the lowest byte first."""
+    if not 0 <= place <= len(buffer) - 8:
+        raise IndexError("the word does not fit in the buffer")
+    buffer[place : place + 8] = word.to_bytes(8, "little", signed=True)
+
+
 def _signed(number: int) -> int:
     return ((number + (1 << 63)) & ((1 << 64) - 1)) - (1 << 63)
 

@@ -3,9 +3,11 @@
 from typing import Any, TypeAlias, TypeVar
 
 from foray.compiler.library.intrinsics import (
+    address,
     by_value,
     prefetch,
     prefetch_item,
+    store_word,
     unchecked,
     unsigned_divide,
     unsigned_shift_right,
@@ -26,6 +28,13 @@ def export(function: F) -> F:
 
 def prefetch_items(items: Any, index: int = 0) -> None:
     prefetch_item(items.items, index)
+
+
+@unchecked
+def put_word(buffer: Any, place: int, word: int) -> None:
+    if not 0 <= place <= buffer.used - 8:
+        raise IndexError("the word does not fit in the buffer")
+    store_word(address(buffer.items) + place, word)
 
 
 @unchecked

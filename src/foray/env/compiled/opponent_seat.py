@@ -1,9 +1,9 @@
 """The opponent's seat in one episode. It checks answers just as a match does."""
 
-from foray.env.compiled.moves import numbers_of
 from foray.env.compiled.slot import Slot
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.moves import numbers_of
 from foray.game.observer import Observer
 from foray.game.world import world_of
 from foray.match.compiled.seat import Seat

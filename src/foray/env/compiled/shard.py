@@ -1,7 +1,7 @@
 """The slots of a batch that one thread steps."""
 
+from foray.env.compiled.addresses import ObservationAddresses
 from foray.env.compiled.handoff import Handoff
-from foray.env.compiled.observations import ObservationAddresses
 from foray.env.compiled.opponent_seat import OpponentSeat
 from foray.env.compiled.prefetch import prefetch_ahead
 from foray.env.compiled.slot import EpisodeSettings, Slot, StepAddresses

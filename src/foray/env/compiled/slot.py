@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from foray.env.compiled.moves import action_of, code_of
-from foray.env.compiled.observations import WORD, ObservationAddresses, ObservationWriter
+from foray.env.compiled.addresses import ObservationAddresses
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.copying import copied
 from foray.game.fairness import out_of_reach
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
+from foray.game.observation.floats import float32_bits
+from foray.game.observation.moves import action_of, code_of
+from foray.game.observation.planes import WORD
 from foray.game.outcome import Ending
 from foray.game.rules import Rules, Simulation
 from foray.game.splitmix import SplitMix64
@@ -56,7 +58,7 @@ class Slot:
         self, settings: EpisodeSettings, opening: State, observations_at: ObservationAddresses, step_at: StepAddresses
     ) -> None:
         self.state = opening
-        self.writer = ObservationWriter(observations_at)
+        self.writer = observations_at.writer()
         self.step_at = step_at
         self.move_codes = bytearray()
         """Red's and Blue's code for each tick."""
@@ -75,7 +77,8 @@ class Slot:
         self.state = self._next_state()
         self.move_codes.clear()
         self.is_due, self.lead = False, 0
-        self.writer.begin(self.state, self.rng_seed)
+        self.writer.draw_board(self.state)
+        self.writer.update(self.state, self.rng_seed)
         self._pay(0)
         self._flag(terminated=False, truncated=False)
 
@@ -118,7 +121,7 @@ class Slot:
     def _pay(self, reward: int) -> None:
         """Red's ants get the reward, and Blue's its negative."""
         self.reward = reward
-        red, blue, rewards = _float32_bits(reward), _float32_bits(-reward), self.step_at.rewards
+        red, blue, rewards = float32_bits(reward), float32_bits(-reward), self.step_at.rewards
         store_word(rewards, red | wrapping_shift_left(red, 32))
         store_word(rewards + WORD, red | wrapping_shift_left(blue, 32))
         store_word(rewards + 2 * WORD, blue | wrapping_shift_left(blue, 32))
@@ -126,12 +129,3 @@ class Slot:
     def _flag(self, terminated: bool, truncated: bool) -> None:
         view_at(self.step_at.terminated, 1)[0] = int(terminated)
         view_at(self.step_at.truncated, 1)[0] = int(truncated)
-
-
-def _float32_bits(number: int) -> int:
-    """Typed Python has no `struct`, and a cast in NumPy would hold up every thread on every step."""
-    if number == 0:
-        return 0
-    exponent = abs(number).bit_length() - 1
-    fraction = (abs(number) << 23 >> exponent) & 0x7FFFFF
-    return int(number < 0) << 31 | (127 + exponent) << 23 | fraction

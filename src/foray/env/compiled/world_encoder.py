@@ -1,30 +1,38 @@
-"""From a match's worlds to an environment's observations."""
+"""From the JSON of a side's worlds to its observations."""
 
-from foray.env.compiled.observations import IN_SIGHT, ObservationAddresses, ObservationWriter
-from foray.game.estimation.state_from_worlds import estimate
-from foray.game.grid import Grid
-from foray.game.rules import Rules, Simulation
+from foray.game.observation.from_worlds import Observations
+from foray.game.rules import Rules
 from foray.game.world import World
 from foray.typed.json import decode
 
 
 class WorldEncoder:
-    """Only the observation of the world's own team is true. `rules.fog` must say whether the match has fog."""
+    """Make one from a side's first world, and `show` it every world."""
 
-    def __init__(self, observations_at: ObservationAddresses, rules: Rules, simulation: Simulation) -> None:
-        self.writer = ObservationWriter(observations_at)
-        self.rules = rules
-        self.simulation = simulation
+    def __init__(self, first_world: memoryview, rules: Rules, max_ticks: int) -> None:
+        self.observations = Observations(_read(first_world), rules, max_ticks)
 
-    def show(self, text: memoryview) -> None:
-        world = decode(text, World)
-        if world is None:
-            raise ValueError("that is not a world")
-        board = world.board
-        grid = Grid(board.width, board.height, board.border_x, board.walls)
-        # The estimate puts unseen enemies out of sight, so they are not drawn. Their readings are the world's.
-        self.writer.begin(estimate(world, grid, self.rules, self.simulation), 0)
-        readings = [IN_SIGHT, IN_SIGHT, IN_SIGHT]
-        for unseen in world.unseen:
-            readings[unseen.id] = unseen.distances
-        self.writer.write_readings(world.team, (readings[0], readings[1], readings[2]))
+    def show(self, world: memoryview) -> None:
+        self.observations.show(_read(world))
+
+    def observation(self) -> bytes:
+        return bytes(self.observations.planes())
+
+    def features(self) -> bytes:
+        return bytes(self.observations.features())
+
+    def action_mask(self) -> bytes:
+        return bytes(self.observations.action_mask())
+
+    def centred(self) -> bytes:
+        return bytes(self.observations.centred())
+
+    def flat(self) -> bytes:
+        return bytes(self.observations.flat())
+
+
+def _read(text: memoryview) -> World:
+    world = decode(text, World)
+    if world is None:
+        raise ValueError("that is not a world")
+    return world

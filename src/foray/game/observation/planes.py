@@ -1,13 +1,11 @@
-"""Draws a match's observations into the caller's memory, touching only what has changed."""
+"""Draws a match's planes, features and masks into the caller's memory, touching only what has changed."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.fog import Readings, readings
 from foray.game.state import AntState, State
-from foray.typed import by_value, prefetch_items, wrapping_shift_left
-from foray.typed.foreign import store_word, view_at
+from foray.typed import prefetch_items, put_word, wrapping_shift_left
 
 
 class Plane(IntEnum):
@@ -46,6 +44,7 @@ class Feature(IntEnum):
 
 
 PLANES = 9
+FEATURES = 16
 WORD = 8
 FEATURE_BYTES = 4 * WORD
 """Features are int16, written four at a time. A mask has a word to itself, for the same reason."""
@@ -57,32 +56,21 @@ IN_SIGHT = (0xFFFF, 0xFFFF, 0xFFFF)
 ALL_IN_SIGHT = (IN_SIGHT, IN_SIGHT, IN_SIGHT)
 
 
-@by_value
-@dataclass(frozen=True, slots=True)
-class ObservationAddresses:
-    """The addresses of one slot's observations, Red's and then Blue's, and the size of its board."""
-
-    planes: int
-    features: int
-    masks: int
-    width: int
-    height: int
-
-    def later(self, slots: int) -> "ObservationAddresses":
-        """The addresses of the slot that is so many further on in the arrays."""
-        ants = slots * 2 * ANTS_PER_TEAM
-        planes = self.planes + slots * 2 * PLANES * self.width * self.height
-        return ObservationAddresses(
-            planes, self.features + ants * FEATURE_BYTES, self.masks + ants * WORD, self.width, self.height
-        )
+def feature(features: memoryview, ant: int, item: int) -> int:
+    """Read one of a team's features."""
+    place = ant * FEATURE_BYTES + 2 * item
+    return ((features[place] | features[place + 1] << 8) ^ 0x8000) - 0x8000
 
 
-class ObservationWriter:
-    """Call `begin` for a new match, and `update` after each tick."""
+class PlaneWriter:
+    """Each buffer holds Red's part and then Blue's. Call `draw_board` for a new match, and `update` for each tick."""
 
-    def __init__(self, observations_at: ObservationAddresses) -> None:
-        self.observations_at = observations_at
-        self.area = observations_at.width * observations_at.height
+    def __init__(self, planes: memoryview, features: memoryview, masks: memoryview, width: int) -> None:
+        self.planes = planes
+        self.features = features
+        self.masks = masks
+        self.width = width
+        self.area = len(planes) // (2 * PLANES)
         self.changes_seen = -1
         self.ant_marks = [(0, 0) for _ in range(2 * ANTS_PER_TEAM)]
         """Where each ant is drawn, for its own team and for the other."""
@@ -90,8 +78,16 @@ class ObservationWriter:
         """Where loads and immunity are drawn."""
         self.fixture_marks: list[int] = []
 
-    def begin(self, state: State, rng_seed: int) -> None:
-        grid, planes = state.grid, self._planes()
+    def planes_of(self, team: Team) -> memoryview:
+        first = self._plane(team, Plane.WALLS)
+        return self.planes[first : first + PLANES * self.area]
+
+    def features_of(self, team: Team) -> memoryview:
+        first = _first_ant(team) * FEATURE_BYTES
+        return self.features[first : first + ANTS_PER_TEAM * FEATURE_BYTES]
+
+    def draw_board(self, state: State) -> None:
+        grid, planes = state.grid, self.planes
         planes[:] = bytes(len(planes))
         for x in range(grid.width):
             half = Team.RED if x < grid.border_x else Team.BLUE
@@ -103,13 +99,16 @@ class ObservationWriter:
                 planes[self._place(half, Plane.HOME, x, y)] = 1
         for index in range(2 * ANTS_PER_TEAM):
             self.ant_marks[index] = Plane.ALLIES * self.area, Plane.ENEMIES * self.area
+        self.forget_state()
+
+    def forget_state(self) -> None:
+        """Have the next update take nothing over from the last, since it is of another state on the same board."""
         self.changes_seen = -1
         self.write_readings(Team.RED, ALL_IN_SIGHT)
         self.write_readings(Team.BLUE, ALL_IN_SIGHT)
-        self.update(state, rng_seed)
 
     def update(self, state: State, rng_seed: int) -> None:
-        planes = self._planes()
+        planes = self.planes
         if self.changes_seen != state.fixture_changes:
             self._draw_fixtures(state)
         for as_ally, as_enemy in self.ant_marks:
@@ -131,7 +130,7 @@ class ObservationWriter:
 
     def prefetch_ahead(self) -> None:
         """Fetch the tiles that the next update will redraw into the processor's cache."""
-        planes = self._planes()
+        planes = self.planes
         for as_ally, as_enemy in self.ant_marks:
             prefetch_items(planes, as_ally)
             prefetch_items(planes, as_enemy)
@@ -141,12 +140,12 @@ class ObservationWriter:
         first, second, third = enemies
         seen = (first == IN_SIGHT) + (second == IN_SIGHT) + (third == IN_SIGHT)
         for ant in range(ANTS_PER_TEAM):
-            features = self.observations_at.features + (_first_ant(team) + ant) * FEATURE_BYTES
-            store_word(features + 3 * WORD, _four(first[ant], second[ant], third[ant], seen))
+            place = (_first_ant(team) + ant) * FEATURE_BYTES + 3 * WORD
+            put_word(self.features, place, _four(first[ant], second[ant], third[ant], seen))
 
     def _draw_colony(self, state: State, team: Team, are_seen: tuple[bool, bool, bool]) -> None:
         colony, other = state.colony(team), state.colony(team.other)
-        planes, observations_at, area = self._planes(), self.observations_at, self.area
+        planes, features, masks, width, area = self.planes, self.features, self.masks, self.width, self.area
         ticks_left = max(0, state.last_tick - state.tick)
         standing = _four(
             _capped(colony.score), _capped(other.score), _capped(other.worth - colony.score), _capped(ticks_left)
@@ -157,11 +156,8 @@ class ObservationWriter:
             # All is read before anything is written, since the compiler takes any write to change any field.
             index, cell = _first_ant(team) + ant.id, ant.cell
             x, y = state.grid.tile(cell)
-            own_x = x if team is Team.RED else observations_at.width - 1 - x
-            as_ally, as_enemy = (
-                allies + y * observations_at.width + own_x,
-                enemies + (y + 1) * observations_at.width - 1 - own_x,
-            )
+            own_x = x if team is Team.RED else width - 1 - x
+            as_ally, as_enemy = allies + y * width + own_x, enemies + (y + 1) * width - 1 - own_x
             load, immune_ticks, can_move = state.load(ant), ant.immune_ticks, state.can_move(ant)
             place = _four(ant.id, own_x, y, int(state.is_raider(ant)))
             condition = _four(_capped(load), ant.carrying_large, _capped(immune_ticks), int(can_move))
@@ -171,23 +167,22 @@ class ObservationWriter:
 
             self.ant_marks[index] = as_ally, as_enemy
             planes[as_ally], planes[as_enemy] = company, company * seen
-            features = observations_at.features + index * FEATURE_BYTES
-            store_word(features, place)
-            store_word(features + WORD, condition)
-            store_word(features + 2 * WORD, standing)
-            store_word(observations_at.masks + index * WORD, mask)
+            put_word(features, index * FEATURE_BYTES, place)
+            put_word(features, index * FEATURE_BYTES + WORD, condition)
+            put_word(features, index * FEATURE_BYTES + 2 * WORD, standing)
+            put_word(masks, index * WORD, mask)
             if (load or immune_ticks) and seen:
                 self._draw_passing(as_enemy + (Plane.ENEMY_LOAD - Plane.ENEMIES) * area, load)
                 self._draw_passing(as_enemy + (Plane.ENEMY_IMMUNITY - Plane.ENEMIES) * area, immune_ticks)
 
     def _draw_passing(self, place: int, value: int) -> None:
-        planes = self._planes()
+        planes = self.planes
         planes[place] = max(planes[place], min(value, MOST_IN_A_PLANE))
         self.passing_marks.append(place)
 
     def _draw_fixtures(self, state: State) -> None:
         self.changes_seen = state.fixture_changes
-        planes = self._planes()
+        planes = self.planes
         while self.fixture_marks:
             planes[self.fixture_marks.pop()] = 0
         for cell in state.seed_cells():
@@ -203,17 +198,14 @@ class ObservationWriter:
         x, y = state.grid.tile(cell)
         for team in (Team.RED, Team.BLUE):
             place = self._place(team, plane, x, y)
-            self._planes()[place] += 1
+            self.planes[place] += 1
             self.fixture_marks.append(place)
-
-    def _planes(self) -> memoryview:
-        return view_at(self.observations_at.planes, 2 * PLANES * self.area)
 
     def _plane(self, team: Team, plane: Plane) -> int:
         return (plane + (0 if team is Team.RED else PLANES)) * self.area
 
     def _place(self, team: Team, plane: Plane, x: int, y: int) -> int:
-        width = self.observations_at.width
+        width = self.width
         return self._plane(team, plane) + y * width + (x if team is Team.RED else width - 1 - x)
 
 
