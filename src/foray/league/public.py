@@ -3,7 +3,7 @@
 None of them has a place for source, the detail of a forfeit, a print, a path, a hash of code or the secret seed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -31,6 +31,31 @@ class PublicMatch:
 
     def forfeit_of(self, team: Team) -> PublicForfeit | None:
         return next((forfeit for forfeit in self.forfeits if forfeit.team is team), None)
+
+
+@dataclass(frozen=True, slots=True)
+class MatchLine:
+    """What a list of matches shows of one. `rng_seed` is None while the maze is secret."""
+
+    id: str
+    participants: Participants
+    map: str
+    rng_seed: int | None
+    verdict: Verdict
+    score: Tally
+    ticks: int
+    forfeits: Sequence[PublicForfeit] = ()
+    peak_fuel: Tally | None = None
+    note: str = ""
+
+    @staticmethod
+    def of(match: PublicMatch) -> "MatchLine":
+        setup, result = match.setup, match.result
+        facts = match.verdict, result.score, result.ticks, match.forfeits, match.peak_fuel
+        return MatchLine(match.id, match.participants, setup.map.id, setup.rng_seed, *facts)
+
+    def team_of(self, name: str) -> Team:
+        return Team.RED if self.participants.red == name else Team.BLUE
 
 
 @dataclass(frozen=True, slots=True)

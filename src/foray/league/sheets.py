@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TextIO
 
 from foray.files import writing
 from foray.formats.maps import rng_seed_text
@@ -17,17 +18,22 @@ MATCH_COLUMNS = (
     *("game", "red", "blue", "map", "seed", "winner", "by"),
     *("red_score", "blue_score", "ticks", "red_fuel", "blue_fuel"),
 )
-# A sheet to which somebody has added a column is theirs, and no longer ours to replace.
-SHEETS = {
-    name: FileKind(f"a sheet of {what}", starts_like(",".join(columns).encode() + rb"\r?\n"))
-    for name, what, columns in ((STANDINGS_FILE, "standings", COLUMNS), (MATCHES_FILE, "matches", MATCH_COLUMNS))
-}
 FORMULA_STARTS = ("=", "+", "-", "@")
+ENCODING = "utf-8-sig"
+"""The mark at the start is how Excel knows UTF-8."""
+
+
+def sheet_kind(what: str, columns: Sequence[str]) -> FileKind:
+    """A sheet to which somebody has added a column is theirs, and no longer ours to replace."""
+    return FileKind(f"a sheet of {what}", starts_like(",".join(columns).encode() + rb"\r?\n"))
+
+
+SHEETS = {STANDINGS_FILE: sheet_kind("standings", COLUMNS), MATCHES_FILE: sheet_kind("matches", MATCH_COLUMNS)}
 
 
 def write_sheets(folder: Path, standings: Sequence[Standing], matches: Iterable[PublicMatch]) -> None:
-    _write(folder / STANDINGS_FILE, COLUMNS, (standing.row().values() for standing in standings))
-    _write(folder / MATCHES_FILE, MATCH_COLUMNS, map(_match_row, matches))
+    write_sheet(folder / STANDINGS_FILE, COLUMNS, (standing.row().values() for standing in standings))
+    write_sheet(folder / MATCHES_FILE, MATCH_COLUMNS, map(_match_row, matches))
 
 
 def lists_match(folder: Path, id: str) -> bool:
@@ -46,12 +52,22 @@ def _match_row(match: PublicMatch) -> list[object]:
     ]
 
 
-def _write(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    # The mark at the start is how Excel knows UTF-8.
-    with writing(path) as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
-        writer = csv.writer(text)
-        writer.writerow(columns)
-        writer.writerows(map(_inert, row) for row in rows)
+def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    with writing(path) as file, io.TextIOWrapper(file, ENCODING, newline="") as text:
+        _write_rows(text, columns, rows)
+
+
+def sheet_bytes(columns: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """What `write_sheet` would write."""
+    text = io.StringIO(newline="")
+    _write_rows(text, columns, rows)
+    return text.getvalue().encode(ENCODING)
+
+
+def _write_rows(text: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, columns))
+    writer.writerows(map(_inert, row) for row in rows)
 
 
 def _inert(cell: object) -> object:
