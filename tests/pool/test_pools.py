@@ -79,6 +79,16 @@ def test_the_logs_come_back_only_to_a_job_that_asks(pool):
     assert json.loads(zlib.decompress(played.packed_record))["logs"]["red"]["ticks"][0]["text"] == "hello\n"
 
 
+def test_a_slow_match_is_overtaken_in_a_spare_process():
+    spin = "(local.set 0 (i32.const 1000000)) (loop (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))"
+    slow = NamedBot("slow", "slow", bytes(wat.bot(spin * 5 + wat.ANSWER)))
+    endless = new_setup(DEFAULT_MAP, 1, foray.Rules(), foray.Simulation(max_ticks=1_000_000))
+    with closing(ProcessPool(1, 10_000, spare=1, slow_seconds=0.01)) as pool:
+        first = pool.submit(Job(slow, slow, endless, foray.Limits()))
+        assert reasons(play(pool, IDLE)) == []
+        assert not first.done()
+
+
 def test_a_worker_forgets_old_bots_and_takes_them_again(monkeypatch):
     monkeypatch.setattr("foray.pool.processes.OPEN_BOTS", 2)
     with closing(ProcessPool(1, 200)) as pool:

@@ -25,7 +25,7 @@ from foray.league.entries import Entry
 from foray.league.folder import TournamentFolder
 from foray.league.mazes import SMALLEST_SAFE_SECRET, Mazes
 from foray.league.site import INDEX_FILE
-from foray.league.standings import Standing
+from foray.league.standings import Standing, standings_json
 from foray.league.store import Store, open_store
 from foray.league.tournament import Tournament
 from foray.loading.bot_spec import BotSpec
@@ -102,8 +102,7 @@ def command(
         unfinished = store.unplayed()
     played = tournament.matches - unfinished
     if as_json:
-        rows = [standing.row() | {"unfinished": standing.unfinished} for standing in standings]
-        click.echo(msgspec.json.encode({"matches": played, "unfinished": unfinished, "standings": rows}))
+        click.echo(msgspec.json.encode(standings_json(standings, played, unfinished)))
     else:
         _print_table(standings)
         say("matches", f"{played:,}" + (f", and {unfinished:,} missing" if unfinished else ""))

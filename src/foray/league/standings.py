@@ -1,14 +1,16 @@
 """Adding up a tournament's matches into its standings."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import TypeVar
 
-from foray.formats.compiled.judgement import Ground
+from foray.formats.compiled.judgement import Ground, Verdict
 from foray.game.basics import Team
 from foray.league.points import Results, half_points
 from foray.league.public import PublicMatch, PublicResults
+from foray.pool.outcome import Outcome
 
 COLUMNS = (
     *("rank", "name", "rating", "low", "high", "wins", "losses", "draws"),
@@ -38,9 +40,12 @@ class Standing(Results):
     against: dict[str, Results] = field(default_factory=lambda: defaultdict(Results))
 
     def note(self, match: PublicMatch, team: Team) -> None:
-        verdict = match.verdict
+        self.against[match.participants.of(team.other)].add(match.verdict, team)
+        self.count(match, match.verdict, team)
+
+    def count(self, match: PublicMatch | Outcome, verdict: Verdict, team: Team) -> None:
+        """Add a match to all of the figures but `against`."""
         self.add(verdict, team)
-        self.against[match.participants.of(team.other)].add(verdict, team)
         self.efficiency_wins += verdict.winner is team and verdict.by is Ground.EFFICIENCY
         self.forfeit_wins += verdict.winner is team and verdict.by is Ground.FORFEIT
         self.forfeits += match.forfeit_of(team) is not None
@@ -56,8 +61,26 @@ class Standing(Results):
         return {column: getattr(self, column) for column in COLUMNS}
 
 
+AnyStanding = TypeVar("AnyStanding", bound=Standing)
+
+
+def ranked(standings: Iterable[AnyStanding]) -> list[AnyStanding]:
+    """Sort them and set their ranks. Entries with the same rating share a rank, and those with none come last."""
+    ordered = sorted(standings, key=lambda each: (each.rating is None, -(each.rating or 0)))
+    for index, each in enumerate(ordered):
+        is_joint = index > 0 and ordered[index - 1].rating == each.rating
+        each.rank = None if each.rating is None else ordered[index - 1].rank if is_joint else index + 1
+    return ordered
+
+
+def standings_json(standings: Iterable[Standing], matches: int, unfinished: int) -> dict[str, object]:
+    """What `tournament --json` prints, and a contest's server gives."""
+    rows = [standing.row() | {"unfinished": standing.unfinished} for standing in standings]
+    return {"matches": matches, "unfinished": unfinished, "standings": rows}
+
+
 def standings_of(names: Sequence[str], results: PublicResults) -> list[Standing]:
-    """The standings, best first. Entries with the same rating share a rank, and those with none come last."""
+    """The standings, best first."""
     # NumPy is slow to import, and `foray game` reads this module without needing it.
     from foray.league.ratings import Meetings, fit_ratings
 
@@ -78,9 +101,6 @@ def standings_of(names: Sequence[str], results: PublicResults) -> list[Standing]
     rated = [standing for standing in standings.values() if standing.matches]
     numbers = {standing.name: number for number, standing in enumerate(rated)}
     ratings = fit_ratings(len(rated), {(numbers[a], numbers[b]): met for (a, b), met in meetings.items()})
-    ranked: list[Standing] = []
-    for standing, fitted in sorted(zip(rated, ratings, strict=True), key=lambda pair: -pair[1].rating):
+    for standing, fitted in zip(rated, ratings, strict=True):
         standing.rating, standing.low, standing.high = fitted.rating, fitted.low, fitted.high
-        standing.rank = ranked[-1].rank if ranked and ranked[-1].rating == standing.rating else len(ranked) + 1
-        ranked.append(standing)
-    return ranked + [standing for standing in standings.values() if not standing.matches]
+    return ranked(standings.values())

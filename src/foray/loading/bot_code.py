@@ -74,6 +74,11 @@ def read_files(
     return set_constants(code, spec.constants)
 
 
+def read_source(source: bytes) -> BotCode:
+    """The bot that a file bot.py with these bytes would be."""
+    return _read_main(ListedFolder({MAIN_FILES[0]: lambda size: source}), MAIN_FILES[0], owns_folder=False)
+
+
 def main_path(spec: BotSpec) -> Path | None:
     """Where a bot's main file lies on the disk. None for a shipped bot or an archive."""
     if isinstance(spec.place, str):

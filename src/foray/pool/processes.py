@@ -2,8 +2,10 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from math import inf
 
 from foray.artifacts.native import compiled
 from foray.children.messages import CrashError
@@ -66,13 +68,40 @@ def _build_interpreter() -> None:
     interpreter()
 
 
-class ProcessPool:
-    """Plays up to `jobs` matches at once, and gives one up after `match_seconds`. Any thread may submit to it."""
+class _Turns:
+    """Lets so many threads go at once. One that has been going for `seconds` no longer counts."""
 
-    def __init__(self, jobs: int, match_seconds: float) -> None:
+    def __init__(self, count: int, seconds: float) -> None:
+        self._count = count
+        self._seconds = seconds
+        self._changed = threading.Condition()
+        self._ends: list[float] = []
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        with self._changed:
+            while len(self._ends) >= self._count and (wait := self._ends[-self._count] - time.monotonic()) > 0:
+                self._changed.wait(min(wait, threading.TIMEOUT_MAX))
+            self._ends.append(end := time.monotonic() + self._seconds)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._ends.remove(end)
+                self._changed.notify_all()
+
+
+class ProcessPool:
+    """Plays up to `jobs` matches at once, and gives one up after `match_seconds`. Any thread may submit to it.
+
+    With `spare` processes, up to so many matches that have lasted for `slow_seconds` are overtaken by those that wait.
+    """
+
+    def __init__(self, jobs: int, match_seconds: float, spare: int = 0, slow_seconds: float = inf) -> None:
         self._jobs = jobs
         self._match_seconds = match_seconds
-        self._threads = ThreadPoolExecutor(jobs)
+        self._threads = ThreadPoolExecutor(jobs + spare)
+        self._turns = _Turns(jobs, slow_seconds)
         self._match_loop = _SharedBuild(lambda: compiled(MatchLoop))
         self._interpreter = _SharedBuild(_build_interpreter)
         self._lock = threading.Lock()
@@ -88,7 +117,7 @@ class ProcessPool:
         obstacle = job.obstacle or self._match_loop.obstacle()
         if obstacle is None and any(isinstance(code, Sources) for code in job.codes.values()):
             obstacle = self._interpreter.obstacle()
-        return self._threads.submit(lambda: obstacle or self._play(job))
+        return self._threads.submit(lambda: obstacle or self._play_in_turn(job))
 
     def close(self) -> None:
         with self._lock:
@@ -98,6 +127,10 @@ class ProcessPool:
             while self._idle:
                 self._idle.pop().child.close()
         self._threads.shutdown(cancel_futures=True)
+
+    def _play_in_turn(self, job: Job) -> PlayedMatch | Unfinished:
+        with self._turns.taken():
+            return self._play(job)
 
     def _play(self, job: Job) -> PlayedMatch | Unfinished:
         cause = ""
