@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from foray.arcade.blob import Blob
+from foray.arcade.check import lifetime
 from foray.arcade.check import report as reporting
 from foray.arcade.check.findings import CATALOGUE
 from foray.arcade.judge import Judge
@@ -217,3 +218,19 @@ def test_the_sidecar_must_hold_the_hash():
     digest = hashlib.sha256(tally().wasm).hexdigest()
     assert check_blob(tally(), sidecar=f"{digest.upper()}  rules.wasm\r\n").sound
     assert codes(check_blob(tally(), sidecar="0" * 64)) == {"sidecar"}
+
+
+@pytest.mark.parametrize(
+    ("kibibytes", "leaks"),
+    [([0, 2, 2, 4, 4, 3], False), ([0, 2, 2, 4, 4, 10, 10, 28], True), ([0, 20, 20, 80], True)],
+    ids=["wandering", "slow", "fast"],
+)
+def test_memory_that_only_wanders_is_no_leak(monkeypatch, kibibytes, leaks):
+    """Each stage looks at the memory before and after a few rounds."""
+    looks, judge = iter(kibibytes), Judge(tally())
+    monkeypatch.setattr(lifetime, "_memory_in_use", lambda instance: (0, 0, next(looks) * 1024))
+
+    def dear_round(judge):
+        judge.meter.calls += lifetime.CALL_BUDGET // 100
+
+    assert (lifetime._Repetition(judge, dear_round)._growth() is not None) is leaks

@@ -12,9 +12,11 @@ SETTLING_ROUNDS = 48
 """A multiple of the short periods with which allocators hand out the same blocks again."""
 CALL_BUDGET = 40_000
 FUEL_BUDGET = 1_000_000_000
-STAGES = (0.25, 1, 3)
+STAGES = (0.25, 1, 3, 9, 27)
 """How many budgets have been spent at each look at the memory."""
 CHUNK_BYTES = 1024
+JITTER_BYTES = 16 * CHUNK_BYTES
+"""What is written in a collected heap wanders by a few chunks, so growth below this proves nothing."""
 
 
 def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) -> bool:
@@ -88,12 +90,14 @@ class _Repetition:
     def _growth(self) -> str | None:
         """The memory in use may grow for a while, as a collector or a pool warms up. A leak goes on growing."""
         self._repeat(STAGES[0])
-        for budgets in STAGES[1:]:
+        for stage, budgets in enumerate(STAGES[1:], start=1):
             rounds, used = self.rounds, _memory_in_use(self.judge.instance())
             self._repeat(budgets)
             growth = max(now - before for now, before in zip(_memory_in_use(self.judge.instance()), used, strict=True))
             if growth <= self.rounds - rounds:
                 return None
+            if stage > 1 and growth > JITTER_BYTES:
+                break
         return f"after {self.rounds:,} rounds, each still uses up {growth // max(self.rounds - rounds, 1):,} more bytes"
 
     def _repeat(self, budgets: float, rounds: float = inf) -> None:
