@@ -91,7 +91,7 @@ def heaviest_state(seed: int, salt: bytes) -> bytes:
         raiders.ants[0].carrying = sum(state.seeds[cell] for cell in half)
         owner.ants[2].cell = next(large_seed.cell for large_seed in state.large_seeds if large_seed.half is owner.team)
     state.seeds = bytearray(len(state.seeds))
-    for large_seed in state.large_seeds:
-        large_seed.drift_clock = state.rules.large_seed_drift_ticks - 1
+    for index, large_seed in enumerate(state.large_seeds):
+        state.put_large_seed(index, large_seed.cell, ticks_to_drift=1)
     assert game.play(commitment(RED_SEAT, state.tick, STOP, salt)) and game.play(STOP)
     return encode(game)

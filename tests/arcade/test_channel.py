@@ -1,5 +1,6 @@
 import base64
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -144,8 +145,8 @@ def test_the_last_move_is_refused(blob, moves):
         lambda state: setattr(state.red.ants[0], "cell", state.grid.cell((0, 0))),
         lambda state: setattr(state.red.ants[0], "cell", state.blue.nest),
         lambda state: setattr(state.red.ants[0], "immune_ticks", 9),
-        lambda state: setattr(state.large_seeds[0], "on_board", False),
-        lambda state: setattr(state.large_seeds[0], "cell", state.blue.nest),
+        lambda state: state.set_large_seed(0, replace(state.large_seeds[0], on_board=False)),
+        lambda state: state.put_large_seed(0, state.blue.nest, state.rules.large_seed_drift_ticks),
         lambda state: state.seeds.__setitem__(state.seeds.index(1), 0),
     ],
 )
@@ -183,4 +184,5 @@ def test_chromium_makes_the_same_states_in_flat_memory(browser, blob, steps, sta
     played = page.evaluate(Path(__file__).with_name("browser_judge.js").read_text(), match | {"matches": 100})
     assert list(map(bytes, played["states"])) == states
     assert len(played["memory"]) == 100
-    assert played["memory"][-1] == played["memory"][1]
+    # A collected heap may reach a new peak late. Anything that leaks takes at least 16 bytes each time.
+    assert played["memory"][-1] - played["memory"][1] < 2 * 98 * len(steps)

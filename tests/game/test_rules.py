@@ -211,7 +211,7 @@ def test_seeds_scatter_only_where_an_ant_can_walk(board, classic):
 def test_large_seeds_drop_where_their_carrier_dies(board):
     match = board("R....aO...xB").play(a="EEEE", x="...W")
     match.play(x="E").shows("a........Oxy")
-    assert match.state.large_seeds[0].drift_clock == 2
+    assert match.state.ticks_to_drift(match.state.large_seeds[0]) == match.state.rules.large_seed_drift_ticks - 2
 
 
 def test_jelly_makes_a_raider_immune(board):
@@ -267,10 +267,11 @@ def test_a_drifting_seed_waits_for_an_earlier_one(board):
         OO........
     """
     match = board(picture, large_seed_drift_ticks=5)
-    earlier, later = match.state.large_seeds
-    earlier.cell, later.drift_clock = later.cell + match.state.grid.stride, 4
-    assert match.play().tile(later) == (1, 1)
-    assert match.play(ticks=5).tile(later) == (2, 1)
+    state = match.state
+    state.put_large_seed(0, state.grid.cell((2, 1)), ticks_to_drift=5)
+    state.put_large_seed(1, state.grid.cell((1, 1)), ticks_to_drift=1)
+    assert match.play().tile(state.large_seeds[1]) == (1, 1)
+    assert match.play(ticks=5).tile(state.large_seeds[1]) == (2, 1)
 
 
 def test_a_large_seed_with_no_lane_stays_put(board):
@@ -282,8 +283,8 @@ def test_a_large_seed_with_no_lane_stays_put(board):
 def drifted(board, steps):
     """Red's ant a stands on a large seed that has drifted so many steps from its home."""
     match = board("RO.........B", large_seed_recall_ticks=4)
-    large = match.state.large_seeds[0]
-    match.a.cell = large.cell = match.state.grid.cell((1 + steps, 0))
+    match.a.cell = match.state.grid.cell((1 + steps, 0))
+    match.state.put_large_seed(0, match.a.cell, match.state.rules.large_seed_drift_ticks)
     return match
 
 

@@ -72,3 +72,8 @@ def test_a_model_shows_charges_nests_seeds_and_jelly_clocks():
     for shown, agent in zip(model.ants(Team.RED), model.agents(Team.RED), strict=True):
         names = ("id", "tile", "role", "carrying", "carrying_large", "load", "immune_ticks", "can_move_this_tick")
         assert [getattr(shown, name) for name in names] == [getattr(agent, name) for name in names]
+
+
+def test_a_model_refuses_rules_that_no_match_can_have():
+    with pytest.raises(ValueError, match="soldier_speed must be from 0 to 8, not 9"):
+        Model.of(World.from_text("R..a..oB"), Rules(soldier_speed=9))

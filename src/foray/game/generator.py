@@ -48,16 +48,27 @@ def generate(parameters: MazeParameters, rng_seed: int) -> Layout:
 
     half = Grid(border_x, height, border_x, _draw_walls(parameters, random))
     half.floor[half.cell(nest)] = 1
-    flooded = _join_pockets(half, half.cell(nest))
-    walls = [(x, y) for x in range(border_x) for y in range(height) if not half.floor[half.cell((x, y))]]
+    dry = _join_pockets(half, half.cell(nest))
+    columns: list[list[int]] = []
+    spots: list[Tile] = []
+    for x in range(border_x):
+        top = half.cell((x, 0))
+        columns.append([y for y in range(height) if not half.floor[top + y]])
+        if 1 <= x < border_x - 1:
+            spots += [(x, y) for y in range(height) if half.floor[top + y] and not dry[top + y]]
+    walls = [(x, y) for x, rows in enumerate(columns + columns[::-1]) for y in rows]
 
-    spots = [(x, y) for x in range(1, border_x - 1) for y in range(height) if flooded[half.cell((x, y))]]
     spots.remove(nest)
-    random.shuffle(spots)
+    shuffled = spots.copy()
+    random.shuffle(shuffled)
     jelly_end = parameters.jelly_per_half
     seeds_end = jelly_end + parameters.seeds_per_half
-    jelly, seeds = spots[:jelly_end], spots[jelly_end:seeds_end]
-    large_seeds = _spread_out(sorted(spots[seeds_end:]), parameters.large_seeds_per_half, max(2, height // 3))
+    jelly, seeds = shuffled[:jelly_end], shuffled[jelly_end:seeds_end]
+    is_taken = bytearray(len(dry))
+    for tile in shuffled[:seeds_end]:
+        is_taken[half.cell(tile)] = 1
+    free = [tile for tile in spots if not is_taken[half.cell(tile)]]
+    large_seeds = _spread_out(free, parameters.large_seeds_per_half, max(2, height // 3))
 
     return Layout(
         id=f"mirror-{width}x{height}",
@@ -66,7 +77,7 @@ def generate(parameters: MazeParameters, rng_seed: int) -> Layout:
         border_x=border_x,
         red_nest=nest,
         blue_nest=_mirrored([nest], width)[0],
-        walls=walls + _mirrored(walls, width),
+        walls=walls,
         red_seeds=sorted(seeds),
         blue_seeds=_mirrored(seeds, width),
         red_jelly=sorted(jelly),
@@ -100,34 +111,42 @@ def _draw_walls(parameters: MazeParameters, random: SplitMix64) -> list[Tile]:
 def _join_pockets(half: Grid, nest: int) -> bytearray:
     """Flood from the nest, opening the first wall in reading order that hides more floor, until none does.
 
-    Returns a flag for each flooded cell.
+    Returns a flag for each cell that is floor and still dry.
     """
-    flooded = bytearray(len(half.floor))
-    shore: list[tuple[int, int]] = []
-    _flood(half, nest, flooded, shore)
+    dry = bytearray(half.floor)
+    shore: list[int] = []
+    _flood(half, nest, dry, shore)
     while shore:
-        # A wall that hides nothing now never will, since all floor that is opened floods at once.
-        y, x = heappop(shore)
+        y, x = divmod(heappop(shore), half.width)
         wall = half.cell((x, y))
-        if not half.floor[wall] and any(half.floor[cell] and not flooded[cell] for cell in half.neighbours(wall)):
+        if not half.floor[wall] and _hides_floor(half, wall, dry):
             half.floor[wall] = 1
-            _flood(half, wall, flooded, shore)
-    return flooded
+            _flood(half, wall, dry, shore)
+    return dry
 
 
-def _flood(half: Grid, start: int, flooded: bytearray, shore: list[tuple[int, int]]) -> None:
-    """Spread the flood from `start`, and put each inner wall that it meets on the `shore` heap as (y, x)."""
-    flooded[start] = 1
-    reached = [start]
+def _flood(half: Grid, start: int, dry: bytearray, shore: list[int]) -> None:
+    """Spread the flood from `start`, and put the inner walls that it meets on the `shore` heap, by reading order."""
+    dry[start] = 0
+    floor, reached = half.floor, [start]
+    walls: list[int] = []
     for cell in reached:
         for neighbour in half.neighbours(cell):
-            if not half.floor[neighbour]:
-                x, y = half.tile(neighbour)
-                if 1 <= x <= half.width - 2 and 1 <= y <= half.height - 2:
-                    heappush(shore, (y, x))
-            elif not flooded[neighbour]:
-                flooded[neighbour] = 1
+            if dry[neighbour]:
+                dry[neighbour] = 0
                 reached.append(neighbour)
+            elif not floor[neighbour]:
+                walls.append(neighbour)
+    for wall in walls:
+        x, y = half.tile(wall)
+        # A wall that hides nothing now never will, since all floor that is opened floods at once.
+        if 1 <= x <= half.width - 2 and 1 <= y <= half.height - 2 and _hides_floor(half, wall, dry):
+            heappush(shore, y * half.width + x)
+
+
+def _hides_floor(half: Grid, wall: int, dry: bytearray) -> bool:
+    north, south, east, west = half.neighbours(wall)
+    return dry[north] | dry[south] | dry[east] | dry[west] == 1
 
 
 def _spread_out(spots: list[Tile], count: int, gap: int) -> list[Tile]:
@@ -135,7 +154,9 @@ def _spread_out(spots: list[Tile], count: int, gap: int) -> list[Tile]:
     taken: list[Tile] = []
     for least in (gap, 1):
         for x, y in spots:
-            if len(taken) < count and all(steps_apart((x, y), other) >= least for other in taken):
+            if len(taken) == count:
+                return taken
+            if all(steps_apart((x, y), other) >= least for other in taken):
                 taken.append((x, y))
     return taken
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from foray.game.basics import Dir, Team, Tile
+from foray.typed import unchecked
 
 UNREACHABLE = -1
 
@@ -36,10 +37,11 @@ class Grid:
         """The cell of a tile on the board."""
         return (tile[0] + 1) * self.stride + tile[1] + 1
 
+    @unchecked
     def tile(self, cell: int) -> Tile:
-        column, row = divmod(cell, self.stride)
-        return column - 1, row - 1
+        return cell // self.stride - 1, cell % self.stride - 1
 
+    @unchecked
     def beside(self, cell: int, direction: Dir) -> int:
         return cell + (self.stride if direction is Dir.E else self._westward if direction is Dir.W else direction.dy)
 
@@ -69,13 +71,19 @@ class Grid:
                 self._half_walks[start] = self._walk(start, self.first_blue_cell, len(self.floor))
         return self._half_walks[start]
 
+    @unchecked
     def _walk(self, start: int, first_cell: int, end_cell: int) -> list[int]:
-        steps = [UNREACHABLE] * len(self.floor)
+        floor, stride = self.floor, self.stride
+        steps = [UNREACHABLE] * len(floor)
         steps[start] = 0
+        # Floor that is yet to be reached. One test of this is cheaper than three of the floor, the steps and the range.
+        is_open = bytearray(first_cell) + floor[first_cell:end_cell] + bytearray(len(floor) - end_cell)
+        is_open[start] = 0
         reached = [start]
         for cell in reached:
-            for neighbour in self.neighbours(cell):
-                if self.floor[neighbour] and steps[neighbour] == UNREACHABLE and first_cell <= neighbour < end_cell:
-                    steps[neighbour] = steps[cell] + 1
+            further = steps[cell] + 1
+            for neighbour in (cell - 1, cell + 1, cell + stride, cell - stride):
+                if is_open[neighbour]:
+                    is_open[neighbour], steps[neighbour] = 0, further
                     reached.append(neighbour)
         return steps

@@ -61,13 +61,12 @@ class Observer:
 
     def _large_seed(self, large: LargeSeedState) -> LargeSeed:
         grid, rules = self.state.grid, self.state.rules
-        ticks_to_drift = rules.large_seed_drift_ticks - large.drift_clock
         return LargeSeed(
             *grid.tile(large.cell),
             *grid.tile(large.home),
             large.half,
             rules.large_seed_value,
-            ticks_to_drift,
+            self.state.ticks_to_drift(large),
         )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from foray.typed import seldom_called
+
 MAX_TICKS = 1_000_000
 MAX_CONSTANT = 4_294_967_295
 # These are multiplied together, and the product must fit 64 bits.
@@ -35,12 +37,18 @@ class Rules:
 
     def load(self, carrying: int, carrying_large: int) -> int:
         """What that many ordinary and large seeds weigh, and are worth."""
-        return carrying + self.large_seed_value * carrying_large if carrying_large else carrying
+        return self._mixed_load(carrying, carrying_large) if carrying_large else carrying
+
+    @seldom_called
+    def _mixed_load(self, carrying: int, carrying_large: int) -> int:
+        return carrying + self.large_seed_value * carrying_large
 
     def raider_speed(self, load: int) -> int:
         """The charge that a raider gains in a tick. A step costs `move_resolution`."""
-        if load <= self.light_load:
-            return self.move_resolution
+        return self.move_resolution if load <= self.light_load else self._laden_speed(load)
+
+    @seldom_called
+    def _laden_speed(self, load: int) -> int:
         slowdown = (self.move_resolution - self.soldier_speed) * (load - self.light_load)
         return max(self.min_speed, self.move_resolution - slowdown)
 

@@ -1,6 +1,6 @@
 """Everything that a match in progress consists of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from foray.game import classic
 from foray.game.basics import Role, Tally, Team
@@ -8,9 +8,11 @@ from foray.game.grid import UNREACHABLE, Grid
 from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event, EventKind, Result
 from foray.game.rules import Rules, Simulation
-from foray.typed import by_value
+from foray.typed import by_value, seldom_called
 
 NO_LANE = -1
+NO_CARRIER = -1
+NEVER = 2**62
 
 
 @dataclass(slots=True, eq=False)
@@ -52,7 +54,8 @@ class Colony:
         return self.stands_on(cells[0]) or self.stands_on(cells[1]) or self.stands_on(cells[2])
 
 
-@dataclass(slots=True, eq=False)
+@by_value
+@dataclass(frozen=True, slots=True)
 class LargeSeedState:
     """A large seed. It is off the board while it has a carrier, and once it is banked."""
 
@@ -61,28 +64,44 @@ class LargeSeedState:
     lane: int
     cell: int
     on_board: bool = True
-    carrier: AntState | None = None
-    drift_clock: int = 0
+    carrier: int = NO_CARRIER
+    """The id of the other team's ant that holds it."""
+    drifts_at: int = NEVER
+    """The tick of its next step toward its lane."""
     recall_clock: int = 0
+
+    @property
+    def is_astray(self) -> bool:
+        """Whether it has a lane, and is not on it."""
+        return self.lane != NO_LANE and self.lane != self.cell
+
+    def is_held_by(self, ant: AntState) -> bool:
+        return self.carrier == ant.id and self.half is not ant.team
+
+    def laid_on(self, cell: int, drifts_at: int) -> "LargeSeedState":
+        rests = self.lane == NO_LANE or self.lane == cell
+        return replace(self, cell=cell, on_board=True, carrier=NO_CARRIER, drifts_at=NEVER if rests else drifts_at)
 
 
 @by_value
 @dataclass(frozen=True, slots=True)
 class JellyState:
     cell: int
-    regrow_clock: int = 0
+    regrows_at: int = 0
+    """The tick in which it grows back, or 0 if it is there."""
 
     @property
     def live(self) -> bool:
-        return self.regrow_clock == 0
+        return self.regrows_at == 0
 
 
 @dataclass(slots=True, eq=False)
 class State:
     """A position. `start` makes the first, and `foray.game.tick.play_tick` moves it on.
 
-    Seeds, large seeds and jelly are the *fixtures*. During a tick they change only through the methods here, which
-    count the changes, so that whoever draws the fixtures can tell when there is nothing new.
+    Seeds, large seeds and jelly are the *fixtures*. Most ticks leave them as they are, because their clocks are kept as
+    the tick on which something is due. They change only through the methods here. Those count the changes, so that
+    whoever draws the fixtures can tell when there is nothing new, and they let copies of a state share the fixtures.
     """
 
     rules: Rules
@@ -100,8 +119,8 @@ class State:
     last_bank_tick: int = 0
     result: Result | None = None
     fixture_changes: int = 0
-    shares_seeds: bool = False
-    """Whether another state may hold the same `seeds`. Most copies never change a seed, so they wait to copy them."""
+    shares_fixtures: bool = False
+    """Whether another state may hold the same three collections."""
     events: list[Event] | None = None
     """Set it to a list to have events recorded."""
 
@@ -152,38 +171,61 @@ class State:
         """The large seeds that are neither carried nor banked, sorted by cell."""
         return sorted((large for large in self.large_seeds if large.on_board), key=lambda large: large.cell)
 
+    def ticks_to_drift(self, large: LargeSeedState) -> int:
+        """The clock of a large seed that is at rest stays fully wound."""
+        return self.rules.large_seed_drift_ticks if large.drifts_at == NEVER else large.drifts_at - self.tick
+
+    def ticks_to_regrow(self, node: JellyState) -> int:
+        return 0 if node.live else node.regrows_at - self.tick
+
+    @seldom_called
     def pick_up_seed(self, ant: AntState) -> None:
-        self._set_seed(ant.cell, 0)
+        self._change_fixtures()
+        self.seeds[ant.cell] = 0
         ant.carrying += 1
 
     def put_seed(self, cell: int) -> None:
-        self._set_seed(cell, 1)
+        self._change_fixtures()
+        self.seeds[cell] = 1
 
-    def _set_seed(self, cell: int, count: int) -> None:
-        if self.shares_seeds:
-            self.seeds, self.shares_seeds = bytearray(self.seeds), False
-        self.seeds[cell] = count
-        self.fixture_changes += 1
-
-    def pick_up_large_seed(self, large: LargeSeedState, ant: AntState) -> None:
-        large.on_board, large.carrier, large.recall_clock = False, ant, 0
+    @seldom_called
+    def pick_up_large_seed(self, index: int, ant: AntState) -> None:
+        self.set_large_seed(index, replace(self.large_seeds[index], on_board=False, carrier=ant.id, recall_clock=0))
         ant.carrying_large += 1
+
+    @seldom_called
+    def put_large_seed(self, index: int, cell: int, ticks_to_drift: int) -> None:
+        self.set_large_seed(index, self.large_seeds[index].laid_on(cell, self.tick + ticks_to_drift))
+
+    def set_large_seed(self, index: int, large: LargeSeedState) -> None:
+        self._change_fixtures()
+        self.large_seeds[index] = large
+
+    @seldom_called
+    def set_recall_clock(self, index: int, ticks: int) -> None:
+        """Nothing draws this clock, so it does not count as a change."""
+        self._own_fixtures()
+        self.large_seeds[index] = replace(self.large_seeds[index], recall_clock=ticks)
+
+    @seldom_called
+    def set_ticks_to_regrow(self, index: int, ticks: int) -> None:
+        self._change_fixtures()
+        self.jelly[index] = JellyState(self.jelly[index].cell, self.tick + ticks if ticks else 0)
+
+    def _change_fixtures(self) -> None:
+        self._own_fixtures()
         self.fixture_changes += 1
 
-    def put_large_seed(self, large: LargeSeedState, cell: int) -> None:
-        """Lay a large seed on a cell, from which its drift starts afresh."""
-        large.on_board, large.cell, large.drift_clock = True, cell, 0
-        self.fixture_changes += 1
-
-    def set_regrow_clock(self, index: int, ticks: int) -> None:
-        node = self.jelly[index]
-        self.fixture_changes += node.live != (ticks == 0)
-        self.jelly[index] = JellyState(node.cell, ticks)
+    def _own_fixtures(self) -> None:
+        if self.shares_fixtures:
+            self.seeds, self.large_seeds, self.jelly = bytearray(self.seeds), self.large_seeds.copy(), self.jelly.copy()
+            self.shares_fixtures = False
 
     def note(self, kind: EventKind, ant: AntState, amount: int = 0) -> None:
         if self.events is not None:
             self.events.append(Event(self.tick, kind, ant.team, ant.id, self.grid.tile(ant.cell), amount))
 
+    @seldom_called
     def end(self, ending: Ending, winner: Team | None) -> None:
         self.result = Result(winner, self.score, self.kills, ending, self.tick)
 
@@ -219,7 +261,8 @@ def place_large_seeds(grid: Grid, homes: list[int], rules: Rules) -> list[LargeS
 
     large_seeds: list[LargeSeedState] = []
     for home in sorted(homes, key=choosing_order):
-        large_seeds.append(LargeSeedState(grid.half(home), home, _free_lane(grid, home, large_seeds), home))
+        large = LargeSeedState(grid.half(home), home, _free_lane(grid, home, large_seeds), home)
+        large_seeds.append(large.laid_on(home, rules.large_seed_drift_ticks))
     return large_seeds
 
 

@@ -1,5 +1,6 @@
 """One tick of the game, phase by phase."""
 
+from dataclasses import replace
 from typing import TypeAlias
 
 from foray.game import classic
@@ -7,7 +8,8 @@ from foray.game.action import Action
 from foray.game.basics import COMPASS, Dir, Team
 from foray.game.grid import UNREACHABLE
 from foray.game.outcome import Ending, EventKind
-from foray.game.state import NO_LANE, AntState, Colony, LargeSeedState, State
+from foray.game.state import NO_CARRIER, AntState, Colony, LargeSeedState, State
+from foray.typed import seldom_called, unchecked
 
 MIRRORED_COMPASS = (Dir.N, Dir.S, Dir.W, Dir.E)
 
@@ -37,7 +39,7 @@ def _move(state: State, red: Action, blue: Action) -> list[Meeting] | None:
     _move_colony(state, state.red, red)
     _move_colony(state, state.blue, blue)
     if state.red.stands_on_any(blue_origins) and state.blue.stands_on_any(red_origins):
-        return _undo_swaps(state, list(zip(state.ants, red_origins + blue_origins, strict=True)))
+        return _undo_swaps(state, red_origins + blue_origins)
     return None
 
 
@@ -48,6 +50,7 @@ def _move_colony(state: State, colony: Colony, action: Action) -> None:
     _step(state, third, action.third)
 
 
+@unchecked
 def _step(state: State, ant: AntState, direction: Dir) -> None:
     cost, origin = state.rules.move_resolution, ant.cell
     charge, target = ant.charge + state.speed(ant), state.grid.beside(origin, direction)
@@ -62,13 +65,15 @@ def _swapped(step: Step, other_step: Step) -> bool:
     return ant.cell == other_origin and other.cell == origin and origin != other_origin
 
 
-def _undo_swaps(state: State, steps: list[Step]) -> list[Meeting]:
+@seldom_called
+def _undo_swaps(state: State, origins: tuple[int, int, int, int, int, int]) -> list[Meeting]:
     """A raider cannot slip through a soldier: both go back, with the charge that they paid, and they have met.
 
     Enemies on one half are always a soldier and a raider. Across the border they have the same role, and pass:
 
         . a x . | . . . .   blocked          . . . a | x . . .   they trade tiles
     """
+    steps: list[Step] = list(zip(state.ants, origins, strict=True))
     swaps = [(step, other) for index, step in enumerate(steps) for other in steps[index + 1 :] if _swapped(step, other)]
     blocked: list[Meeting] = []
     judged: AntState | None = None
@@ -86,59 +91,74 @@ def _undo_swaps(state: State, steps: list[Step]) -> list[Meeting]:
 
 def _eat_and_bank(state: State, colony: Colony) -> None:
     """Only raiders eat and only soldiers bank, so the two phases can share one look at each ant."""
-    for ant in colony.ants:
-        if state.is_raider(ant):
-            _eat(state, ant)
-        elif ant.carrying or ant.carrying_large:
-            _bank(state, colony, ant)
+    first, second, third = colony.ants
+    _eat_or_bank(state, first)
+    _eat_or_bank(state, second)
+    _eat_or_bank(state, third)
+
+
+def _eat_or_bank(state: State, ant: AntState) -> None:
+    if state.is_raider(ant):
+        _eat(state, ant)
+    elif ant.carrying or ant.carrying_large:
+        _bank(state, ant)
 
 
 def _eat(state: State, raider: AntState) -> None:
     if state.seeds[raider.cell]:
         state.pick_up_seed(raider)
-    for large in state.large_seeds:
+    for index, large in enumerate(state.large_seeds):
         if large.cell == raider.cell and large.on_board:
-            state.pick_up_large_seed(large, raider)
+            state.pick_up_large_seed(index, raider)
 
 
-def _bank(state: State, colony: Colony, ant: AntState) -> None:
+@seldom_called
+def _bank(state: State, ant: AntState) -> None:
     state.note(EventKind.BANK, ant, state.load(ant))
-    colony.score += state.load(ant)
+    state.colony(ant.team).score += state.load(ant)
     state.last_bank_tick = state.tick
     _unload(state, ant)
 
 
 def _unload(state: State, ant: AntState) -> None:
     ant.carrying = ant.carrying_large = 0
-    for large in state.large_seeds:
-        if large.carrier is ant:
-            large.carrier = None
+    for index, large in enumerate(state.large_seeds):
+        if large.is_held_by(ant):
+            state.set_large_seed(index, replace(large, carrier=NO_CARRIER))
 
 
 def _tag(state: State, blocked: list[Meeting] | None) -> None:
     """Every meeting is judged before any ant falls, so an ant that dies still tags those that it met."""
-    if blocked is None and not state.red.stands_on_any(state.blue.cells):
-        return
-    ants = list(state.ants)
-    for ant in [ant for ant in ants if any(_tags(state, enemy, ant, blocked) for enemy in ants)]:
-        _die(state, ant)
+    if blocked is not None or state.red.stands_on_any(state.blue.cells):
+        for ant in _tagged(state, blocked):
+            _die(state, ant)
+
+
+@seldom_called
+def _tagged(state: State, blocked: list[Meeting] | None) -> list[AntState]:
+    return [
+        ant
+        for ant in state.ants
+        if any(_tags(state, enemy, ant, blocked) for enemy in state.colony(ant.team.other).ants)
+    ]
 
 
 def _tags(state: State, enemy: AntState, ant: AntState, blocked: list[Meeting] | None) -> bool:
-    if enemy.team is ant.team or ant.immune_ticks > 0 or not (state.is_raider(ant) or enemy.immune_ticks > 0):
+    if ant.immune_ticks > 0 or not (state.is_raider(ant) or enemy.immune_ticks > 0):
         return False
     return ant.cell == enemy.cell or (blocked is not None and ((ant, enemy) in blocked or (enemy, ant) in blocked))
 
 
+@seldom_called
 def _die(state: State, ant: AntState) -> None:
     state.note(EventKind.TAG, ant, state.load(ant))
     state.colony(ant.team.other).kills += 1
     if ant.carrying or ant.carrying_large:
         _scatter(state, ant)
-        for large in state.large_seeds:
-            if large.carrier is ant:
-                state.put_large_seed(large, ant.cell)
-                large.recall_clock = 0
+        for index, large in enumerate(state.large_seeds):
+            if large.is_held_by(ant):
+                # The tick in which it falls counts.
+                state.put_large_seed(index, ant.cell, state.rules.large_seed_drift_ticks - 1)
         _unload(state, ant)
     ant.cell, ant.charge = state.colony(ant.team).nest, 0
 
@@ -178,61 +198,59 @@ def _jelly(state: State) -> None:
     for index, node in enumerate(state.jelly):
         raiders = state.colony(state.grid.half(node.cell).other)
         if not node.live:
-            state.set_regrow_clock(index, node.regrow_clock - 1)
+            if state.tick >= node.regrows_at:
+                state.set_ticks_to_regrow(index, 0)
         elif raiders.stands_on(node.cell):
             ant = raiders.first_on(node.cell)
             state.note(EventKind.JELLY, ant)
             ant.immune_ticks = state.rules.jelly_immunity_ticks
             # The tick in which it is eaten counts.
-            state.set_regrow_clock(index, max(0, state.rules.jelly_respawn_ticks - 1))
+            state.set_ticks_to_regrow(index, max(0, state.rules.jelly_respawn_ticks - 1))
 
 
 def _large_seeds(state: State) -> None:
-    for large in state.large_seeds:
-        if large.on_board and not _recall(state, large) and large.lane != NO_LANE and large.cell != large.lane:
-            large.drift_clock += 1
-            if large.drift_clock >= state.rules.large_seed_drift_ticks:
-                large.drift_clock = 0
-                _drift(state, large)
+    for index, large in enumerate(state.large_seeds):
+        if large.on_board and not _recall(state, index, large) and state.tick >= large.drifts_at:
+            state.put_large_seed(index, _drift_target(state, index), state.rules.large_seed_drift_ticks)
 
 
-def _recall(state: State, large: LargeSeedState) -> bool:
+def _recall(state: State, index: int, large: LargeSeedState) -> bool:
     """Run the recall clock, and say whether the seed went home."""
-    owners = state.colony(large.half)
-    if not owners.stands_on(large.cell):
-        large.recall_clock = 0
+    owners, rules = state.colony(large.half), state.rules
+    if (
+        not owners.stands_on(large.cell)
+        or state.grid.steps_within_half(large.home)[large.cell] < rules.large_seed_recall_min_steps
+    ):
+        if large.recall_clock:
+            state.set_recall_clock(index, 0)
         return False
-    if state.grid.steps_within_half(large.home)[large.cell] < state.rules.large_seed_recall_min_steps:
-        large.recall_clock = 0
-        return False
-    large.recall_clock += 1
-    if large.recall_clock < state.rules.large_seed_recall_ticks:
+    if large.recall_clock + 1 < rules.large_seed_recall_ticks:
+        state.set_recall_clock(index, large.recall_clock + 1)
         return False
     state.note(EventKind.RECALL, owners.first_on(large.cell))
-    state.put_large_seed(large, large.home)
-    large.recall_clock = 0
+    state.set_recall_clock(index, 0)
+    state.put_large_seed(index, large.home, rules.large_seed_drift_ticks)
     return True
 
 
-def _drift(state: State, large: LargeSeedState) -> None:
-    steps = state.grid.steps_within_half(large.lane)
-    for direction in MIRRORED_COMPASS if classic.breaks_ties_mirrored(state.rules, large.half) else COMPASS:
-        target = state.grid.beside(large.cell, direction)
-        if UNREACHABLE < steps[target] < steps[large.cell]:
-            if not _drift_is_blocked(state, large, target):
-                state.put_large_seed(large, target)
-            return
+@seldom_called
+def _drift_target(state: State, index: int) -> int:
+    """The next cell of a large seed's way to its lane, or its own cell if it cannot go on."""
+    large = state.large_seeds[index]
+    if large.is_astray:
+        steps = state.grid.steps_within_half(large.lane)
+        for direction in MIRRORED_COMPASS if classic.breaks_ties_mirrored(state.rules, large.half) else COMPASS:
+            target = state.grid.beside(large.cell, direction)
+            if UNREACHABLE < steps[target] < steps[large.cell]:
+                return large.cell if _drift_is_blocked(state, index, target) else target
+    return large.cell
 
 
-def _drift_is_blocked(state: State, large: LargeSeedState, target: int) -> bool:
+def _drift_is_blocked(state: State, index: int, target: int) -> bool:
     """Only an earlier seed that is still on its way blocks, so every seed gets to its lane."""
     any_blocks = classic.any_large_seed_blocks(state.rules)
-    for other in state.large_seeds:
-        if other is large and not any_blocks:
-            break
-        if other.on_board and other.cell == target and (any_blocks or other.cell != other.lane):
-            return True
-    return False
+    others = state.large_seeds if any_blocks else state.large_seeds[:index]
+    return any(other.on_board and other.cell == target and (any_blocks or other.cell != other.lane) for other in others)
 
 
 def _wear_off_immunity(state: State) -> None:

@@ -148,7 +148,7 @@ class Model:
 
     def jelly_clocks(self) -> dict[Tile, int]:
         """For each node of jelly, the ticks until it has grown back, which is 0 for one that is there."""
-        return {self.state.grid.tile(node.cell): node.regrow_clock for node in self.state.jelly}
+        return {self.state.grid.tile(node.cell): self.state.ticks_to_regrow(node) for node in self.state.jelly}
 
     def agents(self, team: Team) -> list[Agent]:
         """The ants of either team as a world shows them, which stay as they are when the model is played on."""

@@ -29,6 +29,19 @@ def by_value(cls: type[T]) -> type[T]:
     return cls
 
 
+def seldom_called(function: F) -> F:
+    """Hint that a function should not be pasted into its callers, so that they stay small enough to be pasted."""
+    return function
+
+
+def unchecked(function: F) -> F:
+    """Promise that the function's own arithmetic stays within 64 bits, and that it divides only positive numbers.
+
+    Compiled code then does not test for that. It is for the engine's innermost steps, whose numbers have known limits.
+    """
+    return function
+
+
 def prefetch(thing: object) -> None:
     """Hint that an object's fields will soon be read. It changes nothing but speed, and that only in native code."""
 

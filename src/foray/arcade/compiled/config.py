@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from foray.arcade.kit.constants import SEED_BYTES
+from foray.game.basics import Team
 from foray.game.copying import copied
-from foray.game.fairness import unfit_for_a_match
+from foray.game.fairness import out_of_reach
 from foray.game.generator import MazeParameters, generate
 from foray.game.rng_seed import DEFAULT_RNG_SEED
 from foray.game.rules import MAX_TICKS, Rules, Simulation
@@ -59,5 +60,8 @@ def _start_on(rng_seed: int) -> State | None:
     global _last_start
     if _last_start[0] != rng_seed:
         layout = generate(MazeParameters(), rng_seed)
-        _last_start = (rng_seed, start(layout, Rules(), Simulation()) if unfit_for_a_match(layout) is None else None)
+        state = start(layout, Rules(), Simulation())
+        # A generated maze is mirrored and well formed, so all that can be wrong is that a nest is sealed off.
+        is_fit = out_of_reach(layout, state.grid, Team.RED, layout.red_nest) is None
+        _last_start = (rng_seed, state if is_fit else None)
     return _last_start[1]

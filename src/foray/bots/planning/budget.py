@@ -13,13 +13,13 @@ class OutOfFuel(Exception):
 
 
 class Budget:
-    """Counts in units of *work*. One unit is what it costs to search one tile, compiled or not."""
+    """Counts in units of *work*. One unit costs as much as searching three tiles, compiled or not."""
 
     def __init__(self) -> None:
         yard = Grid(8, 8, 4, [])
         before = fuel_left()
         tiles = len(yard.steps_from(yard.cell((0, 0))))
-        self._price = max(1, (before - fuel_left()) * 3 // (2 * tiles))
+        self._price = max(1, (before - fuel_left()) * 3 // tiles)
         self.savings = MOST_SAVED
 
     def start_tick(self) -> None:

@@ -7,13 +7,14 @@ from foray.compiler.library.intrinsics import (
     by_value,
     prefetch,
     prefetch_item,
+    seldom_called,
     store_word,
     unchecked,
     unsigned_divide,
     unsigned_shift_right,
 )
 
-__all__ = ["by_value", "prefetch", "unsigned_shift_right"]
+__all__ = ["by_value", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
 
 F = TypeVar("F")
 

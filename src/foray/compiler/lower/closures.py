@@ -77,7 +77,7 @@ def defined(body: Body, function: Function, make: Callable[[], Value]) -> Value:
 
 def check_marks(body: Body, function: Function) -> None:
     for name, node in function.decorators.items():
-        if name not in (*MARKS, *HARMLESS_MARKS) and not function.module.is_library:
+        if name not in (*MARKS, *HARMLESS_MARKS) and not function.module.is_own:
             body.report(Refusal("this decorator does not compile; remove it", function.module.at(node)))
 
 

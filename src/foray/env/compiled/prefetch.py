@@ -34,7 +34,5 @@ def prefetch_ahead(slots: list[Slot], current: int) -> None:
 
     state = slots[current + 1].state
     slots[current + 1].writer.prefetch_ahead()
-    for large_seed in state.large_seeds:
-        prefetch(large_seed)
     for ant in state.ants:
         prefetch_items(state.grid.floor, ant.cell)

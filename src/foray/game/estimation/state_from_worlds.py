@@ -1,6 +1,7 @@
 """From worlds back to a state. What a world shows is taken from it, and the rest is carried on or estimated."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from foray.game.action import Action
 from foray.game.basics import COMPASS, Dir, Team
@@ -8,7 +9,7 @@ from foray.game.estimation.unseen_enemies import Whereabouts, all_enemies
 from foray.game.generator import usual_nest
 from foray.game.grid import Grid
 from foray.game.rules import Rules, Simulation
-from foray.game.state import NO_LANE, AntState, Colony, JellyState, LargeSeedState, State, place_large_seeds
+from foray.game.state import NO_CARRIER, NO_LANE, AntState, Colony, JellyState, LargeSeedState, State, place_large_seeds
 from foray.game.tick import play_tick
 from foray.game.world import World
 from foray.game.world_parts import Ant, Enemy
@@ -18,6 +19,8 @@ def estimate(
     world: World, grid: Grid, rules: Rules, simulation: Simulation, whereabouts: Whereabouts | None = None
 ) -> State:
     """A state that shows as this world. It is the true one if the world is a match's first."""
+    if (problem := rules.problem()) is not None:
+        raise ValueError(problem)
     mine = _colony(world.team, world.my_agents, world.tick, grid, rules)
     enemies = all_enemies(grid, world, _mirrored_start(grid, mine), rules, whereabouts)
     theirs = _colony(world.team.other, enemies, world.tick, grid, rules)
@@ -75,8 +78,7 @@ def _moves(grid: Grid, colony: Colony, shown: Sequence[Ant]) -> Action:
 
 
 def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
-    """Overwrite all that the world shows."""
-    elapsed = world.tick - state.tick
+    """Overwrite all that the world shows. The fixtures are made anew, since a copy may share the old ones."""
     state.tick, state.result = world.tick, None
     if state.score != world.score:
         state.last_bank_tick = world.tick
@@ -90,7 +92,8 @@ def _conform(state: State, world: World, enemies: list[Enemy]) -> None:
             ant.charge = max(0, state.rules.move_resolution - state.speed(ant) - int(not agent.can_move_this_tick))
     _conform_seeds(state, world)
     _conform_large_seeds(state, world)
-    _conform_jelly(state, world, elapsed)
+    _conform_jelly(state, world)
+    state.shares_fixtures = False
 
 
 def _conform_ants(state: State, colony: Colony, shown: Sequence[Ant]) -> None:
@@ -114,43 +117,47 @@ def _conform_seeds(state: State, world: World) -> None:
 
 def _conform_large_seeds(state: State, world: World) -> None:
     grid = state.grid
-    for large_seed in state.large_seeds:
-        large_seed.on_board = False
+    large_seeds = state.large_seeds = [replace(large, on_board=False) for large in state.large_seeds]
     for seed in world.large_seeds:
-        large_seed = _large_seed_from(state, seed.half, grid.cell((seed.home_x, seed.home_y)))
-        large_seed.on_board, large_seed.carrier, large_seed.cell = True, None, grid.cell(seed.tile)
-        large_seed.drift_clock = state.rules.large_seed_drift_ticks - seed.ticks_to_drift
+        index = _unaccounted(large_seeds, seed.half, grid.cell((seed.home_x, seed.home_y)), needs_no_carrier=False)
+        drifts_at = state.tick + seed.ticks_to_drift
+        large = large_seeds[index].laid_on(grid.cell(seed.tile), drifts_at)
+        # If its clock is running after all, its lane was guessed wrongly.
+        is_running = seed.ticks_to_drift != state.rules.large_seed_drift_ticks
+        large_seeds[index] = replace(large, drifts_at=drifts_at) if is_running else large
     for ant in state.ants:
         missing = ant.carrying_large
-        for large_seed in state.large_seeds:
-            if large_seed.carrier is ant:
-                large_seed.carrier = ant if missing > 0 else None
+        for index, large in enumerate(large_seeds):
+            if large.is_held_by(ant):
+                large_seeds[index] = large if missing > 0 else replace(large, carrier=NO_CARRIER)
                 missing -= 1
         for _ in range(missing):
             # It was picked up unseen, so it is given the nest for a home.
             half = ant.team.other
-            _large_seed_from(state, half, state.colony(half).nest, carrier=ant)
+            index = _unaccounted(large_seeds, half, state.colony(half).nest, needs_no_carrier=True)
+            large_seeds[index] = replace(large_seeds[index], carrier=ant.id)
 
 
-def _large_seed_from(state: State, half: Team, home: int, carrier: AntState | None = None) -> LargeSeedState:
-    """A large seed of that home that is not yet accounted for. One that was never seen before has no lane."""
-    for large_seed in state.large_seeds:
-        if large_seed.home == home and not large_seed.on_board and (carrier is None or large_seed.carrier is None):
-            large_seed.carrier = carrier
-            return large_seed
-    state.large_seeds.append(LargeSeedState(half, home, NO_LANE, home, on_board=False, carrier=carrier))
-    return state.large_seeds[-1]
+def _unaccounted(large_seeds: list[LargeSeedState], half: Team, home: int, needs_no_carrier: bool) -> int:
+    """The index of a large seed of that home that is off the board. One that was never seen is added, with no lane."""
+    for index, large in enumerate(large_seeds):
+        if large.home == home and not large.on_board and not (needs_no_carrier and large.carrier != NO_CARRIER):
+            return index
+    large_seeds.append(LargeSeedState(half, home, NO_LANE, home, on_board=False))
+    return len(large_seeds) - 1
 
 
-def _conform_jelly(state: State, world: World, elapsed: int) -> None:
+def _conform_jelly(state: State, world: World) -> None:
     live = [state.grid.cell(node.tile) for node in world.jelly]
-    for index, node in enumerate(state.jelly):
+    nodes: list[JellyState] = []
+    for node in state.jelly:
         if node.cell in live:
             live.remove(node.cell)
-            state.set_regrow_clock(index, 0)
+            nodes.append(JellyState(node.cell))
         else:
-            ticks = state.rules.jelly_respawn_ticks - 1 if node.live else node.regrow_clock - elapsed
-            state.set_regrow_clock(index, max(1, ticks))
+            due = state.tick + state.rules.jelly_respawn_ticks - 1 if node.live else node.regrows_at
+            nodes.append(JellyState(node.cell, max(state.tick + 1, due)))
     if live:
-        state.jelly.extend([JellyState(cell) for cell in live])
-        state.jelly.sort(key=lambda node: node.cell)
+        nodes.extend([JellyState(cell) for cell in live])
+        nodes.sort(key=lambda node: node.cell)
+    state.jelly = nodes

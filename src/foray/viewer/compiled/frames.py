@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from foray.game.basics import ANTS_PER_TEAM, Dir, Role, Tally, Team, Tile
 from foray.game.observer import Observer
 from foray.game.outcome import Event, Result
-from foray.game.state import NO_LANE, AntState, State
+from foray.game.state import AntState, State
 
 EVENT_SHOWN_TICKS = 6
 
@@ -92,7 +92,7 @@ def frame_of(state: State) -> Frame:
         agents=[_shown(state, ant) for ant in state.ants],
         seeds=[grid.tile(cell) for cell in state.seed_cells()],
         large_seeds=[grid.tile(large.cell) for large in large_seeds],
-        drifting=[grid.tile(large.cell) for large in large_seeds if large.lane not in (NO_LANE, large.cell)],
+        drifting=[grid.tile(large.cell) for large in large_seeds if large.is_astray],
         jelly=[grid.tile(node.cell) for node in state.jelly if node.live],
         score=state.score,
         kills=state.kills,
