@@ -20,6 +20,11 @@ METHODS = (
     *("winner", "weights", "ejected_mask", "play", "time_out"),
 )
 
+# The chain makes an instance for each state, and wipes or grows its memory each time. Foray's own game never recurses,
+# and parses a state within this much heap.
+OWN_STACK_BYTES = 64 * 1024
+OWN_HEAP_BYTES = 448 * 1024
+
 # A twin has these besides the kit's exports.
 MARKS = """
 reached = bytearray({marks} + 1)
@@ -100,7 +105,8 @@ def _build(path: Path | None, twin: tuple[int, bool] | None = None) -> Artifact:
         raise BuildError([refusal]) from None
     except BuildError as error:
         raise BuildError([_blamed(refusal, game) for refusal in error.refusals]) from None
-    return Artifact(compile_c(text, WASM), [PACKAGE / "arcade" / "build.py", *loader.files_read, *compiler_sources()])
+    wasm = compile_c(text, WASM) if path else compile_c(text, WASM, OWN_STACK_BYTES, OWN_HEAP_BYTES)
+    return Artifact(wasm, [PACKAGE / "arcade" / "build.py", *loader.files_read, *compiler_sources()])
 
 
 def _rules_class(module: Module, name: str) -> Class:

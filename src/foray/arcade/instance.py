@@ -64,7 +64,7 @@ class Instance:
             raise CallFailed(Cause.GATE, "; ".join(blob.problems))
         self.blob = blob
         self.meter = meter
-        self.highest_address = 0
+        self.highest_address = self._seen_bytes = 0
         self._budget = blob.limits.fuel
         for engine, module in blob.compiled.choices(is_brief):
             store = wasmtime.Store(engine)
@@ -81,7 +81,8 @@ class Instance:
 
     @property
     def memory_bytes(self) -> int:
-        return self._exports.memory_region()[1]
+        self._seen_bytes = self._exports.memory_size()
+        return self._seen_bytes
 
     def call(self, name: str, *arguments: int) -> int:
         """Call an export on a full budget of fuel."""
@@ -90,9 +91,9 @@ class Instance:
         parameters, results = CALLABLE[name]
         if len(arguments) != parameters:
             raise TypeError(f"`{name}` takes {parameters} arguments")
-        budget, meter = self._budget, self.meter
+        budget, meter, exports = self._budget, self.meter, self._exports
         try:
-            bits = self._exports.call(name, arguments, budget)
+            bits = exports.call(name, arguments, budget)
         except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
             if isinstance(error, wasmtime.Trap) and error.trap_code is wasmtime.TrapCode.OUT_OF_FUEL:
                 raise CallFailed(Cause.FUEL, f"`{name}` used up its {budget:,} fuel") from None
@@ -100,7 +101,7 @@ class Instance:
                 meter.log = self._take_log()
             raise CallFailed(Cause.TRAP, f"`{name}` trapped: {root_cause(str(error))}") from None
         finally:
-            burned = budget - self._exports.fuel_left()
+            burned = budget - exports.fuel_left()
             meter.calls += 1
             meter.fuel += burned
             if burned > meter.peaks.get(name, -1):
@@ -112,20 +113,20 @@ class Instance:
         address = self.call("arcade_alloc", size) & LOW_HALF
         if address == 0:
             raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned 0")
-        start, memory_bytes = self._exports.memory_region()
-        if size and address + size > memory_bytes:
+        # Memory never shrinks, so the size last seen will mostly do.
+        if size and address + size > self._seen_bytes and address + size > self.memory_bytes:
             raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned {address}, which runs past its memory")
         if content:
-            ctypes.memmove(start + address, content, min(len(content), size))
+            ctypes.memmove(self._exports.memory_start() + address, content, min(len(content), size))
         if address > self.highest_address:
             self.highest_address = address
         return address
 
     def read(self, address: int, size: int) -> bytes:
         """The bytes at an address, as far as the memory goes."""
-        start, memory_bytes = self._exports.memory_region()
-        size = min(size, memory_bytes - address)
-        return ctypes.string_at(start + address, size) if size > 0 else b""
+        if address + size > self._seen_bytes:
+            size = min(size, self.memory_bytes - address)
+        return ctypes.string_at(self._exports.memory_start() + address, size) if size > 0 else b""
 
     def _take_log(self) -> bytes:
         if signature(self.blob.exports.get("foray_log")) != "() -> (i64)":

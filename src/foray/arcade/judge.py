@@ -190,7 +190,13 @@ class Parsed:
         return self._answer(lambda parsed, instance: parsed.judge.output(instance, name, room, parsed.handle), None)
 
     def _query(self, name: str, reject_value: int) -> Answer[int]:
-        return self._answer(lambda parsed, instance: instance.call(name, parsed.handle), reject_value)
+        # This is `_answer` without its closures, since most of a check's calls are queries.
+        if isinstance(home := self._home, CallFailed):
+            return Answer(reject_value, home)
+        try:
+            return Answer(home.call(name, self.handle))
+        except CallFailed as failure:
+            return Answer(reject_value, self._explained(failure, lambda parsed: parsed._query(name, reject_value)))
 
     def _flag(self, name: str) -> Answer[bool]:
         answer = self._query(name, 0)
@@ -204,8 +210,7 @@ class Parsed:
         try:
             return Answer(ask(self, self._home))
         except CallFailed as failure:
+            return Answer(reject_value, self._explained(failure, lambda parsed: parsed._answer(ask, reject_value)))
 
-            def again(judge: Judge) -> object:
-                return judge.parse(self.seats, self.state)._answer(ask, reject_value)
-
-            return Answer(reject_value, self.judge.explained(failure, again))
+    def _explained(self, failure: CallFailed, again: Callable[["Parsed"], object]) -> CallFailed:
+        return self.judge.explained(failure, lambda judge: again(judge.parse(self.seats, self.state)))

@@ -6,6 +6,8 @@ from foray.arcade.instance import CallFailed, Cause
 from foray.arcade.judge import Answer, Judge, Parsed
 from foray.arcade.kit.constants import NO_TURN, UNDECIDED, WHOLE_POT
 
+HARMLESS = (Cause.REJECTED, Cause.EXPORT)
+
 
 @dataclass(frozen=True, slots=True)
 class Position:
@@ -62,5 +64,5 @@ def position_of(parsed: Parsed, state: bytes) -> Position:
         winner=winner.value,
         weights=weights.value,
         ejected_mask=max(mask.value, 0),
-        failures=tuple(each for each in failures if each.cause not in (Cause.REJECTED, Cause.EXPORT)),
+        failures=tuple(each for each in failures if each.cause not in HARMLESS) if failures else (),
     )

@@ -3,7 +3,7 @@
 import ctypes
 import struct
 from dataclasses import fields
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import wasmtime
@@ -17,19 +17,30 @@ _RAW_VALUES = [struct.Struct("<" + "q8x" * count) for count in range(_MOST_ARGUM
 _COUNTS = [ctypes.c_size_t(count) for count in range(_MOST_ARGUMENTS + 1)]
 
 
-def _unconverted(name: str, result: Any = ctypes.c_void_p) -> Any:
-    """A C function that takes ctypes values as they are. Converting them takes longer than a short wasm call."""
-    function = _ffi.dll[name]
+def _unconverted(name: str, result: Any = ctypes.c_void_p, is_brief: bool = True) -> Any:
+    """A C function that takes ctypes values as they are. Converting them takes longer than a short wasm call.
+
+    One that `is_brief` keeps the GIL, since letting go of it would take longer than the call.
+    """
+    function = (_HOLDING_GIL if is_brief else _ffi.dll)[name]
     function.restype = result
     return function
 
 
-_call = _unconverted("wasmtime_func_call_unchecked")
+_HOLDING_GIL = ctypes.PyDLL(_ffi.dll._name, handle=_ffi.dll._handle)
+_call = _unconverted("wasmtime_func_call_unchecked", is_brief=False)
 _set_fuel = _unconverted("wasmtime_context_set_fuel")
 _get_fuel = _unconverted("wasmtime_context_get_fuel")
 _get_export = _unconverted("wasmtime_instance_export_get", ctypes.c_bool)
 _memory_start = _unconverted("wasmtime_memory_data")
 _memory_size = _unconverted("wasmtime_memory_data_size", ctypes.c_size_t)
+_FUNCTION, _MEMORY = _ffi.WASMTIME_EXTERN_FUNC.value, _ffi.WASMTIME_EXTERN_MEMORY.value
+_Values, _Pointer, _Word = ctypes.c_int64 * (2 * _MOST_ARGUMENTS), ctypes.c_void_p * 1, ctypes.c_uint64 * 1
+
+
+@lru_cache(maxsize=256)
+def _c_name(name: str) -> tuple[bytes, ctypes.c_size_t]:
+    return name.encode(), ctypes.c_size_t(len(name.encode()))
 
 
 class Exports:
@@ -37,13 +48,12 @@ class Exports:
 
     def __init__(self, store: wasmtime.Store, instance: wasmtime.Instance) -> None:
         # The store is held because the context lives only as long as it does.
-        self._store, self._context, self._instance = store, store._context(), instance._instance
+        self._store, self._context, self._instance = store, store._context(), ctypes.byref(instance._instance)
         self._functions: dict[str, Any] = {}
         self._addressed: dict[str, Any] = {}
-        self._values = (ctypes.c_int64 * (2 * _MOST_ARGUMENTS))()
-        self._trap, self._fuel = (ctypes.c_void_p * 1)(), (ctypes.c_uint64 * 1)()
+        self._values = _Values()
+        self._trap, self._fuel = _Pointer(), _Word()
         self._budget = ctypes.c_uint64()
-        self._memory: Any = None
 
     def has(self, name: str) -> bool:
         try:
@@ -53,7 +63,7 @@ class Exports:
         return True
 
     def memory(self, name: str) -> wasmtime.Memory:
-        return wasmtime.Memory._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_MEMORY.value).memory)
+        return wasmtime.Memory._from_raw(self._find(name, _MEMORY).memory)
 
     def variable(self, name: str) -> wasmtime.Global:
         return wasmtime.Global._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_GLOBAL.value).global_)
@@ -73,7 +83,7 @@ class Exports:
         It gives 64 bits, of which an i32 result is the low half.
         """
         if (function := self._functions.get(name)) is None:
-            function = self._functions[name] = ctypes.byref(self._find(name, _ffi.WASMTIME_EXTERN_FUNC.value))
+            function = self._functions[name] = ctypes.byref(self._find(name, _FUNCTION))
         count, values, trap = len(arguments), self._values, self._trap
         _RAW_VALUES[count].pack_into(values, 0, *arguments)
         self._budget.value = fuel
@@ -94,19 +104,24 @@ class Exports:
         fuel: int = self._fuel[0]
         return fuel
 
-    def memory_region(self) -> tuple[int, int]:
-        """The address and the size of the export `memory`, until the next call."""
-        if self._memory is None:
-            self._memory = ctypes.byref(self._find("memory", _ffi.WASMTIME_EXTERN_MEMORY.value))
-        return _memory_start(self._context, self._memory), _memory_size(self._context, self._memory)
+    def memory_start(self) -> int:
+        """The address of the export `memory`, until the next call."""
+        start: int = _memory_start(self._context, self._memory)
+        return start
+
+    def memory_size(self) -> int:
+        size: int = _memory_size(self._context, self._memory)
+        return size
+
+    @cached_property
+    def _memory(self) -> Any:
+        return ctypes.byref(self._find("memory", _MEMORY))
 
     def _find(self, name: str, kind: int | None) -> Any:
         """One export. wasmtime's own `exports` wraps them all, which takes longer than making the instance."""
-        item, key = _ffi.wasmtime_extern_t(), name.encode()
-        found = _get_export(
-            self._context, ctypes.byref(self._instance), key, ctypes.c_size_t(len(key)), ctypes.byref(item)
-        )
-        if not found or kind not in (None, int(item.kind)):
+        item, (key, size) = _ffi.wasmtime_extern_t(), _c_name(name)
+        found = _get_export(self._context, self._instance, key, size, ctypes.byref(item))
+        if not found or (kind is not None and int(item.kind) != kind):
             raise KeyError(name)
         return item.of
 

@@ -1,7 +1,8 @@
 """Reaching as many positions as is worth it: by the given moves, by timeouts, and by games of its own."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, count, islice
+from operator import ne
 
 from foray.arcade.check.moves import MoveFinder
 from foray.arcade.check.session import Node, Session, work_of
@@ -55,6 +56,7 @@ class Explorer:
         self._stuck: dict[Node, None] = {}
         self._first_with: list[dict[int, Node]] = [{} for _ in range(RARE_BYTES)]
         """For each byte of a state, the position in which it first had each value."""
+        self._last_noted = b""
         self._script_finishes = False
         self._side_positions = 0
 
@@ -237,9 +239,13 @@ class Explorer:
 
     def _note_rare(self, node: Node) -> None:
         if node.goes_on:
-            for first_with, byte in zip(self._first_with, node.position.state, strict=False):
-                if byte not in first_with:
-                    first_with[byte] = node
+            # Most bytes are as they were in the last state, and so are known already.
+            state, last = node.position.state, self._last_noted
+            changed = compress(count(), map(ne, state, last))
+            for index in (*changed, *range(len(last), len(state))):
+                if index < RARE_BYTES:
+                    self._first_with[index].setdefault(state[index], node)
+            self._last_noted = state
 
     def _rare_position(self) -> Node | None:
         """A position in which some byte first had some value. Faults lie at extremes, so half are the highest."""

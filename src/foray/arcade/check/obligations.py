@@ -57,11 +57,9 @@ def of_start(position: Position) -> Breaches:
 def of_move(before: Position, after: Position) -> Breaches:
     if after.turn_count <= before.turn_count:
         yield "turn-count", f"a move takes the turn count from {before.turn_count} to {after.turn_count}"
-    masks = f"a move takes the ejected mask from {before.ejected_mask:#b} to {after.ejected_mask:#b}"
-    if before.ejected_mask & ~after.ejected_mask:
-        yield "mask-dropped", masks
-    elif after.ejected_mask != before.ejected_mask:
-        yield "mask-invented", masks
+    if after.ejected_mask != before.ejected_mask:
+        code = "mask-dropped" if before.ejected_mask & ~after.ejected_mask else "mask-invented"
+        yield code, f"a move takes the ejected mask from {before.ejected_mask:#b} to {after.ejected_mask:#b}"
 
 
 def of_timeout(before: Position, after: Position) -> Breaches:

@@ -21,7 +21,7 @@ FLAGS = [
     *("-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector", "-fno-sanitize=all"),
 ]
 WASM_FLAGS = [
-    *("-c", f"-DSTACK_BYTES={WASM_STACK_BYTES}"),
+    "-c",
     # The default processor emits encodings that the Arcade refuses.
     "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
     # These passes take a sixth of a build, and save no fuel.
@@ -32,7 +32,7 @@ WASM_FLAGS = [
     *("-mllvm", "-pragma-unroll-threshold=400", "-mllvm", "-unroll-max-count=1"),
 ]
 # With the stack first in memory, overflowing it traps instead of overwriting data.
-WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first", f"-zstack-size={WASM_STACK_BYTES}"]
+WASM_LINK_FLAGS = ["--no-entry", "-s", "--compress-relocations", "--stack-first"]
 NATIVE_FLAGS = [
     *("-s", "-shared", "-fPIC", "-fvisibility=hidden", "-fomit-frame-pointer"),
     # A cache may be shared between machines.
@@ -42,15 +42,30 @@ NATIVE_FLAGS = [
 ]
 
 
-def compile_c(text: str, target: str) -> bytes:
-    """A wasm module, or a shared library for a zig target such as `x86_64-linux`."""
+def compile_c(text: str, target: str, stack_bytes: int = WASM_STACK_BYTES, heap_bytes: int = 0) -> bytes:
+    """A wasm module, or a shared library for a zig target such as `x86_64-linux`.
+
+    A module starts with `heap_bytes` for its heap, and grows its memory when it needs more.
+    """
     # Fixed names in a folder of their own keep the output the same wherever it is built.
     with tempfile.TemporaryDirectory(prefix="foray-") as folder:
         Path(folder, "program.c").write_text(text, "utf-8")
         if target == WASM:
             output = "program.wasm"
-            _zig(folder, "cc", "-target", target, *FLAGS, *WASM_FLAGS, "program.c", "-o", "program.o")
-            _zig(folder, "wasm-ld", *WASM_LINK_FLAGS, "program.o", "-o", output)
+            _zig(
+                folder,
+                "cc",
+                "-target",
+                target,
+                *FLAGS,
+                *WASM_FLAGS,
+                f"-DSTACK_BYTES={stack_bytes}",
+                "program.c",
+                "-o",
+                "program.o",
+            )
+            sizes = f"-zstack-size={stack_bytes}", f"--initial-heap={heap_bytes}"
+            _zig(folder, "wasm-ld", *WASM_LINK_FLAGS, *sizes, "program.o", "-o", output)
         else:
             output = "program.dll" if "windows" in target else "program.so"
             without_libc = f"{target}-none" if target.endswith("linux") else target
