@@ -1,0 +1,1 @@
+"""All that the server shows and takes over HTTP."""

@@ -1,0 +1,71 @@
+"""Setting Django up for a contest's folder."""
+
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError
+
+from foray.errors import ForayError
+from foray.server.folder import ContestFolder
+
+APPS = ["teams", "submissions"]
+"""The packages of `foray.server` that have models. Each may refer only to those before it."""
+LOCK_SECONDS = 60
+
+MODEL_SETTINGS: dict[str, Any] = {
+    "INSTALLED_APPS": [
+        "django.contrib.contenttypes",
+        "django.contrib.auth",
+        "django.contrib.sessions",
+        *(f"foray.server.{app}" for app in APPS),
+    ],
+    "AUTH_USER_MODEL": "teams.Person",
+    "DEFAULT_AUTO_FIELD": "django.db.models.BigAutoField",
+    "USE_TZ": True,
+    "TIME_ZONE": "UTC",
+    "USE_I18N": False,
+}
+"""The settings that the models need, which are the same for every contest."""
+
+
+def start(path: Path, **more: Any) -> ContestFolder:
+    """Make this process serve the contest in a folder, which is made if need be. `more` are settings of Django's."""
+    folder = ContestFolder(path)
+    folder.make()
+    own = {
+        "CONTEST_FOLDER": folder,
+        "SECRET_KEY": folder.secrets.signing_key,
+        "DATABASES": {"default": _database(folder)},
+    }
+    settings.configure(**MODEL_SETTINGS | own | more)
+    django.setup()
+    return folder
+
+
+def migrate() -> None:
+    """Make the database's tables, or bring those of an earlier release up to date."""
+    try:
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    except DatabaseError as error:
+        raise ForayError(f"the contest's database cannot be opened: {str(error).splitlines()[0]}") from None
+
+
+def _database(folder: ContestFolder) -> dict[str, Any]:
+    if url := folder.settings.server.database:
+        try:
+            return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+        except ValueError:
+            raise ForayError(f"{folder.settings_file}: database is not a valid URL") from None
+    # A transaction that takes the lock at its start waits for its turn, where one that takes it later would fail.
+    options = {"transaction_mode": "IMMEDIATE", "timeout": LOCK_SECONDS}
+    options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder.database_file,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": options,
+    }

@@ -1,0 +1,1 @@
+"""The bots that teams hand in, each kept as a version."""
