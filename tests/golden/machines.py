@@ -125,9 +125,10 @@ def _cross_build_for_windows():
     from foray.game.playback import Playback
     from foray.match.compiled.loop import MatchLoop
     from foray.sandbox import gauge
+    from foray.sandbox.system.compiled.system import System
     from foray.viewer.bundle import playback_path
 
-    for cls in (MatchLoop, MovesReader, Playback):
+    for cls in (MatchLoop, MovesReader, Playback, System):
         cached(f"{cls.__name__.lower()}-x86_64-windows.dll", lambda cls=cls: native._build(cls, "x86_64-windows"))
     cached("gauge-x86_64-windows.dll", lambda: native.build_c_library(gauge.SOURCE, "x86_64-windows"))
     for name in ("queen", "greedy-raider"):

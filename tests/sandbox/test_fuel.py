@@ -175,7 +175,7 @@ def test_the_stack_overflows_at_a_depth_that_the_module_alone_decides(place):
         detail = forfeit.detail
     except LoadError as error:
         detail = str(error)
-    assert detail.endswith("call stack exhausted")
+    assert detail.splitlines()[0].endswith("call stack exhausted")
 
 
 def wide_frame(name, callee):

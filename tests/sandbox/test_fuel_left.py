@@ -5,7 +5,6 @@ import pytest
 from foray import Limits, Team
 from foray.formats.compiled.limits import LOADING_FUEL
 from foray.sandbox.gauge import CHARGE
-from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import WasmBot
 from tests.sandbox.test_fuel import DOWN, MILLION, burn, reasons, record_of, repeat
 from tests.wat import ANSWER, bot
@@ -45,20 +44,6 @@ def test_a_reading_is_charged_for_however_it_is_called():
     indirect = bot(repeat(1000, "(drop (call_indirect (type $t) (i32.const 0)))") + ANSWER, extra=IMPORT + table)
     assert record_of(indirect).fuel.red.peak > 1000 * CHARGE
     assert reasons(bot(f"(loop {READ} (br 0)) {ANSWER}", extra=IMPORT)) == ["fuel"]
-
-
-@pytest.mark.parametrize(
-    ("imports", "message"),
-    [
-        ('(import "foray" "fuel_left" (func (result i32)))', "must be a function of the type"),
-        ('(import "foray" "fuel_left" (global i64))', "must be a function of the type"),
-        (IMPORT + '(import "foray" "fuel_left" (func (result i64)))', "more than once"),
-        (IMPORT + '(import "foray" "enter" (func))', "imports foray.enter, and a bot may import only foray.fuel_left"),
-    ],
-)
-def test_no_other_import_is_allowed(imports, message):
-    with pytest.raises(LoadError, match=message):
-        WasmBot(bytes(bot(extra=imports)), "bot", "bot")
 
 
 def test_setup_runs_once_on_the_fuel_for_loading():

@@ -171,3 +171,13 @@ def compiled(cls: type[T]) -> type[T]:
     a `bytes` result is copied out, and everything else crosses as JSON. Instances share nothing.
     """
     return cast("type[T]", _proxy(cast("type", cls)))
+
+
+def instance_address(twin: Any) -> int:
+    """The first argument with which native code calls a method of this instance of a `compiled` class."""
+    return int(twin._instance._runtime.value)
+
+
+def method_address(twin: Any, name: str) -> int:
+    """Where a method of a `compiled` class lies. `native_wrapper` in the compiler says how it is called."""
+    return ctypes.c_void_p.from_buffer(getattr(twin._instance._library, f"export_call_{name}")).value or 0

@@ -4,11 +4,7 @@ import msgspec
 
 from foray.formats.compiled.failure import Failure, Reason
 from foray.game.action import ActionMessage
-from foray.sandbox.engine import root_cause
-
-WASMTIME_TRAP = ("error while executing", "wasm trap")
-ERROR_MARK = b"\x1f"
-MAX_DETAIL_LENGTH = 500
+from foray.sandbox.traps import MAX_DETAIL_LENGTH, WASMTIME_TRAP, explain_trap
 
 
 def explain(failure: Failure, invalid_action: bytes, printed: bytes) -> tuple[Failure, bytes]:
@@ -21,10 +17,7 @@ def explain(failure: Failure, invalid_action: bytes, printed: bytes) -> tuple[Fa
         return Failure(failure.reason, _fault_in_action(invalid_action)[:MAX_DETAIL_LENGTH]), printed
     if failure.reason is not Reason.TRAP or not failure.detail.startswith(WASMTIME_TRAP):
         return failure, printed
-    before, mark, after = printed.rpartition(ERROR_MARK)
-    own_error, printed = (after.decode(errors="replace").strip(), before) if mark else ("", printed)
-    reason = Reason.MEMORY if own_error.startswith("MemoryError") else Reason.TRAP
-    return Failure(reason, (own_error or root_cause(failure.detail))[:MAX_DETAIL_LENGTH]), printed
+    return explain_trap(failure.detail, printed)
 
 
 def _fault_in_action(text: bytes) -> str:

@@ -11,6 +11,8 @@ from wasmtime import _ffi
 
 from foray.sandbox.compiled.calls import Api
 
+NO_FINALIZER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
+
 _TrapPointer = ctypes.POINTER(_ffi.wasm_trap_t)
 _MOST_ARGUMENTS = 5
 _RAW_VALUES = [struct.Struct("<" + "q8x" * count) for count in range(_MOST_ARGUMENTS + 1)]
@@ -67,9 +69,6 @@ class Exports:
 
     def variable(self, name: str) -> wasmtime.Global:
         return wasmtime.Global._from_raw(self._find(name, _ffi.WASMTIME_EXTERN_GLOBAL.value).global_)
-
-    def context_address(self) -> int:
-        return _target(self._context)
 
     def address(self, name: str) -> int:
         """Where the C API's handle of an export lies, for as long as this object lives."""
@@ -155,9 +154,26 @@ def type_name(value_type: wasmtime.ValType) -> str:
     return "other"
 
 
+def native_function(store: wasmtime.Store, kind: wasmtime.FuncType, callback: int, data: int) -> wasmtime.Func:
+    """A function for a module to import, which is the C function at `callback`. That is given `data` first."""
+    function, pointer = _ffi.wasmtime_func_t(), _ffi.wasmtime_func_unchecked_callback_t(callback)
+    _ffi.wasmtime_func_new_unchecked(store._context(), kind.ptr(), pointer, data, NO_FINALIZER, ctypes.byref(function))
+    return wasmtime.Func._from_raw(function)
+
+
+def context_address(store: wasmtime.Store) -> int:
+    return _target(store._context())
+
+
+@cache
+def c_function(name: str) -> int:
+    """Where a function of wasmtime's C API lies."""
+    return _target(getattr(_ffi.dll, name))
+
+
 @cache
 def api() -> Api:
-    return Api(*(_target(getattr(_ffi.dll, function.name)) for function in fields(Api)))
+    return Api(*(c_function(function.name) for function in fields(Api)))
 
 
 def _target(pointer: Any) -> int:

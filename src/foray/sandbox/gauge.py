@@ -9,6 +9,7 @@ import wasmtime
 from wasmtime import _ffi
 
 from foray.artifacts.native import c_library
+from foray.sandbox.addresses import NO_FINALIZER, native_function
 from foray.sandbox.compiled.calls import DEPTH_BITS
 
 # Only plain bots need wasmtime's components, which are slow to import.
@@ -19,7 +20,6 @@ SOURCE = Path(__file__).with_suffix(".c")
 CHARGE = 100
 """The fuel that a module pays for a reading, which takes the host about as long as that much ordinary code."""
 MAX_READINGS = 1 << 22
-NO_FINALIZER = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
 
 
 class Gauge(ctypes.Structure):
@@ -50,16 +50,12 @@ class Gauge(ctypes.Structure):
 
     def function(self, store: wasmtime.Store) -> wasmtime.Func:
         """The function for a module to import."""
-        kind, function = wasmtime.FuncType([], [wasmtime.ValType.i64()]), _ffi.wasmtime_func_t()
-        callback = _callback("read_for_module", _ffi.wasmtime_func_unchecked_callback_t)
-        _ffi.wasmtime_func_new_unchecked(
-            store._context(), kind.ptr(), callback, ctypes.byref(self), NO_FINALIZER, ctypes.byref(function)
-        )
-        return wasmtime.Func._from_raw(function)
+        kind = wasmtime.FuncType([], [wasmtime.ValType.i64()])
+        return native_function(store, kind, helper_address("read_for_module"), ctypes.addressof(self))
 
     def define(self, linker: "Linker", name: bytes) -> None:
         """Offer the function to a component."""
-        callback = _callback("read_for_component", _ffi.wasmtime_component_func_callback_t)
+        callback = ctypes.cast(helper_address("read_for_component"), _ffi.wasmtime_component_func_callback_t)
         with linker.root() as root:
             _ffi.wasmtime_component_linker_instance_add_func(
                 root.ptr(), name, len(name), callback, ctypes.byref(self), NO_FINALIZER
@@ -78,5 +74,6 @@ class Gauge(ctypes.Structure):
 
 
 @cache
-def _callback(name: str, prototype: Any) -> Any:
-    return ctypes.cast(getattr(c_library(SOURCE), name), prototype)
+def helper_address(name: str) -> int:
+    """Where a function of gauge.c lies."""
+    return ctypes.cast(getattr(c_library(SOURCE), name), ctypes.c_void_p).value or 0

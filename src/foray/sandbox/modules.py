@@ -14,7 +14,8 @@ from foray.sandbox.side import LoadError
 MAX_COMPILE_SECONDS = 60
 MAX_COMPILE_BYTES = 1024 * MIB
 WASM_MAGIC = b"\0asm"
-SOURCES = [PACKAGE / "sandbox" / name for name in ("engine.py", "precompile.py", "compiled/calls.py")]
+SOURCES = [PACKAGE / "sandbox" / name for name in ("engine.py", "precompile.py", "traps.py", "compiled/calls.py")]
+SOURCES += [PACKAGE / "sandbox/system/imports.py"]
 SOURCES += sorted(PACKAGE.glob("sandbox/rewriting/*.py"))
 """The files that decide what machine code a module becomes."""
 

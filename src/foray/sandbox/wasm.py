@@ -3,14 +3,14 @@
 import ctypes
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import wasmtime
 
 from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
-from foray.sandbox.addresses import Exports, api, type_name
+from foray.sandbox.addresses import Exports, api, context_address, type_name
 from foray.sandbox.compiled.calls import ENDLESS_FUEL, LOADING_WORD, PAGE_BYTES, Handles, WasmCaller
 from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.engine import (
@@ -25,10 +25,15 @@ from foray.sandbox.engine import (
 from foray.sandbox.gauge import CHARGE, Gauge
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
-from foray.sandbox.rewriting.exports import METER, ROOM, SHALLOW, START
+from foray.sandbox.rewriting.exports import MAIN, METER, ROOM, SHALLOW, START
 from foray.sandbox.settings import split_settings
 from foray.sandbox.side import LoadError, Side, Turn
+from foray.sandbox.system.imports import FUEL_LEFT
+from foray.sandbox.traps import WASMTIME_TRAP, explain_trap
 from foray.sandbox.watchdog import Stopwatch
+
+if TYPE_CHECKING:
+    from foray.sandbox.linking import LinkedSystem
 
 ALLOC_TYPE = "(i32) -> (i32)"
 ENTRY_TYPE = "(i32, i32) -> (i64)"
@@ -51,7 +56,7 @@ class WasmBot:
         with blaming(origin):
             self.module, self.engine = compile_module(wasm), engine()
         self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
-        self.reads_fuel = bool(self.module.imports)
+        self.imports = [(wanted.module, wanted.name or "") for wanted in self.module.imports]
         if METER in self.types:
             self.engine = deep_engine()
             try:
@@ -74,8 +79,9 @@ class WasmSide(Side):
         store = wasmtime.Store(bot.engine)
         store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
         self.stopwatch = self._stopwatch = Stopwatch(store, limits)
-        gauge = self.gauge = Gauge(store, CHARGE) if bot.reads_fuel else None
-        exports = self._exports = _instantiate(store, bot.module, [] if gauge is None else [gauge.function(store)])
+        self._system: LinkedSystem | None = None
+        exports = self._exports = _instantiate(store, bot.module, self._link(store, bot.imports, rng_seed))
+        gauge, system = self.gauge, self._system
 
         def optional(name: str, expected: str) -> int:
             return exports.address(name) if signature(types.get(name)) == expected else 0
@@ -84,10 +90,11 @@ class WasmSide(Side):
         exports.variable(ROOM).set_value(store, wasmtime.Val.i64(room if most_pages is None else min(room, most_pages)))
         self.handles = handles = Handles(
             api=api(),
-            context=exports.context_address(),
+            context=context_address(store),
             memory=exports.address("memory"),
             alloc=exports.address("alloc"),
             entry=exports.address(limits.entry),
+            main=optional(MAIN, INITIALIZE_TYPE),
             setup=optional("foray_setup", SETUP_TYPE),
             log=optional("foray_log", LOG_TYPE),
             meter=exports.address(METER) if METER in types else 0,
@@ -95,16 +102,33 @@ class WasmSide(Side):
             room=exports.address(ROOM),
             stopwatch=ctypes.addressof(self._stopwatch.words),
             shallow=[exports.address(name) for name, alias in SHALLOW.items() if alias in types],
+            system=None if system is None else system.handles,
         )
         if gauge is not None:
             gauge.meter = handles.meter
+        if system is not None:
+            system.use_memory(handles.memory)
         self._caller = WasmCaller(handles, limits)
-        initializers = [exports.address(name) for name in (START, "_initialize") if name in types]
+        initializers = [exports.address(name) for name in (START, "_initialize", MAIN) if name in types]
         seeder = optional("foray_seed", SEED_TYPE)
         words = [rng_seed >> 32 * index & 0xFFFF_FFFF for index in range(SEED_WORDS)] + bot.settings
         initialize = partial(self._caller.initialize, initializers, seeder, words if seeder else [])
         if (initializers or seeder) and (failure := self._run(initialize)):
-            raise LoadError(f"it does not start: {root_cause(failure.detail)}")
+            if failure.detail.startswith(WASMTIME_TRAP):
+                failure, _ = explain_trap(failure.detail, self._run(lambda: self._read_log(True)))
+            raise LoadError(f"it does not start: {failure.detail}")
+
+    def _link(self, store: wasmtime.Store, names: list[tuple[str, str]], rng_seed: int) -> list[wasmtime.Func]:
+        if not names:
+            return []
+        gauge = self.gauge = Gauge(store, CHARGE)
+        if set(names) == {FUEL_LEFT}:
+            return [gauge.function(store)] * len(names)
+        # Most bots make no system calls, and start sooner without this.
+        from foray.sandbox.linking import LinkedSystem
+
+        self._system = LinkedSystem(store, gauge, names, rng_seed)
+        return self._system.functions
 
     @property
     def loading_fuel(self) -> int:
@@ -118,8 +142,11 @@ class WasmSide(Side):
         caller = self._caller
         failure = caller.tick(bytearray(world))
         action = b"" if failure else bytes(caller.output())
-        log = bytes(caller.output()) if caller.read_log(failure is not None) else b""
-        return Turn(action, caller.fuel_used, log, failure)
+        log = self._read_log(failure is not None)
+        return Turn(action, caller.fuel_used, log, failure, caller.log_bytes_dropped)
+
+    def _read_log(self, has_failed: bool) -> bytes:
+        return bytes(self._caller.read_log(has_failed) or b"")
 
     def _run(self, call: Callable[[], T]) -> T:
         return run_sides(call, [self._stopwatch], self._limits.fuel_per_tick)
@@ -145,10 +172,13 @@ def _check_contract(types: dict[str, object], limits: Limits) -> wasmtime.Memory
     required = [("alloc", ALLOC_TYPE), (limits.entry, ENTRY_TYPE)]
     if "_initialize" in types:
         required.append(("_initialize", INITIALIZE_TYPE))
+    if MAIN in types:
+        required.append(("_start", INITIALIZE_TYPE))
     for name, expected in required:
         found = signature(types.get(name))
         if found is None:
-            raise LoadError(f"it does not export a function named `{name}`")
+            advice = "; a bot is called through `alloc` and its entry point, not run as a program" * ("_start" in types)
+            raise LoadError(f"it does not export a function named `{name}`{advice}")
         if found != expected:
             raise LoadError(f"its `{name}` has the type {found}, and must have {expected}")
     return memory

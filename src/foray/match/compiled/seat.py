@@ -35,8 +35,9 @@ class Seat:
             self.accept(caller.output(), caller.fuel_used)
         else:
             self.fail(failure, caller.fuel_used)
-        if caller.read_log(self.failure is not None):
-            self.keep_log(caller.output())
+        if (printed := caller.read_log(self.failure is not None)) is not None:
+            self.keep_log(printed)
+            self.log_bytes_dropped += caller.log_bytes_dropped
         self.fuel[-1] = caller.fuel_used
         return sent
 

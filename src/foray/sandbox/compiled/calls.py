@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from foray.formats.compiled.failure import Failure, Reason, out_of_time
 from foray.formats.compiled.limits import LOADING_FUEL, MAX_ACTION_BYTES, Limits
+from foray.sandbox.system.compiled.link import SystemHandles, SystemLink
 from foray.typed import unsigned_shift_right
 from foray.typed.foreign import address_of, call_foreign, copy_to, load_word, store_word, view_at
 
@@ -23,6 +24,7 @@ COUNTING_ALLOWANCE = 8
 """Counting costs 14 fuel a call, and a call costs the bot at least 2, so it needs at most this many times its fuel."""
 STACK_EXHAUSTED = "wasm trap: call stack exhausted"
 INTERRUPTED = "wasm trap: interrupt"
+CLEAN_EXIT = "it exited with status 0"
 
 # The words of a Stopwatch.
 CALLS_WORD = 0
@@ -75,6 +77,7 @@ class Handles:
     memory: int
     alloc: int
     entry: int
+    main: int
     setup: int
     log: int
     meter: int
@@ -84,6 +87,7 @@ class Handles:
     stopwatch: int
     shallow: list[int]
     """The functions of a deep module that do not need the deep stack, which is slower to call on."""
+    system: SystemHandles | None
 
 
 class WasmCaller:
@@ -107,16 +111,27 @@ class WasmCaller:
         self.has_log = handles.log != 0
         self.needs_setup = handles.setup != 0
         self.trap_message = ""
+        self.system = None if handles.system is None else SystemLink(handles.system)
+        self.system_cause = ""
+        """Why a system call made the last trap, if one did."""
+        self.log_bytes_dropped = 0
+        """How many bytes were left out of the log that was last read."""
 
     def initialize(self, functions: list[int], seeder: int, seed_words: list[int]) -> Failure | None:
-        """Call functions that take and give nothing, then `seeder` with each word, on one tick's fuel between them."""
-        self._begin(self.limits.fuel_per_tick)
-        has_returned = all(self._call(function, 0, 0) for function in functions)
+        """Call functions that take and give nothing, then `seeder` with each word.
+
+        They share one tick's fuel. A module that makes system calls has a runtime to start, and gets that for loading.
+        """
+        self._begin(self.limits.fuel_per_tick if self.system is None else LOADING_FUEL)
+        has_returned = all(self._call(function, 0, 0) or self._has_left_main(function) for function in functions)
         for index, word in enumerate(seed_words):
             store_word(self.values, index)
             store_word(self.values + RAW_VALUE_BYTES, word)
             has_returned = has_returned and self._call(seeder, 2, 0)
-        failure = self._within_fuel(None if has_returned else self._failure(), self._end())
+        failure = None if has_returned else self._failure()
+        if self.system is not None:
+            return self._within_loading_fuel(failure, LOADING_FUEL)
+        failure = self._within_fuel(failure, self._end())
         self._add_to_stopwatch(LOADING_WORD, self.fuel_used)
         return failure
 
@@ -126,6 +141,8 @@ class WasmCaller:
             self.needs_setup = False
             if (early_failure := self._set_up(world)) is not None:
                 return early_failure
+        if (system := self.system) is not None:
+            system.start_tick(world, min(self.limits.fuel_per_tick, ENDLESS_FUEL))
         self._begin(self.limits.fuel_per_tick)
         failure = self._exchange(world)
         fuel = self._end()
@@ -133,8 +150,17 @@ class WasmCaller:
             fuel += self.output_size - FREE_ACTION_BYTES
         return self._within_fuel(failure, fuel)
 
-    def read_log(self, has_failed: bool) -> bool:
-        """Ask what the bot printed, which may add to `fuel_used`. If there is anything, it is `output()`."""
+    def read_log(self, has_failed: bool) -> memoryview | None:
+        """Ask what the bot printed, which may add to `fuel_used`. The answer is valid until the next call."""
+        has_own = self._call_own_log(has_failed)
+        if (system := self.system) is None:
+            return self.output() if has_own else None
+        start, size = (self._memory_start() + self.output_start, self.output_size) if has_own else (0, 0)
+        self.log_bytes_dropped = system.end_log(start, size)
+        return system.take_log()
+
+    def _call_own_log(self, has_failed: bool) -> bool:
+        """Call `foray_log`. If it gives anything, that is `output()`."""
         if not (self.has_log or (has_failed and self.handles.log != 0)):
             return False
         limit = LOG_FUEL_AFTER_FAILURE if has_failed else LOG_FUEL
@@ -156,14 +182,24 @@ class WasmCaller:
         return view_at(self._memory_start() + self.output_start, self.output_size)
 
     def _set_up(self, world: bytearray) -> Failure | None:
-        self._begin(LOADING_FUEL)
-        failure = self._show(world, self.handles.setup, 0)
+        allowed = LOADING_FUEL
+        if self.system is not None:
+            allowed -= load_word(self.handles.stopwatch + 8 * LOADING_WORD)
+        self._begin(allowed)
+        return self._within_loading_fuel(self._show(world, self.handles.setup, 0), allowed)
+
+    def _within_loading_fuel(self, failure: Failure | None, allowed: int) -> Failure | None:
         fuel = self._end()
-        self._add_to_stopwatch(LOADING_WORD, min(fuel, LOADING_FUEL))
+        self._add_to_stopwatch(LOADING_WORD, min(fuel, allowed))
         self.fuel_used = 0
-        if fuel > LOADING_FUEL and self.memory_size <= self.limits.max_memory_bytes:
+        if fuel > allowed and self.memory_size <= self.limits.max_memory_bytes:
             return Failure(Reason.FUEL, f"it used up the {LOADING_FUEL:,} fuel for loading")
         return failure
+
+    def _has_left_main(self, function: int) -> bool:
+        """Whether the call that trapped was a command's `main`, which some runtimes end by exiting."""
+        is_clean = function == self.handles.main and self.system_cause == CLEAN_EXIT
+        return is_clean and self.memory_size <= self.limits.max_memory_bytes
 
     def _show(self, world: bytearray, function: int, results: int) -> Failure | None:
         store_word(self.values, len(world))
@@ -263,26 +299,29 @@ class WasmCaller:
         self.trap_message = bytes(view_at(load_word(self.answer + 8), load_word(self.answer))).decode()
         call_foreign(api.wasm_byte_vec_delete, self.answer)
         call_foreign(api.wasm_trap_delete, trap)
+        if (system := self.system) is not None:
+            self.system_cause = system.take_cause()
         # A size past the cap forfeits whether or not the machine had it, so a bot cannot undo a loss by asking for one.
         self.refused_size = max(0, -self._global(self.handles.room)) * PAGE_BYTES
         if 0 < self.refused_size <= self.limits.max_memory_bytes:
             raise MemoryError("the machine refused memory that the bot may have")
-        if INTERRUPTED in self.trap_message and not self._is_overdue():
+        # The backtrace comes before the cause, and a bot chooses the names in it.
+        if INTERRUPTED in self.trap_message.rpartition("Caused by:")[2] and not self._is_overdue():
             raise RuntimeError("the bot was interrupted, and cannot go on")
 
     def _is_overdue(self) -> bool:
         return load_word(self.handles.stopwatch + 8 * OVERDUE_WORD) != 0
 
     def _failure(self) -> Failure:
-        """Why `_call` said no. The detail of a trap is the whole of wasmtime's message."""
+        """Why `_call` said no. The detail of a trap is wasmtime's message, and then any better cause."""
         cap, meter = self.limits.max_memory_bytes, self.handles.meter
         if self.memory_size > cap:
             return Failure(Reason.MEMORY, f"its memory grew to {self.memory_size} bytes, past the cap of {cap}")
         if self._is_overdue():
             return out_of_time()
         if meter and self._global(meter) & ((1 << DEPTH_BITS) - 1) > MAX_STACK_SLOTS:
-            return Failure(Reason.TRAP, STACK_EXHAUSTED)
-        return Failure(Reason.TRAP, self.trap_message)
+            return Failure(Reason.TRAP, f"{self.trap_message}\n{STACK_EXHAUSTED}")
+        return Failure(Reason.TRAP, f"{self.trap_message}\n{self.system_cause}")
 
     def _take_output(self) -> bool:
         """Unpack the region that a call returned, and say whether it lies within the memory."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 HEADER_BYTES = 8
+CUSTOM_SECTION = 0
 TYPED_REFERENCES = (0x63, 0x64)
 """The value types that go on to name a heap type."""
 
@@ -80,15 +81,20 @@ class Reader:
 
 
 class Sections:
-    """A module's sections. Custom ones are dropped, since their names would be copied into every trap's message."""
+    """A module's sections. Custom ones are left out when it is encoded."""
 
     def __init__(self, wasm: bytes) -> None:
         reader = Reader(wasm)
         self._header = reader.take(HEADER_BYTES)
         self.contents: dict[int, bytes] = {}
+        self.names = b""
+        """The contents of the name section, which has not been validated."""
         while reader.at < len(wasm):
-            section = reader.byte()
-            self.contents[section] = reader.take(reader.number())
+            section, content = reader.byte(), Reader(reader.take(reader.number()))
+            if section != CUSTOM_SECTION:
+                self.contents[section] = content.data
+            elif content.take(content.number()) == b"name":
+                self.names = content.data[content.at :]
 
     def read(self, section: Section) -> Reader:
         """A section that is missing reads as an empty vector."""

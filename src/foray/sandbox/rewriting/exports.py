@@ -4,6 +4,8 @@ RESERVED_PREFIX = "foray:"
 
 START = "foray:start"
 """The module's start function, if it has one."""
+MAIN = "foray:main"
+"""The `_start` of a command, which is a program that has a `main` and makes system calls."""
 ROOM = "foray:room"
 """A global that the host sets to the number of pages that the memory may reach.
 

@@ -1,15 +1,19 @@
-"""The changes that are made to a bot's module. None of them alters what the bot computes.
+"""The changes that are made to a bot's module.
 
 - Instructions that are slow for the host are charged more fuel.
 - Deep functions count their frames, so that the stack overflows at one depth on every processor.
 - A `memory.grow` that the machine refuses is told apart from one that the bot's limit refuses.
 - The start function becomes an export, which the host calls like any other.
+- A command no longer runs its destructors when `main` returns.
+- The names of functions are made fit for a backtrace, and all other custom sections are dropped.
 """
 
 from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
 from foray.sandbox.rewriting.binary import Section, Sections, Signature, signed, sized, unsigned, vector
 from foray.sandbox.rewriting.call_graph import CallGraph
-from foray.sandbox.rewriting.exports import METER, RESERVED_PREFIX, ROOM, SHALLOW, START
+from foray.sandbox.rewriting.commands import drop_destructors
+from foray.sandbox.rewriting.exports import MAIN, METER, RESERVED_PREFIX, ROOM, SHALLOW, START
+from foray.sandbox.rewriting.names import name_section
 from foray.sandbox.rewriting.survey import Function, Notable, Survey
 from foray.sandbox.side import LoadError
 
@@ -49,10 +53,13 @@ def rewritten(wasm: bytes) -> bytes:
                 rewriter.export(alias, FUNCTION_EXPORT, unsigned(exported[name]))
     if Section.START in sections.contents:
         rewriter.export(START, FUNCTION_EXPORT, sections.contents.pop(Section.START))
+    if survey.has_system and "_start" in exported and "_initialize" not in exported:
+        drop_destructors(survey.functions[exported["_start"]])
+        rewriter.export(MAIN, FUNCTION_EXPORT, unsigned(exported["_start"]))
     defined = enumerate(survey.functions[survey.imports :], survey.imports)
     bodies = [rewriter.body_of(function, index in deep) for index, function in defined]
     sections.contents[Section.CODE] = vector(map(sized, bodies + rewriter.added_bodies))
-    return sections.encoded()
+    return sections.encoded() + name_section(sections.names, len(survey.functions))
 
 
 def _exported_functions(sections: Sections) -> dict[str, int]:

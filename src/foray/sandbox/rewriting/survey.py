@@ -6,10 +6,12 @@ from enum import Enum, auto
 
 from foray.sandbox.rewriting.binary import Reader, Section, Sections, Signature
 from foray.sandbox.side import LoadError
+from foray.sandbox.system.imports import FUEL_LEFT, MAX_IMPORTS, OFFERS, Offer, refusal
 
 MAX_CARRIED_VALUES = 16
 """For the results of a function, and the parameters and results of a block. Moving them costs time but no fuel."""
-FUEL_LEFT_TYPE = Signature((), (b"\x7e",))
+VALUE_TYPES = {"i": b"\x7f", "I": b"\x7e", "F": b"\x7c"}
+FUNCTION_IMPORT, TABLE_IMPORT, MEMORY_IMPORT, GLOBAL_IMPORT = range(4)
 
 # A function's frame is measured in slots of 16 bytes, by a sum that is more than its native frame on any processor.
 # The optimiser may keep any value that the code computes, so the size of the code counts as well as the locals.
@@ -48,6 +50,8 @@ class Function:
     """Where the instructions start in `body`, after the locals."""
     slots: int = 0
     callees: set[int] = field(default_factory=set)
+    plain_calls: list[tuple[int, int]] = field(default_factory=list)
+    """Where each call starts and ends that passes and returns nothing."""
     indirect_types: set[int] = field(default_factory=set)
     """The index of each type through which it makes an indirect call."""
     notable: list[tuple[Notable, int, int]] = field(default_factory=list)
@@ -62,6 +66,8 @@ class Survey:
         self.signatures = [types.signature() for _ in types.items()]
         for signature in self.signatures:
             _check_carried(len(signature.results), "a function or block with {} results")
+        self.has_system = False
+        """Whether it imports anything but `fuel_left`."""
         self.functions = self._read_imports(sections.read(Section.IMPORT))
         self.imports = len(self.functions)
         """How many of `functions` are imported. They come first, and have no code."""
@@ -78,17 +84,32 @@ class Survey:
             self._read_function(function)
 
     def _read_imports(self, reader: Reader) -> list[Function]:
-        functions: list[Function] = []
-        for _ in reader.items():
-            module, name = (reader.take(reader.number()).decode() for _ in range(2))
-            if (module, name) != ("foray", "fuel_left"):
-                raise LoadError(f"it imports {module:.100}.{name:.100}, and a bot may import only foray.fuel_left")
-            if reader.byte() != 0 or self.signatures[reader.number()] != FUEL_LEFT_TYPE:
-                raise LoadError("its import foray.fuel_left must be a function of the type () -> (i64)")
-            if functions:
-                raise LoadError("it imports foray.fuel_left more than once")
-            functions.append(Function(FUEL_LEFT_TYPE, b""))
+        functions, refused = [], []
+        if len(imports := reader.items()) > MAX_IMPORTS:
+            raise LoadError(f"it has {len(imports):,} imports, past the limit of {MAX_IMPORTS:,}")
+        for _ in imports:
+            name = reader.take(reader.number()).decode(), reader.take(reader.number()).decode()
+            signature = self._read_import_type(reader)
+            if signature is not None and name in OFFERS and signature == _signature_of(OFFERS[name]):
+                functions.append(Function(signature, b""))
+                self.has_system |= name != FUEL_LEFT
+            else:
+                refused.append(name)
+        if refused:
+            raise LoadError(refusal(refused))
         return functions
+
+    def _read_import_type(self, reader: Reader) -> Signature | None:
+        """The signature of an import, if it is a function."""
+        if (kind := reader.byte()) == FUNCTION_IMPORT:
+            return self.signatures[reader.number()]
+        if kind != MEMORY_IMPORT:
+            reader.value_type()
+        if kind == GLOBAL_IMPORT:
+            reader.byte()
+        else:
+            _skip_limits(reader)
+        return None
 
     def _read_function(self, function: Function) -> None:
         reader, size = Reader(function.body), len(function.body)
@@ -105,8 +126,11 @@ class Survey:
     def _read_instruction(self, reader: Reader, function: Function) -> Notable | None:
         match opcode := reader.byte():
             case 0x10:  # call
+                start = reader.at - 1
                 function.callees.add(callee := reader.number())
-                function.slots += _width(self.functions[callee].signature)
+                function.slots += (width := _width(self.functions[callee].signature))
+                if width == 0:
+                    function.plain_calls.append((start, reader.at))
             case 0x11 | 0x14:  # call_indirect, call_ref
                 function.indirect_types.add(index := reader.number())
                 function.slots += _width(self.signatures[index])
@@ -148,8 +172,7 @@ class Survey:
             if has_initial_value := reader.data[reader.at] == 0x40:
                 reader.take(2)
             reader.value_type()
-            for _ in range(1 + (reader.byte() & 1)):
-                reader.number()
+            _skip_limits(reader)
             if has_initial_value:
                 self._read_constant(reader)
 
@@ -185,6 +208,15 @@ class Survey:
                     reader.take(4 if opcode == 0x43 else 8)
                 case 0xFD:
                     _skip_vector_instruction(reader)
+
+
+def _signature_of(offer: Offer) -> Signature:
+    return Signature(*(tuple(VALUE_TYPES[letter] for letter in side) for side in (offer.parameters, offer.results)))
+
+
+def _skip_limits(reader: Reader) -> None:
+    for _ in range(1 + (reader.byte() & 1)):
+        reader.number()
 
 
 def _skip_vector_instruction(reader: Reader) -> None:
