@@ -16,7 +16,7 @@ class Source:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Location:
     source: Source
     node: ast.AST

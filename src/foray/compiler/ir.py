@@ -6,9 +6,9 @@ which has at most one `target` and reads only its `operands`. `str` of a routine
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar
+from typing import Any
 
 from foray.compiler import types
 from foray.compiler.types import BOOL, DYNAMIC, INT, NONE, Type
@@ -83,12 +83,14 @@ def test(operator: str, *operands: Expression) -> Operation:
     return Operation(BOOL, operator, operands)
 
 
-def registers_in(expressions: tuple[Expression, ...]) -> Iterator[Register]:
+def registers_in(expressions: Iterable[Expression]) -> list[Register]:
+    found = []
     for expression in expressions:
-        if isinstance(expression, Register):
-            yield expression
-        elif isinstance(expression, Operation):
-            yield from registers_in(expression.operands)
+        if type(expression) is Register:
+            found.append(expression)
+        elif type(expression) is Operation:
+            found += registers_in(expression.operands)
+    return found
 
 
 @dataclass(eq=False, slots=True)
@@ -96,11 +98,9 @@ class Instruction:
     target: Register | None
     operands: tuple[Expression, ...]
 
-    ends_block: ClassVar[bool] = False
-
     @property
     def falls_through(self) -> bool:
-        return not self.ends_block
+        return type(self) not in ENDINGS
 
     def __str__(self) -> str:
         details = (getattr(self, part.name) for part in fields(self)[2:])
@@ -201,7 +201,6 @@ class Throw(Instruction):
     """Raises the exception that has been stored in a global. Operands: a site. A pass turns it into a jump."""
 
     handler: Label | None
-    ends_block = True
 
 
 @dataclass(eq=False, slots=True)
@@ -216,12 +215,15 @@ class Keep(Instruction):
 
 @dataclass(eq=False, slots=True)
 class Return(Instruction):
-    ends_block = True
+    """Operands: the result."""
 
 
 @dataclass(eq=False, slots=True)
 class Unreachable(Instruction):
-    ends_block = True
+    """No run gets here."""
+
+
+ENDINGS = {Throw, Return, Unreachable}
 
 
 @dataclass(eq=False)
@@ -242,11 +244,12 @@ class Routine:
     is_generator: bool = False
     """Whether it resumes the generator that is its first parameter."""
     marks: set[str] = field(default_factory=set)
-    """From decorators: "seldom_called", "only_grows" and "compact". From passes: "inline", "recursive", "counted",
-    "indirect", "raises" and "collects"."""
+    """From decorators: "seldom_called", "only_grows" and "compact". From passes: "inline", "apart", "recursive",
+    "counted", "indirect", "raises" and "collects"."""
 
-    def callees(self) -> Iterator[Routine]:
-        return (step.routine for step in self.code if isinstance(step, Call | MakeCallable) and step.routine)
+    def callees(self) -> list[Routine]:
+        calls = [step for step in self.code if type(step) is Call or type(step) is MakeCallable]
+        return [step.routine for step in calls if step.routine]
 
     def __str__(self) -> str:
         parameters = ", ".join(f"{parameter}: {parameter.type}" for parameter in self.parameters)

@@ -1,6 +1,7 @@
 """Compiling a user's Python. That happens in a limited child, so that a file that stalls the compiler fails alone."""
 
 import errno
+import gc
 import hashlib
 import re
 import sys
@@ -63,6 +64,8 @@ def _build_bot(path: Path, profile: bool, data: dict[str, bytes]) -> Artifact:
 def _build_copy(build: Callable[[Path], Artifact], sources: Sources) -> Artifact:
     from foray.compiler import BuildError
 
+    # This child ends with the build, so looking for garbage would only take time.
+    gc.disable()
     # The parent removes all of this child's temporary files.
     folder = Path(mkdtemp())
     for name, text in sources.files.items():

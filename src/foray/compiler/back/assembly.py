@@ -41,7 +41,7 @@ def assemble(unit: Unit, options: Options) -> str:
     members = [f"{layout.name(kind)} {name};" for name, kind in variables.items()]
     roots = [line for name, kind in variables.items() for line in writer.tracers.marks(kind, f"GLOBALS.{name}")]
     tracer_prototypes, tracers = writer.tracers.definitions()
-    primitives = {step.name for routine in unit.routines for step in routine.code if isinstance(step, Primitive)}
+    primitives = {step.name for routine in unit.routines for step in routine.code if type(step) is Primitive}
     settings = {
         "LINE_BITS": LINE_BITS,
         "STRESS": int(options.stress),

@@ -1,6 +1,7 @@
 """The C type of each type, and how to reach the parts of a value."""
 
 import re
+from functools import lru_cache
 
 from foray.compiler.errors import Refusal
 from foray.compiler.ir import ROOTS, Unit
@@ -39,6 +40,7 @@ def identifier(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_") or "x"
 
 
+@lru_cache(maxsize=4096)
 def member_name(name: str) -> str:
     """A C name that no keyword or other field can equal."""
     return re.sub(r"[^A-Za-z0-9_]", lambda found: f"_U{ord(found[0]):x}", name) + "_"

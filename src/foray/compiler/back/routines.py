@@ -10,7 +10,8 @@ from foray.compiler.back.tracers import Tracers
 from foray.compiler.passes.inlining import loops_to_unroll
 from foray.compiler.types import Tuple, Type, is_reference, stored_as
 
-HINTS = {"seldom_called": "NO_INLINE ", "only_grows": "NO_INLINE ", "compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
+HINTS = dict.fromkeys(("seldom_called", "only_grows", "apart"), "NO_INLINE ")
+HINTS |= {"compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
 OVERFLOW_TESTS = {"+": "__builtin_add_overflow", "-": "__builtin_sub_overflow", "*": "multiply_overflows"}
 OVERFLOW = c_string(": ".join(ir.OVERFLOW))
 SYMBOLS = {"not": "!", "or": "||", "and": "&&", "neg": "-"}
@@ -33,15 +34,15 @@ class Writer:
     def function(self, routine: ir.Routine, profile_index: int | None) -> Iterator[str]:
         yield f"{self.heading(routine)} {{"
         yield f"{self.layout.name(routine.result)} result;"
-        used = (register for step in routine.code for register in (*ir.registers_in(step.operands), step.target))
-        for register in dict.fromkeys(used):
+        read = ir.registers_in([operand for step in routine.code for operand in step.operands])
+        for register in dict.fromkeys([*(step.target for step in routine.code), *read]):
             if register and register not in routine.parameters:
                 yield f"{self.layout.name(register.type)} {register};"
         for step in routine.code:
-            if isinstance(step, ir.New) and step.on_stack and step.target:
+            if type(step) is ir.New and step.on_stack and step.target:
                 struct = self.layout.struct_name(step.target.type)
                 yield f"{'MARKABLE_' * ('collects' in routine.marks)}ROOM({struct}, {step.target});"
-        if lists := {self._kept(step): step.operands[1].type for step in routine.code if isinstance(step, ir.Keep)}:
+        if lists := {self._kept(step): step.operands[1].type for step in routine.code if type(step) is ir.Keep}:
             members = (f"KEPT({self.layout.name(kind)}) {name};" for name, kind in lists.items())
             yield f"union {{ {' '.join(members)} }} kept;"
         is_indirect = "indirect" in routine.marks
@@ -67,7 +68,7 @@ class Writer:
             if index in ends and isinstance(step, ir.Label):
                 top, end = step, ends[index]
                 line += " UNROLLED for (;;) {"
-            elif isinstance(step, ir.Jump) and step.label is top and end and index <= end:
+            elif type(step) is ir.Jump and step.label is top and end and index <= end:
                 line = line.replace(f"goto {top.name};", "continue;") + " break; }" * (index == end)
             yield line
 

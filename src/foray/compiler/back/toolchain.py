@@ -20,13 +20,19 @@ FLAGS = [
     # Overflow is checked where it matters, and a fused multiply-add would round unlike CPython.
     *("-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector", "-fno-sanitize=all"),
 ]
+IDLE_PASSES = [
+    *("aggressive-instcombine", "bdce", "called-value-propagation", "constraint-elimination", "div-rem-pairs"),
+    *("float2int", "infer-alignment", "loop-distribute", "loop-idiom", "loop-load-elim", "loop-sink", "loop-vectorize"),
+    *("correlated-propagation", "drop-unnecessary-assumes", "mldst-motion", "speculative-execution", "vector-combine"),
+]
 WASM_FLAGS = [
     "-c",
     # The default processor emits encodings that the Arcade refuses.
     "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
-    # These passes take a sixth of a build, and save no fuel.
+    # These passes take a fifth of a build, and save no fuel.
+    *("-Xclang", "-disable-lifetime-markers", "-mllvm", f"-opt-disable={','.join(IDLE_PASSES)}"),
     *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
-    *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-enable-constraint-elimination=false"),
+    *("-mllvm", "-enable-gvn-memdep=false"),
     # A smaller module, for next to no fuel.
     *("-Xclang", "-fmerge-functions", "-mllvm", "-unroll-runtime=false"),
     *("-mllvm", "-pragma-unroll-threshold=400", "-mllvm", "-unroll-max-count=1"),

@@ -54,7 +54,7 @@ def fold(node: ast.expr, names: Namespace, within: tuple[Global, ...] = ()) -> A
             right = fold(node.right, names, within)
             left = fold(node.left, names, within) if type(right) in (int, float) else UNKNOWN
             if left is UNKNOWN or (
-                isinstance(node.op, ast.Pow | ast.LShift) and type(left) is int and right > MAX_FOLDED_BITS
+                isinstance(node.op, (ast.Pow, ast.LShift)) and type(left) is int and right > MAX_FOLDED_BITS
             ):
                 return UNKNOWN
             result = _calculate(BINARY[type(node.op)], left, right)
@@ -91,7 +91,7 @@ def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
         # A name whose value an earlier name has is another name for that member.
         values = member_values(entity.cls)
         return EnumMember(entity.cls, values.index(values[entity.index]))
-    if entity == Special("TYPE_CHECKING"):
+    if isinstance(entity, Special) and entity.name == "TYPE_CHECKING":
         return False
     if not isinstance(entity, Global) or entity.value is None or entity in within:
         return UNKNOWN

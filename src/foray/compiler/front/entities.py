@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
 from foray.compiler.errors import Location, Source
-from foray.compiler.front.names import contained_functions, local_names, own_nodes, shared_names
+from foray.compiler.front.names import bound_names, contained_functions, local_names, own_nodes, shared_names
 
 LIBRARY = "foray.compiler.library"
 # The functions of these modules only mark what they decorate.
@@ -21,7 +21,7 @@ class Namespace(Protocol):
         """The entity that a name stands for here, or None for a local variable or an unknown name."""
 
 
-class Home(ABC):
+class Home:
     """A module, as the things that it defines see it."""
 
     def __init__(self, name: str, source: Source) -> None:
@@ -66,7 +66,7 @@ class Absent:
         return self
 
 
-class Owner(ABC):
+class Owner:
     """A class, as its methods and attributes see it."""
 
     def __init__(self, node: ast.ClassDef, module: Home, outer: Namespace, owner: Owner | None = None) -> None:
@@ -215,6 +215,11 @@ class Function:
     @cached_property
     def locals(self) -> set[str]:
         return local_names(self.node)
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        imports = (node for node in own_nodes(self.statements) if isinstance(node, ast.alias))
+        return {*bound_names(self.statements), *(node.asname or node.name for node in imports)}
 
     @cached_property
     def shared(self) -> set[str]:

@@ -11,11 +11,11 @@ CONSUMERS = ("any", "all", "sum", "min", "max", "sorted", "list", "tuple", "set"
 def paste_generators(function: ast.FunctionDef) -> None:
     """Nothing runs between the two places, so the program cannot tell."""
     nodes = list(ast.walk(function))
-    if any(isinstance(node, ast.Global | ast.Nonlocal) for node in nodes):
+    if any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in nodes):
         return
     names = Counter(node.id for node in nodes if isinstance(node, ast.Name))
     names.update(node.arg for node in nodes if isinstance(node, ast.arg))
-    blocks = [node.body for node in nodes if isinstance(node, ast.FunctionDef | ast.If | ast.For | ast.While)]
+    blocks = [node.body for node in nodes if isinstance(node, (ast.FunctionDef, ast.If, ast.For, ast.While))]
     for block in blocks if not any(isinstance(node, ast.ClassDef) for node in nodes) else ():
         for one, following in list(pairwise(block)):
             match one:

@@ -15,7 +15,7 @@ from pathlib import Path
 from foray.compiler.errors import Refusal, Source
 from foray.compiler.front.classes import MIXIN, Class
 from foray.compiler.front.entities import LIBRARY, Absent, Function, Global, Home, Namespace, Special
-from foray.compiler.front.names import bindings, own_nodes, read_before_bound
+from foray.compiler.front.names import bindings, own_nodes, read_before_bound, walk
 from foray.compiler.front.rewriting import NAMED, rewritten
 from foray.compiler.front.syntax import parse
 
@@ -96,7 +96,7 @@ class Module(Home):
                 yield from self._top_level(statement.orelse)
             elif isinstance(statement, ast.If) and test in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
                 if self.is_own:
-                    yield from (inner for inner in statement.body if isinstance(inner, ast.Import | ast.ImportFrom))
+                    yield from (inner for inner in statement.body if isinstance(inner, (ast.Import, ast.ImportFrom)))
                 yield from self._top_level(statement.orelse)
             elif isinstance(statement, ast.Try) and (chosen := self._optional_import(statement)):
                 yield from self._top_level(chosen)
@@ -129,7 +129,7 @@ class Module(Home):
     @cached_property
     def definitions(self) -> dict[str, object]:
         """A name that one import, class or `def` binds stands for that. Any other is a variable."""
-        everything = ast.walk(self.tree) if "global" in self.source.text else ()
+        everything = walk(self.tree) if "global" in self.source.text else ()
         rebound = {name: node for node in everything if isinstance(node, ast.Global) for name in node.names}
         places: dict[str, list[ast.AST]] = {}
         for name, node in bindings(self.statements):
@@ -140,7 +140,7 @@ class Module(Home):
                 places.setdefault(node.name, []).append(node)
             elif isinstance(node, ast.AsyncFunctionDef):
                 found[node.name] = Absent(f"async def {node.name}")
-            elif isinstance(node, ast.Import | ast.ImportFrom):
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 found |= self._imports(node)
         for name, node in rebound.items():
             places.setdefault(name, []).append(node)
@@ -148,7 +148,7 @@ class Module(Home):
         for name, (first, *others) in places.items():
             is_alone = not others and name not in found
             if is_alone and (isinstance(first, ast.ClassDef) or (first in top_level and self._is_plain(first))):
-                assert isinstance(first, ast.FunctionDef | ast.ClassDef)
+                assert isinstance(first, (ast.FunctionDef, ast.ClassDef))
                 found[name] = self.declared(first, self)
             else:
                 found[name] = Global(name, self, first, rebound=name in rebound)
@@ -188,13 +188,13 @@ class Module(Home):
         for node in own_nodes(function.statements):
             if isinstance(node, ast.ClassDef):
                 found[node.name] = self.declared(node, function)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 found |= {name: self.followed(link) for name, link in self._imports(node)}
         return found
 
     @cached_property
     def assigned_attributes(self) -> set[str]:
-        nodes = list(ast.walk(self.tree))
+        nodes = walk(self.tree)
         attributes = {
             node.attr for node in nodes if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         }
@@ -205,7 +205,7 @@ class Module(Home):
 
     @cached_property
     def _deleted_attributes(self) -> set[str]:
-        nodes = ast.walk(self.tree) if "del " in self.source.text else ()
+        nodes = walk(self.tree) if "del " in self.source.text else ()
         return {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Del)}
 
     def deletes_attribute(self, name: str) -> bool:

@@ -27,7 +27,28 @@ def _own_nodes_of(root: ast.AST) -> list[ast.AST]:
         if isinstance(node, ast.comprehension):
             pending.extend([*node.ifs[::-1], node.iter])
         elif not isinstance(node, LEAVES):
-            pending.extend(list(ast.iter_child_nodes(node))[::-1])
+            pending += children(node)[::-1]
+    return found
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """As `ast.iter_child_nodes`, but several times as fast, and without operators or contexts."""
+    found = []
+    for name in node._fields:
+        value = getattr(node, name, None)
+        if type(value) is list:
+            found += [item for item in value if isinstance(item, ast.AST) and item._fields]
+        elif isinstance(value, ast.AST) and value._fields:
+            found.append(value)
+    return found
+
+
+@lru_cache(maxsize=REMEMBERED_STATEMENTS)
+def walk(root: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, for a tree that will not change."""
+    found = [root]
+    for node in found:
+        found += children(node)
     return found
 
 
@@ -56,14 +77,14 @@ def local_names(node: InnerFunction | Comprehension) -> set[str]:
     if isinstance(node, Comprehension):
         return set(bound_names(generator.target for generator in node.generators))
     body = _body(node)
-    parameters = {child.arg for child in ast.iter_child_nodes(node.args) if isinstance(child, ast.arg)}
-    outer = {name for child in own_nodes(body) if isinstance(child, ast.Global | ast.Nonlocal) for name in child.names}
+    parameters = {child.arg for child in children(node.args) if isinstance(child, ast.arg)}
+    outer = {name for child in own_nodes(body) if isinstance(child, (ast.Global, ast.Nonlocal)) for name in child.names}
     return (parameters | set(bound_names(body))) - outer
 
 
 def shared_names(node: InnerFunction | Comprehension) -> set[str]:
     """The locals that need a fixed home: inner functions use them, or a comprehension binds them with `:=`."""
-    roots = list(ast.iter_child_nodes(node)) if isinstance(node, Comprehension) else _body(node)
+    roots = children(node) if isinstance(node, Comprehension) else _body(node)
     scopes = [child for child in own_nodes(roots) if isinstance(child, (Comprehension, InnerFunction, ast.ClassDef))]
     if not scopes:
         return set()
@@ -81,12 +102,12 @@ def free_names(roots: Iterable[ast.AST], inside_function: bool = True) -> set[st
             found |= free_names(_body(node)) - local_names(node)
             pending += [node.args, *getattr(node, "decorator_list", ())]
         elif isinstance(node, Comprehension):
-            found |= free_names(ast.iter_child_nodes(node), inside_function) - local_names(node)
+            found |= free_names(children(node), inside_function) - local_names(node)
             pending.append(node.generators[0].iter)
         elif isinstance(node, ast.Name) and inside_function:
             found.add(node.id)
         else:
-            pending.extend(ast.iter_child_nodes(node))
+            pending.extend(children(node))
     return found
 
 
@@ -96,7 +117,7 @@ def read_before_bound(statements: list[ast.stmt]) -> dict[str, ast.stmt]:
     reached: set[str] = set()
     early: dict[str, ast.stmt] = {}
     for statement in statements:
-        is_definition = isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        is_definition = isinstance(statement, (ast.FunctionDef, ast.ClassDef))
         is_quiet = is_definition and all(ast.unparse(mark).startswith("dataclass") for mark in statement.decorator_list)  # type: ignore[attr-defined]
         pending = list(_run_by_definition(statement)) if is_quiet else [statement]
         while pending:
@@ -111,7 +132,7 @@ def read_before_bound(statements: list[ast.stmt]) -> dict[str, ast.stmt]:
 
 
 def _bound_by(statement: ast.stmt) -> list[str]:
-    if isinstance(statement, ast.Import | ast.ImportFrom):
+    if isinstance(statement, (ast.Import, ast.ImportFrom)):
         return [(alias.asname or alias.name).partition(".")[0] for alias in statement.names]
     return [statement.name] if isinstance(statement, ast.ClassDef) else list(bound_names([statement]))
 
@@ -134,13 +155,13 @@ def _read_by(root: ast.AST) -> set[str]:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             found.add(node.id)
         skipped = (getattr(node, "annotation", None), getattr(node, "returns", None))
-        pending += [child for child in ast.iter_child_nodes(node) if child not in skipped]
+        pending += [child for child in children(node) if child not in skipped]
     return found
 
 
 def contained_functions(node: InnerFunction) -> set[ast.AST]:
     """The inner functions that cannot outlive a call of this one: they are only called, or are a `key=`."""
-    everything = list(ast.walk(node))
+    everything = walk(node)
     contained: set[ast.AST] = {child.func for child in everything if isinstance(child, ast.Call)}
     calls = (child for child in everything if isinstance(child, ast.Call))
     rankings = (call for call in calls if getattr(call.func, "id", getattr(call.func, "attr", "")) in RANKINGS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from foray.compiler import ir
 from foray.compiler.front.classes import Class
@@ -57,7 +58,7 @@ def by_cases(
     body: Body, callee: Function | Class, patterns: list[Type], values: list[Value], act: Callable[..., Value]
 ) -> Value:
     def as_containers(*cases: Value) -> Value:
-        return act(*(_held(body, case, pattern) for case, pattern in zip(cases, patterns, strict=True)))
+        return act(*map(partial(_held, body), cases, patterns))
 
     chosen = [callee.module.is_library and takes_one_type(pattern) for pattern in patterns]
     return split_all(body, values, as_containers, chosen)
@@ -137,7 +138,8 @@ def run(
     ):
         # Such as the words that `split` gives, which no one else has.
         return replace(fit(body, replace(answer, is_fresh=True), wanted), widen=wanted.accept)
-    return replace(answer, widen=widen)
+    answer.widen = widen
+    return answer
 
 
 def _primitive(body: Body, name: str, values: list[Value], kind: Type) -> Value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from foray.compiler.errors import Refusal
@@ -15,6 +16,13 @@ from foray.compiler.lower.values import Arguments, Value, computed, constant, ne
 from foray.compiler.types import BOOL, NEVER, OMITTED
 
 
+@lru_cache(maxsize=4096)
+def _layout(*parameters: Parameter) -> tuple[list[Parameter], str | None, str | None]:
+    """The positional parameters, and the names after `*` and `**`."""
+    variadic = {found.named: found.name for found in parameters if found.variadic}
+    return [found for found in parameters if found.positional], variadic.get(False), variadic.get(True)
+
+
 class Matching:
     """One call of one function or class."""
 
@@ -26,9 +34,7 @@ class Matching:
         self._parameters = parameters
         self._is_library = is_library
         self._closure = closure
-        self._places = [parameter for parameter in parameters if parameter.positional]
-        self._star = next((found.name for found in parameters if found.variadic and not found.named), None)
-        self._stars = next((found.name for found in parameters if found.variadic and found.named), None)
+        self._places, self._star, self._stars = _layout(*parameters)
 
     def run(self, given: Arguments, act: Callable[[list[Value]], Value]) -> Value:
         """Give `act` a value for each parameter, once for each number of arguments that there may be."""
@@ -57,6 +63,8 @@ class Matching:
         return result.finish()
 
     def _values(self, given: Arguments) -> list[Value]:
+        if len(given.positional) == len(self._places) == len(self._parameters) and not given.has_names:
+            return given.positional
         body, extra = self._body, given.positional[len(self._places) :]
         values = {place.name: value for place, value in zip(self._places, given.positional, strict=False)}
         if self._star:

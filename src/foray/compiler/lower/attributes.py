@@ -171,7 +171,7 @@ def store(body: Body, owner: Value, name: str, value: Value) -> None:
 def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
     kind = owner.type
     cls, method = class_of(subject_of(kind)), find_method(kind, name)
-    if isinstance(kind, Static | Closure):
+    if isinstance(kind, (Static, Closure)):
         class_attributes.store(body, owner, name, value)
     elif method and "property" in method.decorators and not (method.module.is_library and cls and cls.is_exception):
         if not find_method(kind, f"{name}="):

@@ -151,10 +151,16 @@ class Body(ABC):
             self._variables[owner, name, kind] = self.register(kind, identifier(name))
         return self._variables[owner, name, kind]
 
+    def adopt(self, name: str, parameter: Value) -> None:
+        """Leave a parameter where it arrives, unless the function assigns to it."""
+        if self.scope.function and name not in self.scope.function.assigned and type(parameter.code) is ir.Register:
+            self._variables[self.scope, name, parameter.type] = parameter.code
+
     def set(self, target: Value | ir.Register, value: Value) -> None:
         register = target.code if isinstance(target, Value) else target
         assert isinstance(register, ir.Register)
-        self.emit(ir.Assign(register, (value.code,)))
+        if register is not value.code:
+            self.emit(ir.Assign(register, (value.code,)))
 
     def copy(self, value: Value) -> Value:
         """The value in a register of its own."""

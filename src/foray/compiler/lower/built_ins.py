@@ -141,7 +141,7 @@ def isinstance_(body: Body, value: Value, classes: Value) -> Value:
 
 def issubclass_(body: Body, cls: Value, classes: Value) -> Value:
     entity = subject_of(cls.type)
-    if not isinstance(cls.type, Static) or not isinstance(entity, Class | Type):
+    if not isinstance(cls.type, Static) or not isinstance(entity, (Class, Type)):
         raise Refusal(f"issubclass() does not compile for {cls.type}; give it a class")
     return known(
         bool(classification.matching(body, Instance(entity) if isinstance(entity, Class) else entity, classes))

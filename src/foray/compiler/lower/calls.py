@@ -45,6 +45,7 @@ TAKE_UNIONS = (
     *("given", "copyable", "isinstance", "enumerate", "as_int", "setattr", "resume", "throw_into"),
     *("hashes_by_address", "can_tie", "has_one_type"),
 )
+CAST = Static(Special("cast"))
 
 
 def lower(body: Body, node: ast.Call) -> Value:
@@ -56,7 +57,7 @@ def lower(body: Body, node: ast.Call) -> Value:
     callee = body.evaluate(function)
     given = Arguments([])
     for index, argument in enumerate(node.args):
-        if callee.type is Static(Special("cast")) and index == 0:
+        if callee.type is CAST and index == 0:
             given.positional.append(none())
         elif not isinstance(argument, ast.Starred):
             given.positional.append(body.evaluate(argument))
@@ -120,7 +121,7 @@ def _call(body: Body, callee: Value, given: Arguments) -> Value:
         return nothing()
     if isinstance(kind, Signature):
         return closures.call_indirectly(body, callee, given)
-    if isinstance(kind, Static) and isinstance(kind.entity, Class | Type):
+    if isinstance(kind, Static) and isinstance(kind.entity, (Class, Type)):
         return construction.construct(body, kind.entity, given)
     if isinstance(kind, Static) and isinstance(kind.entity, Special):
         return built_ins.call_special(body, kind.entity.name, given)

@@ -93,7 +93,7 @@ def _added_to(body: Body, owner: Value, holder: object, name: str) -> Storage:
     kind = owner.type
     if isinstance(kind, Closure) and (scope := body.program.scopes[kind.scope]).function:
         # It is a variable of the run that made the function, which is right if a run makes only one.
-        loops = (node for node in own_nodes(scope.function.statements) if isinstance(node, ast.For | ast.While))
+        loops = (node for node in own_nodes(scope.function.statements) if isinstance(node, (ast.For, ast.While)))
         frame = Frame(scope.number)
         if frame not in kind.payload.parts() or any(kind.function.node in ast.walk(loop) for loop in loops):
             raise Refusal(f"{kind} cannot be given an attribute; keep the value in a variable beside it")
@@ -101,7 +101,7 @@ def _added_to(body: Body, owner: Value, holder: object, name: str) -> Storage:
         scope.let_escape()
         code = ir.Operation(frame, "item", (owner.code,), kind.payload.parts().index(frame))
         return Storage(scope.shared.setdefault(key, Slot()), key, (code,), has_flag=True)
-    assert isinstance(holder, Class | Function)
+    assert isinstance(holder, (Class, Function))
     variable = body.program.generated.setdefault((holder, name), Global(name, holder.module, holder.node))
     assert isinstance(variable, Global)
     return variables.global_storage(body, variable)
@@ -144,7 +144,7 @@ def find(body: Body, owner: Value, name: str) -> Value | None:
 
 def bound(body: Body, attribute: Value, owner: Value) -> Value:
     """A class's attribute as an object sees it: a function takes the object as its first argument."""
-    if isinstance(owner.type, Static | Closure):
+    if isinstance(owner.type, (Static, Closure)):
         return attribute
     receiver = inside(owner) if isinstance(owner.type, Super) else owner
     return split(
@@ -162,18 +162,18 @@ def _supplied(body: Body, owner: Value, name: str) -> Value | None:
     kind = owner.type
     subject = kind.function if isinstance(kind, Closure) else subject_of(kind)
     defined = class_of(subject) or subject
-    is_users = isinstance(defined, Class | Function) and not defined.module.is_library
+    is_users = isinstance(defined, (Class, Function)) and not defined.module.is_library
     match name:
         case "__class__":
             return class_value(body, owner)
         case "__name__" if isinstance(kind, Method):
             return constant(kind.name)
-        case "__name__" if isinstance(kind, Static) and isinstance(defined, Class | Type):
+        case "__name__" if isinstance(kind, Static) and isinstance(defined, (Class, Type)):
             return constant(defined.python_name if isinstance(defined, Class) else python_name(defined))
         case "__name__" if isinstance(defined, Function) and (is_users or built_in(defined.name) is defined):
             return constant(defined.name)
         case "__qualname__" if (
-            isinstance(kind, Static | Closure) and isinstance(defined, Class | Function) and is_users
+            isinstance(kind, (Static, Closure)) and isinstance(defined, (Class, Function)) and is_users
         ):
             return constant(defined.full_name)
         case "__doc__" if is_users and (
@@ -192,7 +192,7 @@ def _supplied(body: Body, owner: Value, name: str) -> Value | None:
 
 def _is_called_for(kind: Type, name: str) -> bool:
     """Whether the built-in of that name would call this method, which the compiled type does without."""
-    if isinstance(kind, Static | Super):
+    if isinstance(kind, (Static, Super)):
         return False
     return name in ("__str__", "__repr__") or isinstance(kind, Tuple) or has_steps(kind)
 
@@ -216,7 +216,7 @@ def store(body: Body, owner: Value, name: str, value: Value) -> None:
         variables.store_global(body, entity, value)
     elif isinstance(holder, Class) and name in holder.own.attributes:
         variables.store_global(body, holder.member(name), value)
-    elif isinstance(holder, Class | Function) and not holder.module.is_own and _may_add(holder, name):
+    elif isinstance(holder, (Class, Function)) and not holder.module.is_own and _may_add(holder, name):
         body.program.facts["added", holder, name].establish()
         _added_to(body, owner, holder, name).store(body, value)
     else:

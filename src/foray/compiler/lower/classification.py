@@ -52,7 +52,7 @@ def entities(classes: Type) -> list[object]:
 def is_a(kind: Type, wanted: object, in_library: bool = False) -> bool:
     if isinstance(wanted, Special):
         return _is_abstractly(kind, wanted.name)
-    if not isinstance(wanted, Class | Type):
+    if not isinstance(wanted, (Class, Type)):
         raise Refusal(f"isinstance() does not compile for {Static(wanted)}; test for a class that it is built on")
     wanted_class = class_of(wanted)
     if wanted_class is None:
@@ -82,7 +82,7 @@ def _is_abstractly(kind: Type, name: str) -> bool:
         return (isinstance(kind, Tuple) and name == "Sequence") or any(
             is_library(kind, cls) for cls in REGISTERED[name]
         )
-    cls, is_iterable = class_of(kind), isinstance(kind, Tuple | Lazy) or has("__iter__") or has_steps(kind)
+    cls, is_iterable = class_of(kind), isinstance(kind, (Tuple, Lazy)) or has("__iter__") or has_steps(kind)
     answers = {
         "object": True,
         "complex": False,
@@ -96,7 +96,7 @@ def _is_abstractly(kind: Type, name: str) -> bool:
         "Generator": isinstance(kind, Generator),
         "Sized": isinstance(kind, Tuple) or has("__len__"),
         "Enum": bool(cls and cls.is_enum),
-        "type": isinstance(kind, Static) and isinstance(kind.entity, Class | Type),
+        "type": isinstance(kind, Static) and isinstance(kind.entity, (Class, Type)),
     }
     if name not in answers:
         raise Refusal(f"isinstance() does not compile for {name}; name the classes that you mean")

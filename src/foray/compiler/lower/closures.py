@@ -121,7 +121,7 @@ def _as_function(node: ast.GeneratorExp) -> ast.FunctionDef:
 def call_indirectly(body: Body, callee: Value, given: Arguments) -> Value:
     signature = callee.type
     assert isinstance(signature, Signature)
-    if given.keywords or given.spread or given.mapping or len(given.positional) != len(signature.parameters):
+    if given.has_names or given.spread or len(given.positional) != len(signature.parameters):
         raise Refusal(f"{signature} takes {len(signature.parameters)} arguments, by position")
     packed = convert(body, make_tuple(body, given.positional), Tuple(signature.parameters))
     return linking.invoke(body, None, [callee, packed], signature.result)

@@ -79,9 +79,9 @@ def _branch_on_comparison(body: Body, node: ast.Compare, yes: Label, no: Label) 
     for operator, right_node in zip(node.ops, node.comparators, strict=True):
         right = _right_operand(body, left, operator, right_node)
         onward = yes if right_node is node.comparators[-1] else body.label()
-        is_equality = isinstance(operator, ast.Eq | ast.NotEq) and comparisons.is_identity_test(body, left, right)
-        if right.type is NONE and is_union(left.type) and (is_equality or isinstance(operator, ast.Is | ast.IsNot)):
-            labels = (onward, no) if isinstance(operator, ast.Is | ast.Eq) else (no, onward)
+        is_equality = isinstance(operator, (ast.Eq, ast.NotEq)) and comparisons.is_identity_test(body, left, right)
+        if right.type is NONE and is_union(left.type) and (is_equality or isinstance(operator, (ast.Is, ast.IsNot))):
+            labels = (onward, no) if isinstance(operator, (ast.Is, ast.Eq)) else (no, onward)
             branch_on_type(
                 body, left, [NONE], *labels, variables.local_of(body, node.left) if len(node.ops) == 1 else None
             )
@@ -139,7 +139,7 @@ def and_or(body: Body, node: ast.BoolOp) -> Value:
         labels = (onward, stop) if is_and else (stop, onward)
         is_test = isinstance(part, ast.Call) and _is_isinstance(body, part)
         if is_test or (
-            isinstance(part, ast.Compare | ast.UnaryOp) and isinstance(getattr(part, "op", ast.Not()), ast.Not)
+            isinstance(part, (ast.Compare, ast.UnaryOp)) and isinstance(getattr(part, "op", ast.Not()), ast.Not)
         ):
             value = known(not is_and)
             branch(body, part, *labels)

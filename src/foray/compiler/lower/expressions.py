@@ -54,6 +54,8 @@ def evaluate(body: Body, node: ast.expr) -> Value:
 
 
 def _lower(body: Body, node: ast.expr) -> Value:
+    if type(node) is ast.Name and body.scope.owner_of(node.id):
+        return variables.load(body, node.id)
     if (known := fold(node, body.scope)) is not UNKNOWN and not _may_come_early(body, node):
         return constant(known)
     match node:

@@ -77,8 +77,12 @@ def _bind(body: Body, function: Function, values: list[Value]) -> None:
         if (value.stream or is_written) and parameter.name not in body.scope.shared:
             body.streams[body.scope, parameter.name] = value
             continue
+        if value.code in body.draft.routine.parameters and not body.inline_depth:
+            body.adopt(parameter.name, value)
+        elif value.origin:
+            value = replace(value, origin=None)
         with body.reporting(body.node):
-            variables.store(body, parameter.name, replace(value, origin=None), parameter.node)
+            variables.store(body, parameter.name, value, parameter.node)
 
 
 def inline(body: Body, function: Function, bindings: dict[str, Type], values: list[Value], result: Type) -> Value:

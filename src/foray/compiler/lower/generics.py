@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
@@ -33,10 +34,12 @@ from foray.compiler.types.annotations import class_type
 from foray.compiler.types.joins import join, relative, settle, unify
 
 
+@lru_cache(maxsize=4096)
 def _variables_in(pattern: Type) -> list[str]:
     return [part.name for part in pattern.walk() if isinstance(part, Variable)]
 
 
+@lru_cache(maxsize=4096)
 def takes_one_type(pattern: Type) -> bool:
     """Whether a parameter of the library gets each option of a union in a call of its own."""
     options = options_of(pattern)

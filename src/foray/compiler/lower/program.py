@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from foray.compiler import ir
 from foray.compiler.errors import BuildError, Location, Refusal
@@ -213,7 +213,7 @@ class Program:
 
     def unit(self, main: Draft, exports: list[ir.Export]) -> ir.Unit:
         routines = ir.reachable([main.routine, *(export.routine for export in exports)])
-        steps = (step for routine in routines for step in routine.code if isinstance(step, ir.Load | ir.Store))
+        steps = (step for routine in routines for step in routine.code if isinstance(step, (ir.Load, ir.Store)))
         names = (step.name for step in steps if step.name and len(step.operands) == isinstance(step, ir.Store))
         variables = {name: self.globals[name].type if name in self.globals else BOOL for name in names}
         dynamic = tuple(stored_in(DYNAMIC, option) for option in options_of(self.dynamic.type))
@@ -235,6 +235,7 @@ class Program:
         return {name: slot.type for name, slot in slots.items()} | dict.fromkeys(map(ir.flag_of, flagged), BOOL)
 
 
+@lru_cache(maxsize=4096)
 def identifier(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "_", name).lstrip("_0123456789").rstrip("_") or "x"
 

@@ -212,7 +212,7 @@ def held_class(body: Body, holder: Value) -> Value:
 
 def class_title(body: Body, value: Value) -> Value:
     entity = subject_of(value.type)
-    if not isinstance(value.type, Static) or not isinstance(entity, Class | Type):
+    if not isinstance(value.type, Static) or not isinstance(entity, (Class, Type)):
         return none()
     cls = class_of(entity)
     if cls is None or (cls.module.is_library and hasattr(builtins, cls.python_name)):

@@ -118,7 +118,7 @@ UNBOUND = Binding(None)
 Local = tuple[Scope, str]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Flow:
     """What holds on every way to a point in the code."""
 
@@ -143,9 +143,8 @@ class Flow:
         return Flow(self.reaching, self.narrowed | {local: families}) if local else self
 
     def bound(self, local: Local, bindings: tuple[Binding, ...]) -> Flow:
-        return Flow(
-            self.reaching | {local: bindings}, {key: known for key, known in self.narrowed.items() if key != local}
-        )
+        narrowed = self.narrowed and {key: known for key, known in self.narrowed.items() if key != local}
+        return Flow(self.reaching | {local: bindings}, narrowed)
 
 
 class Label(ir.Label):

@@ -82,7 +82,7 @@ class Slot(Watched):
     def accept(self, kind: Type) -> None:
         """Widen to hold `kind` as well."""
         root = self.root
-        if not root.fixed:
+        if not root.fixed and kind is not root._type:
             root._become(join(root._type, kind))
 
     def merge(self, other: Slot) -> None:

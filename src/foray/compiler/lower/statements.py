@@ -7,7 +7,7 @@ from typing import Any
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
-from foray.compiler.front.names import bound_names, own_nodes
+from foray.compiler.front.names import bound_names, own_nodes, walk
 from foray.compiler.lower import assignments, conditions, definitions, iteration, patterns, raising, variables
 from foray.compiler.lower.body import Body, Loop
 from foray.compiler.lower.scope import Binding, Label
@@ -135,7 +135,7 @@ def _while(body: Body, node: ast.While) -> None:
 def _for(body: Body, node: ast.For) -> None:
     parts: list[ast.AST] = [node.target, *node.body]
     # A generator expression goes on reading variables while the loop changes them.
-    is_lazy = any(isinstance(inner, ast.GeneratorExp) for inner in ast.walk(node.iter))
+    is_lazy = any(isinstance(inner, ast.GeneratorExp) for inner in walk(node.iter))
     tops = _start_loop(body, parts) if is_lazy else {}
     stream = None
     with body.reporting(node.iter):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from foray.compiler import ir
@@ -76,7 +76,11 @@ class Arguments:
     """`**mapping`."""
 
     def after(self, first: Value) -> Arguments:
-        return replace(self, positional=[first, *self.positional])
+        return Arguments([first, *self.positional], self.keywords, self.spread, self.mapping)
+
+    @property
+    def has_names(self) -> bool:
+        return bool(self.keywords or self.mapping)
 
     @property
     def has_no_value(self) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from foray.compiler import ir
@@ -116,8 +116,11 @@ def definition_flag(module: Module, name: str) -> str:
     return ir.flag_of(f"{module.name}.{name}")
 
 
-def _unite(bindings: Iterable[Binding]) -> Slot | None:
+def _unite(bindings: Sequence[Binding]) -> Slot | None:
     """Give one slot to all the bindings that a read can see."""
+    if len(bindings) == 1 and not bindings[0].loops_back:
+        bindings[0].is_read = True
+        return bindings[0].slot
     united: Slot | None = None
     pending, seen = list(bindings), set[Binding]()
     while pending:

@@ -52,13 +52,13 @@ def _beside_wide_constant(body: Body, node: ast.BinOp) -> Value | None:
 
 def _reduced(body: Body, node: ast.BinOp) -> Value | None:
     """`(a * b + c) % m`, `a ** b % m` and `(a * b ^ c << d) & MASK`, as in hashes and modular arithmetic."""
-    if not isinstance(node.op, ast.Mod | ast.BitAnd) or not isinstance(node.left, ast.BinOp):
+    if not isinstance(node.op, (ast.Mod, ast.BitAnd)) or not isinstance(node.left, ast.BinOp):
         return None
     limit = fold(node.right, body.scope)
     mask = limit - isinstance(node.op, ast.Mod) if type(limit) is int else -1
     is_masked = mask in range(2**63) and (isinstance(node.op, ast.BitAnd) or mask & (mask + 1) == 0)
     steps = [part for part in _parts(node.left) if isinstance(part, ast.BinOp) and isinstance(part.op, WRAPPING)]
-    if is_masked and any(isinstance(step.op, ast.Mult | ast.LShift) for step in steps):
+    if is_masked and any(isinstance(step.op, (ast.Mult, ast.LShift)) for step in steps):
         leaves, helper = [part for part in _parts(node.left) if part not in steps], None
     elif isinstance(node.op, ast.Mod) and (found := _modular(node.left)):
         leaves, helper = [*found[0], node.right], found[1]

@@ -26,3 +26,4 @@ def run(unit: Unit) -> None:
     escapes.put_on_stack(unit)
     collecting.add_collections(unit)
     arguments.spread_tuples(unit)
+    inlining.mark_called_once(unit)

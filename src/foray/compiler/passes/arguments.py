@@ -50,7 +50,7 @@ def spread_tuples(unit: Unit) -> None:
                     routine.parameters.append(whole)
     for routine in unit.routines:
         for step in routine.code:
-            if isinstance(step, Call) and step.routine and (given := changed.get(step.routine, [])):
+            if type(step) is Call and step.routine and (given := changed.get(step.routine, [])):
                 pairs = zip(step.operands, given, strict=False)
                 spread = [leaf for operand, whole in pairs for leaf in leaves(operand, whole.type)]
                 step.operands = (*spread, *step.operands[len(given) :])

@@ -37,7 +37,7 @@ def drop_needless(unit: Unit) -> list[Routine]:
         key = (routine, frozenset((step, *map(_summary, new)) for step, new in changed.items()))
         if changed and key not in versions:
             # Later passes change these in place.
-            code = [replace(step) if isinstance(step, Call | New) else step for step in _changed(routine, changed)]
+            code = [replace(step) if isinstance(step, (Call, New)) else step for step in _changed(routine, changed)]
             versions[key] = replace(routine, name=f"{routine.name}_{len(versions)}", code=code, marks={*routine.marks})
         return versions.get(key, routine)
 
@@ -61,11 +61,11 @@ def _summary(new: Instruction) -> Hashable:
 
 def _simplified(step: Instruction, found: list[Estimate]) -> list[Instruction] | None:
     first = found[0]
-    if isinstance(step, Jump | ir.Fail) and first == spans.NO:
+    if isinstance(step, (Jump, ir.Fail)) and first == spans.NO:
         return []
-    if isinstance(step, Jump) and first == spans.YES:
+    if type(step) is Jump and first == spans.YES:
         return [Jump(None, (), step.label)]
-    if isinstance(step, ir.Load) and step.target and type(first) is tuple and first[0] == first[1]:
+    if type(step) is ir.Load and step.target and type(first) is tuple and first[0] == first[1]:
         kind = step.target.type
         if kind is INT or kind is BOOL:
             return [Assign(step.target, (Constant(kind, bool(first[0]) if kind is BOOL else first[0]),))]

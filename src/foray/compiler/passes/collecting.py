@@ -51,7 +51,7 @@ def _polls(unit: Unit) -> dict[Routine, set[Instruction]]:
         loops, going_on, found = flow.loops_of(routine), set(steps[routine]), set()
         for first, last in loops:
             inside = [step for step in routine.code[first:last] if step in going_on]
-            callees = {step.routine for step in inside if isinstance(step, Call) and step.routine}
+            callees = {step.routine for step in inside if type(step) is Call and step.routine}
             if routine.is_library:
                 is_due = any(callee.is_generator for callee in callees & wasteful)
             else:
@@ -68,7 +68,7 @@ def _polls(unit: Unit) -> dict[Routine, set[Instruction]]:
 
 
 def _allocates(step: Instruction) -> bool:
-    return not step.on_stack if isinstance(step, ir.New) else isinstance(step, Primitive) and step.name == "new_array"
+    return not step.on_stack if type(step) is ir.New else type(step) is Primitive and step.name == "new_array"
 
 
 def _rewrite(
@@ -97,9 +97,7 @@ def _rewrite(
             yield step
 
     def collects(step: Instruction) -> bool:
-        return (
-            step.routine in given_chain if isinstance(step, Call) else isinstance(step, Primitive) and not step.operands
-        )
+        return step.routine in given_chain if type(step) is Call else type(step) is Primitive and not step.operands
 
     borrowed, kept = flow.borrowed(routine), set[Register]()
     chain, is_due = Register(ir.ROOTS, "more_roots"), Register(BOOL, "is_due")
@@ -109,7 +107,7 @@ def _rewrite(
     for step in routine.code:
         if step in live:
             listing, roots = listed(live[step] - {step.target} | set(ir.registers_in(step.operands)))
-            step.operands += (roots,) if isinstance(step, Call) else (roots, ir.NO_VALUE)
+            step.operands += (roots,) if type(step) is Call else (roots, ir.NO_VALUE)
             code += listing
         code.append(step)
     routine.code = [*flow.zeroing(unset & kept - set(routine.parameters)), *code]

@@ -36,10 +36,10 @@ def put_on_stack(unit: Unit) -> None:
 
 
 def _given_away(step: Instruction) -> tuple[ir.Expression, ...]:
-    if isinstance(step, ir.Store):
+    if type(step) is ir.Store:
         return step.operands[-1:]
-    is_hidden = isinstance(step, ir.Primitive) or (isinstance(step, ir.Call) and not step.routine)
-    return step.operands if is_hidden or isinstance(step, ir.Return | ir.MakeCallable | ir.Fail) else ()
+    is_hidden = type(step) is ir.Primitive or (type(step) is ir.Call and not step.routine)
+    return step.operands if is_hidden or isinstance(step, (ir.Return, ir.MakeCallable, ir.Fail)) else ()
 
 
 def _size(kind: Type) -> int:

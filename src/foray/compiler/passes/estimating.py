@@ -72,7 +72,7 @@ class Estimator(Estimates):
         while pending:
             routine = pending.pop()
             for step in routine.code:
-                if isinstance(step, ir.Load | ir.Store) and len(step.operands) == isinstance(step, ir.Store):
+                if isinstance(step, (ir.Load, ir.Store)) and len(step.operands) == isinstance(step, ir.Store):
                     self._globals[step.name] = Cell(ANYTHING)
             for callee in routine.callees():
                 if callee.is_users:
@@ -151,8 +151,11 @@ class Estimator(Estimates):
                     has_changed |= self._jump(run, step, taken, step.label in passed)
                 bounds = self._given(test, False, run, bounds) if may_be[0] <= 0 <= may_be[1] else None
             else:
-                value = self._effect(step, run, [self._value(operand, run, bounds) for operand in step.operands])
-                if step.ends_block:
+                if type(step) is ir.Assign:
+                    value = self._value(step.operands[0], run, bounds)
+                else:
+                    value = self._effect(step, run, [self._value(operand, run, bounds) for operand in step.operands])
+                if type(step) in ir.ENDINGS:
                     bounds = None
                 elif target := step.target:
                     is_only = assignments[target] == 1
@@ -251,8 +254,6 @@ class Estimator(Estimates):
     def _effect(self, step: Instruction, run: Run, values: list[Estimate]) -> Estimate:
         """Carry out an instruction that does not jump, and give what it puts in its target."""
         match step:
-            case ir.Assign():
-                return values[0]
             case ir.Load():
                 run.found[step] = [self._load(step.name, step.operands, values, run)]
                 return run.found[step][0]
@@ -354,7 +355,7 @@ def _is_count(name: str, fields: dict[str, Type]) -> bool:
 def _flag_tests(routine: Routine) -> dict[Instruction, ir.Jump]:
     """The loops that start by testing a flag, as one over a comprehension with several `for` does."""
     loops = {routine.code[first] for first, _ in flow.loops_of(routine)}
-    tests = {label: step for label, step in pairwise(routine.code) if label in loops and isinstance(step, ir.Jump)}
+    tests = {label: step for label, step in pairwise(routine.code) if label in loops and type(step) is ir.Jump}
     return {label: test for label, test in tests.items() if test.operands and isinstance(test.operands[0], Register)}
 
 
@@ -363,13 +364,13 @@ def _set_at_once(routine: Routine) -> set[tuple[Instruction, str | None]]:
     found: set[tuple[Instruction, str | None]] = set()
     makers: dict[Expression | None, Instruction] = {}
     for step in routine.code:
-        if isinstance(step, ir.Store):
+        if type(step) is ir.Store:
             found |= {(makers[owner], step.name) for owner in step.operands[:-1] if owner in makers}
-        elif isinstance(step, ir.Assign) and step.operands[0] in makers:
+        elif type(step) is ir.Assign and step.operands[0] in makers:
             makers[step.target] = makers[step.operands[0]]
-        elif isinstance(step, ir.Assign):
+        elif type(step) is ir.Assign:
             makers.pop(step.target, None)
         else:
-            makers = {step.target: step} if isinstance(step, ir.New) else {}
-            found |= {(step, "used")} if isinstance(step, ir.Primitive) else set()
+            makers = {step.target: step} if type(step) is ir.New else {}
+            found |= {(step, "used")} if type(step) is ir.Primitive else set()
     return found

@@ -12,17 +12,17 @@ from foray.compiler.types import BOOL
 
 def add_edges(unit: Unit) -> None:
     steps = [step for routine in unit.routines for step in routine.code]
-    if not any(isinstance(step, Throw) for step in steps):
+    if not any(type(step) is Throw for step in steps):
         return
-    indirect = [step.routine for step in steps if isinstance(step, MakeCallable)]
+    indirect = [step.routine for step in steps if type(step) is MakeCallable]
 
     def may_raise(step: Instruction) -> bool:
         if not isinstance(step, Call):
-            return isinstance(step, Throw)
+            return type(step) is Throw
         return any("raises" in callee.marks for callee in ([step.routine] if step.routine else indirect))
 
     unhandled = {
-        routine: [step for step in routine.code if isinstance(step, Call | Throw) and not step.handler]
+        routine: [step for step in routine.code if isinstance(step, (Call, Throw)) and not step.handler]
         for routine in reversed(unit.routines)
     }
     while raising := [routine for routine, exits in unhandled.items() if any(map(may_raise, exits))]:
@@ -36,10 +36,10 @@ def add_edges(unit: Unit) -> None:
 def _with_edges(routine: Routine, raising: set[Instruction]) -> Iterator[Instruction]:
     unwind, flag = Label(None, (), "unwind"), ir.Register(BOOL, "is_raising")
     for step in routine.code:
-        if isinstance(step, Throw):
+        if type(step) is Throw:
             yield from (Primitive(None, step.operands, "start_raising"), Jump(None, (), step.handler or unwind))
             continue
         yield step
-        if isinstance(step, Call) and step in raising:
+        if type(step) is Call and step in raising:
             yield from (Primitive(flag, (ir.NO_VALUE,), "is_raising"), Jump(None, (flag,), step.handler or unwind))
     yield from (unwind, ir.Return(None, (Operation(routine.result, "zero"),)))

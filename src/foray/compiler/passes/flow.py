@@ -37,7 +37,7 @@ def blocks_of(routine: Routine) -> list[Block]:
         if isinstance(step, Label) and blocks[-1].code:
             blocks.append(Block())
         blocks[-1].code.append(step)
-        if isinstance(step, Jump) or not step.falls_through:
+        if type(step) is Jump or not step.falls_through:
             blocks.append(Block())
     by_label = {block.code[0]: block for block in blocks if block.code}
     for block, following in pairwise(blocks):
@@ -97,7 +97,7 @@ def loops_of(routine: Routine) -> list[tuple[int, int]]:
     for index, step in enumerate(routine.code):
         if isinstance(step, Label):
             labels[step] = index
-        elif isinstance(step, Jump) and step.label in labels:
+        elif type(step) is Jump and step.label in labels:
             ends[labels[step.label]] = index
     return list(ends.items())
 
@@ -107,8 +107,8 @@ def steps_that_go_on(routine: Routine) -> list[Instruction]:
     found: list[Instruction] = []
     is_doomed = False
     for step in reversed(routine.code):
-        if isinstance(step, Jump) or not step.falls_through:
-            is_doomed = not isinstance(step, Jump | Return)
+        if type(step) is Jump or not step.falls_through:
+            is_doomed = not isinstance(step, (Jump, Return))
         if not is_doomed:
             found.append(step)
     return found
@@ -121,7 +121,7 @@ def with_callers(
     callers: dict[Routine, list[Routine]] = defaultdict(list)
     for routine in unit.routines if routines else ():
         for step in routine.code if steps is None else steps[routine]:
-            if isinstance(step, Call) and step.routine:
+            if type(step) is Call and step.routine:
                 callers[step.routine].append(routine)
     found, pending = set(routines), list(routines)
     while pending:
@@ -136,7 +136,7 @@ def borrowed(routine: Routine) -> set[Register]:
     counts = Counter(step.target for step in routine.code)
     found = {parameter for parameter in routine.parameters if not counts[parameter]}
     for step in routine.code:
-        is_only = isinstance(step, Assign) and counts[step.target] == 1 and step.target not in routine.parameters
+        is_only = type(step) is Assign and counts[step.target] == 1 and step.target not in routine.parameters
         if step.target and is_only and found.issuperset(registers_in(step.operands)):
             found.add(step.target)
     return found

@@ -1,18 +1,25 @@
 """Marks the routines that may call themselves, and those that the C compiler must paste into their callers."""
 
+from collections import Counter
 from functools import cache
 
 from foray.compiler.ir import Call, Instruction, Label, MakeCallable, Operation, Routine, Unit
 from foray.compiler.passes.flow import loops_of
 
-MAX_ALWAYS_INLINED_STEPS = 70
+MAX_ALWAYS_INLINED_STEPS = 58
+MAX_PASTED_STEPS = 300
+MAX_SHORT_PROGRAM_STEPS = 1000
+"""Optimising again saves a little fuel, and takes little time in a program as short as this."""
 MAX_UNROLLED_ITEMS = 4
+NEVER_PASTED = {"recursive", "seldom_called", "only_grows", "compact"}
+SHARED = {"inline", "recursive"}
+"""One call in such a routine stands for several."""
 
 
 def mark_recursive(unit: Unit) -> None:
     """As in CPython, the library's routines do not count towards the limit on depth, unless they recurse alone."""
     steps = (step for routine in unit.routines for step in routine.code)
-    indirect = {step.routine for step in steps if isinstance(step, MakeCallable)}
+    indirect = {step.routine for step in steps if type(step) is MakeCallable}
     recursive = _in_cycles(set(unit.routines))
     alone = _in_cycles({routine for routine in recursive if routine.is_library})
     for routine in recursive | indirect:
@@ -40,10 +47,10 @@ def mark_inlined(unit: Unit) -> None:
     @cache
     def inlined_size(routine: Routine) -> int:
         """What a call of it adds to its caller."""
-        if not routine.is_library or routine.marks & {"recursive", "seldom_called", "only_grows", "compact"}:
+        if not routine.is_library or routine.marks & NEVER_PASTED:
             return 1
         steps = (step for step in routine.code if not isinstance(step, Label))
-        size = sum(inlined_size(step.routine) if isinstance(step, Call) and step.routine else 1 for step in steps)
+        size = sum(inlined_size(step.routine) if type(step) is Call and step.routine else 1 for step in steps)
         if size > MAX_ALWAYS_INLINED_STEPS:
             return 1
         routine.marks.add("inline")
@@ -51,6 +58,28 @@ def mark_inlined(unit: Unit) -> None:
 
     for routine in unit.routines:
         inlined_size(routine)
+
+
+def mark_called_once(unit: Unit) -> None:
+    """Left alone, the C compiler pastes a routine that has one caller into it, and that into its own caller, and so on,
+    and optimises the code again at each step. So a small one is pasted before it starts, and a large one is kept apart.
+    """
+    callees = {routine: routine.callees() for routine in unit.routines}
+    calls = Counter(callee for routine in callees for callee in callees[routine] * (1 + bool(routine.marks & SHARED)))
+    is_short = sum(len(routine.code) for routine in callees if routine.is_users) <= MAX_SHORT_PROGRAM_STEPS
+
+    @cache
+    def pasted_size(routine: Routine) -> int:
+        if routine.marks & NEVER_PASTED:
+            return 0
+        size, is_single = len(routine.code) + sum(map(pasted_size, callees[routine])), calls[routine] == 1
+        if routine.is_library or (routine.is_users and is_short):
+            return size * (is_single or "inline" in routine.marks)
+        routine.marks |= {"apart"} if size > MAX_PASTED_STEPS else {"inline"} if is_single else set()
+        return size * ("inline" in routine.marks)
+
+    for routine in unit.routines:
+        pasted_size(routine)
 
 
 def loops_to_unroll(routine: Routine) -> dict[int, int]:

@@ -14,7 +14,7 @@ def drop_dead_code(unit: Unit, routines: list[Routine]) -> None:
             if code and block.code and isinstance(last := code[-1], Jump) and last.label is block.code[0]:
                 code.pop()
             code += block.code
-        used = {step.label for step in code if isinstance(step, Jump)}
+        used = {step.label for step in code if type(step) is Jump}
         routine.code = [step for step in code if not isinstance(step, Label) or step in used]
     unit.routines = reachable([unit.main, *(export.routine for export in unit.exports)])
 
@@ -30,6 +30,6 @@ def _shorten_jumps(routine: Routine) -> None:
                 onward[step] = onward.get(label, label)
         following = step
     routine.code = [
-        replace(step, label=onward[step.label]) if isinstance(step, Jump) and step.label in onward else step
+        replace(step, label=onward[step.label]) if type(step) is Jump and step.label in onward else step
         for step in routine.code
     ]

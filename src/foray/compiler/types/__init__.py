@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,6 +16,7 @@ _made: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 class _MadeOnce(type):
+    @lru_cache(maxsize=4096)  # noqa: B019
     def __call__(cls, *arguments: Any) -> Any:
         key = (cls, *(arguments[:1] if len(arguments) == 2 and arguments[1] in (None, ()) else arguments))
         found = _made.get(key)
@@ -53,7 +54,7 @@ class Type(metaclass=_MadeOnce):
     @cached_property
     def is_concrete(self) -> bool:
         """Whether values can have this type, as opposed to a pattern that many types match."""
-        is_pattern = self is ANY or isinstance(self, Variable | IterableOf | Either)
+        is_pattern = self is ANY or isinstance(self, (Variable, IterableOf, Either))
         return not is_pattern and all(part.is_concrete for part in self.parts())
 
     @cached_property
@@ -128,7 +129,7 @@ def union_of(options: Iterable[Type]) -> Type:
 
 
 def options_of(kind: Type) -> tuple[Type, ...]:
-    return kind.options if isinstance(kind, Union | Either) else () if kind is NEVER else (kind,)
+    return kind.options if isinstance(kind, (Union, Either)) else () if kind is NEVER else (kind,)
 
 
 def is_union(kind: Type) -> bool:
@@ -137,7 +138,7 @@ def is_union(kind: Type) -> bool:
 
 def required(kind: Type) -> Type:
     """The type or pattern less None."""
-    if not isinstance(kind, Union | Either) or NONE not in kind.options:
+    if not isinstance(kind, (Union, Either)) or NONE not in kind.options:
         return kind
     rest = tuple(option for option in kind.options if option is not NONE)
     return rest[0] if len(rest) == 1 else kind.with_parts(rest)
@@ -321,7 +322,7 @@ class Static(Type):
     def family(self) -> str:
         if isinstance(self.entity, Type):
             return f"type {self.entity.family} {self.entity}"
-        return f"itself {_place(self.entity) if isinstance(self.entity, Class | Function) else self}"
+        return f"itself {_place(self.entity) if isinstance(self.entity, (Class, Function)) else self}"
 
     def __str__(self) -> str:
         return f"`{getattr(self.entity, 'name', self.entity)}` itself"
@@ -378,12 +379,12 @@ class Either(Type):
 
 def stored_as(kind: Type) -> Type:
     """The type of what a value holds at run time."""
-    return stored_as(kind.parts()[0]) if isinstance(kind, Closure | Method | Super) else kind
+    return stored_as(kind.parts()[0]) if isinstance(kind, (Closure, Method, Super)) else kind
 
 
 def is_reference(kind: Type) -> bool:
     """Whether values are pointers, so that they have identity and None can be the null pointer."""
-    return kind.cls.on_heap if isinstance(kind, Instance) else isinstance(kind, Signature | Frame | Array | Generator)
+    return kind.cls.on_heap if isinstance(kind, Instance) else isinstance(kind, (Signature, Frame, Array, Generator))
 
 
 def is_enum(kind: object) -> bool:
@@ -391,9 +392,10 @@ def is_enum(kind: object) -> bool:
 
 
 def is_function(kind: Type) -> bool:
-    return isinstance(kind, Signature | Closure | Method | Static)
+    return isinstance(kind, (Signature, Closure, Method, Static))
 
 
+@lru_cache(maxsize=4096)
 def is_library(kind: Type, name: str) -> bool:
     """Whether this is an instance of the library's class of that name, or of one built on it."""
     return isinstance(kind, Instance) and any(cls.name == name and cls.module.is_library for cls in kind.cls.lineage)
@@ -401,7 +403,7 @@ def is_library(kind: Type, name: str) -> bool:
 
 def class_of(kind: object) -> Class | None:
     """The class of an instance or a NamedTuple, or the class that is given."""
-    return kind if isinstance(kind, Class) else kind.cls if isinstance(kind, Instance | Tuple) else None
+    return kind if isinstance(kind, Class) else kind.cls if isinstance(kind, (Instance, Tuple)) else None
 
 
 def underlying(kind: Type) -> Type:

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, Field, is_type_variable
@@ -44,6 +45,7 @@ STORAGE = {"Byte": BYTE, "CodePoint": CODE_POINT}
 _being_resolved: ContextVar[tuple[object, ...]] = ContextVar("being_resolved", default=())
 
 
+@lru_cache(maxsize=4096)
 def resolve(node: ast.expr, module: Home) -> Type:
     """The type or pattern that an annotation stands for."""
     try:
@@ -188,7 +190,7 @@ def alias_of(variable: Global) -> Type | None:
     value = variable.value
     if value is None or variable.owner or not _may_be_alias(variable):
         return None
-    if isinstance(value, ast.Name | ast.Attribute) and not variable.module.is_own:
+    if isinstance(value, (ast.Name, ast.Attribute)) and not variable.module.is_own:
         return None
     try:
         with _resolving(variable):
@@ -205,6 +207,7 @@ def _is_made_of_types(node: ast.expr, module: Home) -> bool:
     return isinstance(entity, Special) or (isinstance(entity, Class) and not entity.is_enum)
 
 
+@lru_cache(maxsize=4096)
 def inherited_bindings(cls: Class, ancestor: Owner) -> dict[str, Type]:
     """What an ancestor's type variables are, in terms of those of `cls`."""
     if cls is not ancestor and cls.module.is_own:
@@ -228,7 +231,7 @@ def declared_patterns(function: Function, cls: Class | None) -> tuple[list[Type]
     if cls not in function.patterns:
         bindings: dict[str, Type] = {}
         if cls and function.owner:
-            bindings = inherited_bindings(cls, function.owner)
+            bindings |= inherited_bindings(cls, function.owner)
             bindings["Self"] = class_type(cls, [Variable(name) for name in cls.variables])
         returns = function.node.returns if isinstance(function.node, ast.FunctionDef) else None
         annotations = [*(parameter.annotation for parameter in function.parameters), returns]

@@ -61,6 +61,7 @@ def lineage_of(kind: object) -> list[Class]:
     return cls.lineage if cls else []
 
 
+@lru_cache(maxsize=4096)
 def methods_of(kind: object) -> dict[str, Function]:
     return _methods(tuple(lineage_of(kind)), SUPPLIERS.get(type(kind)) or SUPPLIERS.get(kind))
 
