@@ -59,6 +59,7 @@ def test_the_replays_of_validate_and_compare_carry_the_verdict(run_json, tiebrea
         *((TOURNAMENT, name) for name in ("standings.csv", "games.csv", "results.sqlite", "private/random.txt")),
         *((TOURNAMENT, name) for name in ("site/index.html", "site/viewer.html", "site/games.csv")),
         *((TOURNAMENT, name) for name in ("site", "site/games", "site/bots", "private", "")),
+        *((TOURNAMENT, name) for name in ("copies.csv", "site/pairings", "site/assets/site.css")),
         *((VALIDATE, name) for name in ("report.json", "against-random.json", "as-blue.json", "")),
         *((COMPARE, name) for name in ("loss-2.json", "")),
     ],

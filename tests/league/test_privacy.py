@@ -42,7 +42,7 @@ def readable(folder):
     parts = []
     for path, data in bots.contents(folder).items():
         packed = re.findall(rb'"(H4sI[\w+/=]+)"', data)
-        assert packed or path.suffix != ".js"
+        assert packed or path.parent.name != "games"
         parts += [str(path).encode(), data, *(gzip.decompress(b64decode(text)) for text in packed)]
     return b"\n".join(parts).decode(errors="replace")
 
@@ -52,13 +52,14 @@ def has_secret(text):
 
 
 def test_the_site_holds_nothing_private(run, run_json, tmp_path):
-    run("tournament", "--roster", plant_entries(), "--seed", SECRET, *SMALL)
+    run("tournament", "--roster", plant_entries(), "--seed", SECRET, "--knockout", 5, *SMALL)
     public = readable("league/site")
     assert "judgement" in public and "It crashed" in public and "It did not load" in public
     assert not has_secret(public)
     assert [word for word in ("MARK_", "SyntaxError", tmp_path.name) if word in public] == []
     assert run_json("validate", "MARK_CAT_DIR", "--max-ticks", 1)["reproduce"]["sha256"][:12] not in public
-    own = r"(index|viewer|bots/b\w{15})\.html|games/g\w{15}\.js|(games|standings)\.csv"
+    pages = r"index|leaderboard|knockout|viewer|bots/b\w{15}|(matches/m\w{15}|pairings/p\w{30}|cross-table/c1)-1"
+    own = rf"({pages})\.html|games/g\w{{15}}\.js|(games|standings)\.csv|assets/(site\.css|site\.js|ant\.png)"
     assert all(re.fullmatch(f"league/site/({own})", path.as_posix()) for path in bots.contents("league/site"))
     assert sorted(path.name for path in Path("league").iterdir()) == [
         *("games.csv", "private", "results.sqlite", "site", "standings.csv")

@@ -149,8 +149,8 @@ def test_tied_bots_share_a_place_everywhere(run, run_json):
     assert [line.split()[0] for line in run(*command).stdout.splitlines()[1:5]] == places
     assert [row["rank"] for row in sheet("standings.csv")] == places
     index = Path("league/site/index.html").read_text()
-    for pattern in (r"<tr>\n<td>(\d)</td>", r"<tr><th>(\d)</th>", r'<th title="[^"]*">(\d)</th>'):
-        assert re.findall(pattern, index) == places
+    for pattern in (r'<td class="rank.*?">(\d)<', r'"row"><a.*?<small>(\d)<', r'"col"><a.*?<small>(\d)<'):
+        assert re.findall(pattern, index + Path("league/site/cross-table/c1-1.html").read_text()) == places
     assert sum("Joint number 2 of 4" in page.read_text() for page in Path("league/site/bots").iterdir()) == 2
 
 
@@ -166,9 +166,9 @@ def test_every_match_is_one_click_from_the_viewer(run):
         page.goto(Path("league/site/index.html").absolute().as_uri())
         assert page.locator("#leaderboard a").all_inner_texts() == ["fuel-probe", "random", "trapping"]
         page.click("#leaderboard >> text=trapping")
-        assert page.locator("#matches a").count() == 8
+        assert page.locator("#matches .watch").count() == 8
         assert page.locator("#forfeits").inner_text().startswith("It crashed in 8 matches")
-        page.locator("#matches a").first.click()
+        page.locator("#matches .watch").first.click()
         page.wait_for_selector("#match:visible")
         assert "trapping" in page.title()
 
@@ -188,4 +188,4 @@ def test_the_site_names_the_settings_that_were_changed(run):
 
     for page in pages("--fog", "--rule", "light_load=5", "--max-ticks", 7, "--tiebreak", "draw"):
         assert all(words in page for words in ("fog=true", "--rule light_load=5", "--max-ticks 7", "--tiebreak draw"))
-    assert not any('id="options"' in page for page in pages())
+    assert not any("Changed settings" in page for page in pages())

@@ -8,7 +8,6 @@ from foray.cli.terminal import printable
 from foray.files import writing
 from foray.formats.record import Forfeit
 from foray.league.file_names import file_names
-from foray.league.standings import Standing
 from foray.league.store import Store
 from foray.outputs import FileKind, starts_like
 
@@ -22,16 +21,19 @@ def error_files(folder: Path, names: Iterable[str]) -> dict[str, Path]:
     return {name: folder / f"{stem}.txt" for name, stem in zip(names, file_names(names), strict=True)}
 
 
-def write_error_files(folder: Path, standings: Sequence[Standing], store: Store) -> None:
-    """Write a file for each entry that forfeited a match, and remove the files of earlier runs."""
+def write_error_files(folder: Path, names: Sequence[str], stores: Sequence[Store]) -> bool:
+    """Write a file for each entry that forfeited a match, in the place of earlier runs' files. Say if there is any."""
     for file in folder.glob("*.txt"):
         if file.is_file() and ERROR_FILE.recognises(file):
             file.unlink()
-    paths = error_files(folder, (standing.name for standing in standings))
-    for name in (standing.name for standing in standings if standing.forfeits):
-        folder.mkdir(mode=0o700, exist_ok=True)
-        with writing(paths[name]) as output:
-            output.writelines(f"{printable(line)}\n".encode() for line in _lines(name, store.forfeits(name)))
+    losers = {name for store in stores for name in store.forfeiting()}
+    for name, path in error_files(folder, names).items():
+        if name in losers:
+            folder.mkdir(mode=0o700, exist_ok=True)
+            lines = _lines(name, (forfeit for store in stores for forfeit in store.forfeits(name)))
+            with writing(path) as output:
+                output.writelines(f"{printable(line)}\n".encode() for line in lines)
+    return bool(losers)
 
 
 def _lines(name: str, forfeits: Iterable[tuple[str, str, Forfeit]]) -> Iterator[str]:

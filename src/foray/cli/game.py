@@ -17,7 +17,7 @@ from foray.formats.map_writer import save_map
 from foray.formats.maps import DEFAULT_MAP, Map, load_map, rng_seed_text, shipped_maps
 from foray.formats.replay import REPLAY_FILE
 from foray.game.basics import Team
-from foray.league.entries import submitted_entries
+from foray.league.entries import compiled_entries, submitted_entries
 from foray.league.store_format import StoredEntry
 from foray.league.stored_match import StoredMatch, take_out
 from foray.loading.bot_spec import BotSpec
@@ -64,13 +64,16 @@ def _simulate_command(match: StoredMatch, folder: Path, id: str) -> str:
     is_current = judgement is not None and judgement.results_version == RESULTS_VERSION
     if not is_current:
         warn("another version of Foray played this match, so playing it again may give another result", stacklevel=1)
+    compile = all(match.listing.entry(team).is_compiled for team in Team)
     for team in Team:
         entry = match.listing.entry(team)
         bot = os.fsdecode(entry.bot)
         if is_current and _has_changed(bot, entry):
             warn(f"{bot} is no longer what it was when this match was played", stacklevel=1)
+        if entry.is_compiled and not compile:
+            bot = _built(bot)
         words += [f"--{team}", bot, f"--{team}-id", match.replay.participants.of(team)]
-    words += ["--compile"] if entry.is_compiled else []
+    words += ["--compile"] if compile else []
     if (map_name := _name_of(setup.map, folder, id)) != DEFAULT_MAP:
         words += ["--map", map_name]
     words += ["--seed", rng_seed_text(setup.rng_seed), *match_arguments(setup.rules, setup.simulation, match.limits)]
@@ -90,6 +93,17 @@ def _name_of(map: Map, folder: Path, id: str) -> str:
             return str(path)
     # The folder is read-only, or the file of that name is somebody else's.
     save_map(map, path := Path(mkdtemp(prefix="foray-"), path.name))
+    return str(path)
+
+
+def _built(bot: str) -> str:
+    """How to name a bot that played compiled against a plain one. `simulate --compile` would compile both."""
+    (entry,) = submitted_entries([BotSpec.parse(bot)], [], False)
+    (built,) = compiled_entries([entry], 1)
+    if isinstance(entry.code, bytes) or not isinstance(built.code, bytes):
+        return bot
+    path = Path(mkdtemp(prefix="foray-"), "bot.wasm")
+    path.write_bytes(built.code)
     return str(path)
 
 

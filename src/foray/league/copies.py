@@ -17,7 +17,7 @@ from foray.sandbox.cpython.sources import Sources
 LEAST_SHARE = 0.4
 LEAST_COPIED = 50
 """How many hashes a copy shares at least. That is about six lines."""
-LEAST_IDENTICAL = 15
+LEAST_IDENTICAL = 25
 HOLDERS_ASKED = 8
 """Of the entries that have a hash, only so many are looked at. That keeps the work in step with the field."""
 CANDIDATES = 3
@@ -59,6 +59,8 @@ def find_copies(codes: Mapping[str, BotCode], given: Sequence[Sources] = ()) -> 
 
     A wasm module is found only if it is the same to the byte. Of many that are alike, each is listed with a few.
     """
+    if not codes:
+        return []
     handed_out = np.unique(np.concatenate([_starter(), *(Fingerprint.of(each.files).hashes for each in given)]))
     ordered = sorted(codes.items())
     sources = {name: code for name, code in ordered if isinstance(code, Sources)}

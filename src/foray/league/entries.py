@@ -3,12 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from foray.errors import ForayError
 from foray.loading.bot_spec import BotSpec
-from foray.loading.reading import CodeOrError, read_apart, read_own
+from foray.loading.reading import CodeOrError, compile_each, read_apart, read_own
 from foray.pool.jobs import NamedBot
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.modules import WASM_MAGIC
@@ -19,6 +19,7 @@ from foray.sandbox.side import LoadError
 class Entry(NamedBot):
     """A bot under a name in a tournament or a validation. Its `key` is the SHA-256 of its code."""
 
+    code: CodeOrError = field(repr=False, compare=False)
     spec: BotSpec
 
 
@@ -47,6 +48,12 @@ def submitted_entries(
     names = _names(everyone, [*(None for _ in specs), *(name for name, _ in roster)])
     codes = read_apart(everyone, range(len(specs), len(everyone)), compile, jobs, opponents, roster_file)
     return list(map(_entry, names, everyone, codes))
+
+
+def compiled_entries(entries: Sequence[Entry], jobs: int) -> list[Entry]:
+    """The same entries, compiled. One that does not compile has a LoadError for its code."""
+    codes = compile_each([entry.code for entry in entries], jobs)
+    return [_entry(entry.name, entry.spec, code) for entry, code in zip(entries, codes, strict=True)]
 
 
 def _entry(name: str, spec: BotSpec, code: CodeOrError) -> Entry:

@@ -1,23 +1,22 @@
-"""A tournament's static site, which works from a folder as well as from a server."""
+"""Writing a tournament's static site, which works from a folder as well as from a server."""
 
-import hashlib
 import os
 import re
-import shlex
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
 
 from foray.files import writing
-from foray.formats.compiled.failure import Reason
-from foray.formats.compiled.judgement import Ground
-from foray.formats.maps import rng_seed_text
-from foray.game.basics import Team
-from foray.league.points import half_points
-from foray.league.public import PublicMatch, PublicResults
+from foray.league.knockout import Bracket
+from foray.league.pages.contents import Site
+from foray.league.pages.rendering import STATIC_FOLDER, configure
+from foray.league.public import PublicResults
 from foray.league.sheets import SHEETS, write_sheets
+from foray.league.site_links import BOTS_FOLDER, INDEX_FILE, PAGE_FOLDERS, SiteLinks
+from foray.league.site_pages import PATHS, site_pages
 from foray.league.standings import Standing
 from foray.outputs import FileKind, starts_like
 from foray.viewer.bundle import (
@@ -25,29 +24,14 @@ from foray.viewer.bundle import (
     PACKED_MATCH_FILE,
     PAGE_FILE,
     VIEWER_FILE,
-    game_link,
+    match_script,
     page,
-    write_game,
     write_viewer,
 )
 
-INDEX_FILE, BOTS_FOLDER = "index.html", "bots"
-CROSS_TABLE_BOTS = 60
-GROUNDS = {
-    Ground.SWEPT: "swept",
-    Ground.TIME_LIMIT: "at the time limit",
-    Ground.EFFICIENCY: "on fuel",
-    Ground.FORFEIT: "by forfeit",
-    Ground.DRAW: "level",
-}
-REASONS = {
-    Reason.FUEL: "It ran out of fuel",
-    Reason.MEMORY: "It ran out of memory",
-    Reason.TIME: "It took far more time than its fuel accounts for",
-    Reason.TRAP: "It crashed",
-    Reason.INVALID_ACTION: "Its answer was not three moves",
-    Reason.LOAD: "It did not load",
-}
+TITLE = "Foray tournament"
+ASSETS = ("site.css", "site.js", "ant.png")
+ASSET_FILE = FileKind("a part of a tournament's site", starts_like(rb"/\* Foray's pages|\x89PNG"))
 SITE_PAGE = FileKind(
     "a tournament's page", starts_like(rb'<!doctype html>.{,200}<meta name="generator" content="Foray">')
 )
@@ -55,101 +39,45 @@ PAGE_OF_0_1_0 = starts_like(
     rb'<!doctype html>\s<html lang="en">\s<head>\s<meta charset="utf-8">\s<meta name="viewport".*?'
     rb"Foray tournament</title>\s<style>\s:root \{ color-scheme: light dark; --win"
 )
-OWN_NAME = re.compile(r"b[0-9a-f]{15}\.html|g[0-9a-f]{15}\.js")
+OWN_NAME = re.compile(r"(b[0-9a-f]{15}|(m[0-9a-f]{15}|p[0-9a-f]{30}|c\d+)-\d+)\.html|g[0-9a-f]{15}\.js")
 
 
-class _Line(NamedTuple):
-    """A match as one of its sides saw it."""
-
-    link: str
-    id: str
-    opponent: str
-    team: Team
-    map: str
-    rng_seed: str
-    fate: str
-    ground: str
-    scored: int
-    conceded: int
-    ticks: int
-    peak_fuel: int
-    forfeit: str | None
-    """The kind of this side's forfeit, in words."""
-
-    @staticmethod
-    def of(match: PublicMatch, name: str) -> "_Line":
-        team = Team.RED if match.participants.red == name else Team.BLUE
-        forfeit = match.forfeit_of(team)
-        return _Line(
-            link=f"../{game_link(match.id)}",
-            id=match.id,
-            opponent=match.participants.of(team.other),
-            team=team,
-            map=match.setup.map.id,
-            rng_seed=rng_seed_text(match.setup.rng_seed),
-            fate=("loss", "draw", "win")[half_points(match.verdict, team)],
-            ground=GROUNDS[match.verdict.by],
-            scored=match.result.score.of(team),
-            conceded=match.result.score.of(team.other),
-            ticks=match.result.ticks,
-            peak_fuel=match.peak_fuel.of(team),
-            forfeit=REASONS[forfeit.reason] if forfeit and forfeit.reason else None,
-        )
-
-
-def site_files(site: Path, names: Iterable[str]) -> list[tuple[Path, FileKind]]:
+def site_files(site: Path, names: Iterable[str], has_bracket: bool = False) -> list[tuple[Path, FileKind]]:
     """The files to claim before writing a site for entries of these names."""
-    pages = [site / INDEX_FILE, *(site / BOTS_FOLDER / _page_name(name) for name in names)]
-    sheets = [(site / name, kind) for name, kind in SHEETS.items()]
-    # No match has this name. Claiming it shows that the matches' folder can be written.
-    any_match = site / GAMES_FOLDER / f"g{0:015}.js", PACKED_MATCH_FILE
-    return [*((path, SITE_PAGE) for path in pages), *sheets, (site / VIEWER_FILE, PAGE_FILE), any_match]
+    pages = [INDEX_FILE, PATHS.leaderboard(), PATHS.cross_table(), *map(PATHS.entry, names)]
+    # No entry or match has these names. Claiming them shows that their folders can be written.
+    pages += [PATHS.matches(""), PATHS.pairing("", ""), *([PATHS.bracket()] if has_bracket else [])]
+    return [
+        *((site / path, SITE_PAGE) for path in pages),
+        *((site / name, kind) for name, kind in SHEETS.items()),
+        *((site / PATHS.asset(name), ASSET_FILE) for name in ASSETS),
+        (site / VIEWER_FILE, PAGE_FILE),
+        (site / GAMES_FOLDER / f"g{0:015}.js", PACKED_MATCH_FILE),
+    ]
 
 
-def write_site(site: Path, standings: Sequence[Standing], results: PublicResults, options: Sequence[str] = ()) -> None:
-    """Write the site, keeping the files of matches that it has already.
-
-    `options` are the words of a command line that ask for the run's rules and limits.
-    """
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    pages = {standing.name: _page_name(standing.name) for standing in standings}
-    order = {standing.name: index for index, standing in enumerate(standings)}
-    rated = [standing for standing in standings if standing.rank is not None]
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["grouped"] = "{:,}".format
-    sharing = Counter(standing.rank for standing in rated)
-    templates.globals.update(
-        pages=pages, standings=standings, rated=rated, sharing=sharing, options=shlex.join(options)
-    )
-
-    def render(template: str, path: Path, **values: object) -> None:
-        with writing(path) as file:
-            file.writelines(map(str.encode, templates.get_template(template).generate(values)))
-
-    _write_matches(site, results)
+def write_site(
+    site: Path,
+    standings: Sequence[Standing],
+    results: PublicResults,
+    title: str = TITLE,
+    facts: Sequence[tuple[str, str]] = (),
+    knockout: tuple[Bracket, PublicResults] | None = None,
+) -> None:
+    """Write the site, keeping the files of matches that it has already. A `knockout` comes with its own matches."""
+    _write_matches(site, [results] if knockout is None else [results, knockout[1]])
     write_sheets(site, standings, results.matches())
-    for bot in standings:
-        render(
-            "bot.html",
-            site / BOTS_FOLDER / pages[bot.name],
-            bot=bot,
-            opponents=[standings[index] for index in sorted(order[name] for name in bot.against)],
-            forfeits=_kinds_of_forfeit(_lines(results, bot.name)) if bot.forfeits else [],
-            missing=results.missing(bot.name),
-            matches=_lines(results, bot.name),
-        )
-    current = set(pages.values())
-    _remove_own(site / BOTS_FOLDER, lambda file: file.name not in current)
-    ends = [end for bot in rated for end in (bot.low, bot.high) if end is not None] or [0]
-    scale = {"low": min(ends), "span": max(ends) - min(ends) or 1}
-    render("index.html", site / INDEX_FILE, crossed=rated[:CROSS_TABLE_BOTS], **scale)
+    for name in ASSETS:
+        _write(site / PATHS.asset(name), (STATIC_FOLDER / name).read_bytes())
+    written = set()
+    for path, contents in site_pages(standings, results, knockout[0] if knockout else None):
+        common = Site(title, SiteLinks.on(path), facts, knockout is not None, "league/static.html")
+        _write(site / path, _templates().get_template(contents.template).render(site=common, page=contents).encode())
+        written.add(path)
+    for folder in PAGE_FOLDERS:
+        _remove_own(site / folder, lambda file: f"{file.parent.name}/{file.name}" not in written)
+    if knockout is None and (bracket := site / PATHS.bracket()).is_file() and SITE_PAGE.recognises(bracket):
+        bracket.unlink()
 
 
 def remove_matches(site: Path) -> None:
@@ -173,33 +101,30 @@ def remove_site_of_0_1_0(folder: Path) -> None:
         viewer.unlink()
 
 
-def _write_matches(site: Path, results: PublicResults) -> None:
+@cache
+def _templates() -> Environment:
+    return configure(Environment(undefined=StrictUndefined, auto_reload=False))
+
+
+def _write(path: Path, data: bytes) -> None:
+    """A file that is right already is left alone, so that publishing the site again copies only what changed."""
+    with suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    with writing(path) as file:
+        file.write(data)
+
+
+def _write_matches(site: Path, runs: Sequence[PublicResults]) -> None:
     viewer, folder = site / VIEWER_FILE, site / GAMES_FOLDER
     if not viewer.is_file() or viewer.read_bytes() != page():
         remove_matches(site)
         write_viewer(site)
-    for match in results.matches():
-        if not (folder / f"{match.id}.js").exists():
-            write_game(site, match.id, results.replay(match))
-    _remove_own(folder, lambda file: not results.lists(file.stem))
-
-
-def _lines(results: PublicResults, name: str) -> Iterator[_Line]:
-    return (_Line.of(match, name) for match in results.matches(name))
-
-
-def _kinds_of_forfeit(lines: Iterable[_Line]) -> list[tuple[_Line, int]]:
-    """The first match with each kind of forfeit, and how many there were of that kind."""
-    kinds: dict[str, tuple[_Line, int]] = {}
-    for line in lines:
-        if line.forfeit:
-            first, times = kinds.get(line.forfeit, (line, 0))
-            kinds[line.forfeit] = first, times + 1
-    return list(kinds.values())
-
-
-def _page_name(name: str) -> str:
-    return f"b{hashlib.sha256(name.encode()).hexdigest()[:15]}.html"
+    for results in runs:
+        for match in results.matches():
+            if not (path := folder / f"{match.id}.js").exists():
+                _write(path, match_script(results.replay(match)))
+    _remove_own(folder, lambda file: not any(results.lists(file.stem) for results in runs))
 
 
 def _remove_own(folder: Path, is_unwanted: Callable[[Path], bool]) -> bool:

@@ -29,14 +29,12 @@ ID_DIGITS = 15
 """They follow a letter, so that no spreadsheet takes an id for a number."""
 SETUPS_KEPT = 256
 FIXTURES = """
-DROP TABLE IF EXISTS temp.fixtures;
-CREATE TEMP TABLE fixtures (number INTEGER PRIMARY KEY, red TEXT, blue TEXT, game TEXT, terms TEXT, id TEXT);
-CREATE INDEX fixtures_by_id ON fixtures (id);
-CREATE INDEX fixtures_by_red ON fixtures (red);
-CREATE INDEX fixtures_by_blue ON fixtures (blue);
+DROP TABLE IF EXISTS temp.{run};
+CREATE TEMP TABLE {run} (number INTEGER PRIMARY KEY, red TEXT, blue TEXT, game TEXT, terms TEXT, id TEXT);
+CREATE INDEX {run}_by_id ON {run} (id);
+CREATE INDEX {run}_by_red ON {run} (red);
+CREATE INDEX {run}_by_blue ON {run} (blue);
 """
-PLAYED = "FROM fixtures f JOIN games ON key = game"
-UNPLAYED = "FROM fixtures f WHERE game NOT IN (SELECT key FROM games)"
 OF_ONE_ENTRY = "(f.red = ?1 OR f.blue = ?1)"
 
 
@@ -61,12 +59,19 @@ class Terms:
 class Store:
     """The store while a run adds to it. Call `plan`, `add` what is missing, and call `finish` before reading."""
 
-    def __init__(self, database: sqlite3.Connection, limits: Limits, tiebreak: Tiebreak) -> None:
+    def __init__(self, database: sqlite3.Connection, limits: Limits, tiebreak: Tiebreak, run: str = "fixtures") -> None:
         self._database = database
+        self._run = run
+        self._from_played = f"FROM {run} f JOIN games ON key = game"
+        self._from_unplayed = f"FROM {run} f WHERE game NOT IN (SELECT key FROM games)"
         self._limits = limits
         self.tiebreak = tiebreak
         self._terms = lru_cache(SETUPS_KEPT)(self._read_terms)
         self._latest: tuple[Setup | None, str] = None, ""
+
+    def for_knockout(self) -> "Store":
+        """The same store with a plan of its own, so that a knockout's matches stay out of the standings."""
+        return Store(self._database, self._limits, self.tiebreak, "knockout")
 
     def setting(self, key: str) -> str | None:
         row = self._database.execute("SELECT value FROM settings WHERE key = ?", [key]).fetchone()
@@ -77,16 +82,16 @@ class Store:
 
     def plan(self, fixtures: Iterable[Fixture]) -> None:
         """Say which matches this run consists of."""
-        self._database.executescript(FIXTURES)
+        self._database.executescript(FIXTURES.format(run=self._run))
         with self._database as database:
             database.execute("BEGIN")
             for fixture in fixtures:
                 row = fixture.number, fixture.red.name, fixture.blue.name, *self._keys(fixture)
-                database.execute("INSERT INTO fixtures VALUES (?, ?, ?, ?, ?, NULL)", row)
+                database.execute(f"INSERT INTO {self._run} VALUES (?, ?, ?, ?, ?, NULL)", row)
 
     def unplayed(self) -> int:
         """How many of the run's matches have no result yet."""
-        return int(self._database.execute(f"SELECT count(*) {UNPLAYED}").fetchone()[0])
+        return int(self._database.execute(f"SELECT count(*) {self._from_unplayed}").fetchone()[0])
 
     def has(self, fixture: Fixture) -> bool:
         return bool(self._database.execute("SELECT 1 FROM games WHERE key = ?", self._keys(fixture)[:1]).fetchone())
@@ -101,9 +106,10 @@ class Store:
         self._database.create_function("match_id", 3, lambda *facts: "g" + hashed(*facts)[:ID_DIGITS])
         with self._database as database:
             database.execute("BEGIN")
-            id_of_fixture = "SELECT match_id(fingerprint, fixtures.red, fixtures.blue) FROM games WHERE key = game"
-            database.execute(f"UPDATE fixtures SET id = ({id_of_fixture})")
-            for id, key, red, blue in database.execute("SELECT id, game, red, blue FROM fixtures WHERE id NOT NULL"):
+            id_of_fixture = "SELECT match_id(fingerprint, f.red, f.blue) FROM games WHERE key = game"
+            database.execute(f"UPDATE {self._run} AS f SET id = ({id_of_fixture})")
+            listed = database.execute(f"SELECT id, game, red, blue FROM {self._run} WHERE id NOT NULL")
+            for id, key, red, blue in listed:
                 listing = Listing(red, blue, entries[red], entries[blue], self.tiebreak)
                 put(database, "listings", (id, key, as_json(listing)))
 
@@ -116,17 +122,21 @@ class Store:
 
     def missing(self, of: str | None = None) -> Iterator[MissingMatch]:
         """The run's unfinished matches in order, or those of the entry of that name."""
-        for red, blue, terms in self._select(f"SELECT red, blue, terms {UNPLAYED}", of):
+        for red, blue, terms in self._select(f"SELECT red, blue, terms {self._from_unplayed}", of):
             yield MissingMatch(Participants(red, blue), self._terms(terms).setup.map.id)
 
     def lists(self, id: str) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM fixtures WHERE id = ?", [id]).fetchone())
+        return bool(self._database.execute(f"SELECT 1 FROM {self._run} WHERE id = ?", [id]).fetchone())
 
     def replay(self, match: PublicMatch) -> Replay:
-        query = f"SELECT f.terms, outcome, moves {PLAYED} WHERE number = ?"
+        query = f"SELECT f.terms, outcome, moves {self._from_played} WHERE number = ?"
         terms, outcome, moves = self._database.execute(query, [match.number]).fetchone()
         played = PlayedMatch(msgspec.json.decode(outcome, type=Outcome), moves)
         return self._terms(terms).replay(played, match.participants, self.tiebreak)
+
+    def forfeiting(self) -> set[str]:
+        """The names of the entries that forfeited any match."""
+        return {names.of(each.team) for _, _, names, _, outcome in self._played(None) for each in outcome.forfeits}
 
     def forfeits(self, of: str) -> Iterator[tuple[str, str, Forfeit]]:
         """The id, the opponent and the forfeit for each match that this entry forfeited. They are private to it."""
@@ -136,7 +146,7 @@ class Store:
                 yield id, participants.of(team.other), forfeit
 
     def _played(self, of: str | None) -> Iterator[tuple[int, str, Participants, str, Outcome]]:
-        query = f"SELECT number, id, f.red, f.blue, f.terms, outcome {PLAYED}"
+        query = f"SELECT number, id, f.red, f.blue, f.terms, outcome {self._from_played}"
         for number, id, red, blue, terms, outcome in self._select(query, of):
             yield number, id, Participants(red, blue), terms, msgspec.json.decode(outcome, type=Outcome)
 

@@ -53,6 +53,22 @@ def read_apart(
     return _read_all(specs, holdings, strict, compile, jobs)
 
 
+def compile_each(codes: Sequence[CodeOrError], jobs: int) -> list[CodeOrError]:
+    """Compile those of the bots that are Python."""
+    from foray.loading.compiling import compile_sources
+
+    def compiled(code: CodeOrError) -> CodeOrError:
+        return code if isinstance(code, bytes | Exception) else _caught(partial(compile_sources, code, stop))
+
+    stop = Event()
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            return list(map(result_of, [threads.submit(compiled, code) for code in codes]))
+        finally:
+            stop.set()
+            threads.shutdown(cancel_futures=True)
+
+
 def _read_all(
     specs: Sequence[BotSpec], holdings: dict[Path, Holding], strict: Collection[int], compile: bool, jobs: int
 ) -> list[CodeOrError]:

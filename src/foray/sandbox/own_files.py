@@ -14,7 +14,7 @@ ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 # A bot has no use for these. They are other bots, notebooks, and the pages and pictures that Foray exports.
 OTHER_SUFFIXES = (*ARCHIVE_SUFFIXES, ".wasm", ".pyc", ".ipynb", ".html", ".js", ".gif", ".png")
 STORE = "results.sqlite"
-TOURNAMENT_PARTS = re.compile(rf"{STORE}.*|site|private|standings\.csv|games\.csv")
+TOURNAMENT_PARTS = re.compile(rf"{STORE}.*|site|private|(standings|games|copies)\.csv")
 REPORT_START = rb'\s*\{\s*"version":\s*1,\s*"name":.*"matches":\s*\['
 OUTPUT_STARTS = re.compile(b"|".join([REPLAY_START, RECORD_START, REPORT_START, rb'\{\s*"\$schema":']), re.DOTALL)
 

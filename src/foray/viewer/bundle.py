@@ -5,8 +5,10 @@ import html
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from string import Template
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Raw
@@ -40,6 +42,7 @@ class Assets:
     match: str | None
     is_live: bool
     """Whether the page is for playing by hand, and so gets its match from the server that it came from."""
+    back: str | None
 
 
 def playback_path() -> Path:
@@ -53,9 +56,12 @@ def playback_path() -> Path:
     return cached("playback.wasm", build)
 
 
-def page(replay: Replay | None = None, record: MatchRecord | None = None) -> bytes:
-    """The whole viewer as HTML. With no replay it waits for one to be dropped on it, or named in its address."""
-    return _page(None if replay is None else packed(replay, record), is_live=False)
+def page(replay: Replay | None = None, record: MatchRecord | None = None, back: str | None = None) -> bytes:
+    """The whole viewer as HTML. With no replay it waits for one to be dropped on it, or named in its address.
+
+    `back` is the address of a page on the same host, which the viewer then has a link to.
+    """
+    return _page(None if replay is None else packed(replay, record), is_live=False, back=back)
 
 
 def live_page() -> bytes:
@@ -63,7 +69,7 @@ def live_page() -> bytes:
     return _page(None, is_live=True)
 
 
-def _page(match: str | None, *, is_live: bool) -> bytes:
+def _page(match: str | None, *, is_live: bool, back: str | None = None) -> bytes:
     modules = {f"foray/{path.name}": _module_url(path) for path in sorted(PAGE_FOLDER.glob("*.js"))}
     assets = Assets(
         engine=_gzip_base64(playback_path().read_bytes()),
@@ -71,9 +77,12 @@ def _page(match: str | None, *, is_live: bool) -> bytes:
         boxes=msgspec.json.decode((PAGE_FOLDER / "sprites.json").read_bytes()),
         match=match,
         is_live=is_live,
+        back=back,
     )
     parts = {"imports": msgspec.json.encode({"imports": modules}), "assets": msgspec.json.encode(assets)}
-    texts = {name: text.decode() for name, text in parts.items()} | {"style": _text("style.css")}
+    texts = {name: text.decode().replace("<", "\\u003c") for name, text in parts.items()} | {
+        "style": _text("style.css")
+    }
     return Template(_text("index.html")).substitute(texts, connections="'self'" if is_live else "'none'").encode()
 
 
@@ -97,15 +106,23 @@ def write_game(folder: Path, name: str, replay: Replay, record: MatchRecord | No
     link, path = game_link(name), folder / GAMES_FOLDER / f"{name}.js"
     claim_outputs((path, PACKED_MATCH_FILE))
     with writing(path) as file:
-        file.write(f'var forayGame = "{packed(replay, record)}";\n'.encode())
+        file.write(match_script(replay, record))
     return link
 
 
-def game_link(name: str, tick: int | None = None) -> str:
-    """The address of a match that `write_game` wrote, relative to the folder."""
+def match_script(replay: Replay, record: MatchRecord | None = None) -> bytes:
+    return f'var forayGame = "{packed(replay, record)}";\n'.encode()
+
+
+def game_link(name: str, tick: int | None = None, back: str | None = None) -> str:
+    """The address of a match that `write_game` wrote, relative to the folder, as is that of the page to go `back` to.
+
+    All of it is in the fragment, because a host that drops `.html` from addresses may drop their queries too.
+    """
     if not GAME_NAME.fullmatch(name):
         raise ForayError(f"a match's name may hold only letters, digits, - and _, not {name!r}")
-    return f"{VIEWER_FILE}?game={name}" + ("" if tick is None else f"#tick={tick}")
+    link = f"{VIEWER_FILE}#game={name}" + ("" if tick is None else f"&tick={tick}")
+    return f"{link}&back={_quoted(back)}" if back else link
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +141,12 @@ class Viewer:
         document = html.escape(page(self.replay, self.record).decode())
         style = f"width: 100%; height: {NOTEBOOK_HEIGHT}px; border: 0"
         return f'<iframe title="Foray match" sandbox="allow-scripts" style="{style}" srcdoc="{document}"></iframe>'
+
+
+@lru_cache(1)
+def _quoted(address: str) -> str:
+    """A page asks for the same one in each of its links."""
+    return quote(address)
 
 
 def _module_url(path: Path) -> str:

@@ -1,5 +1,6 @@
-// The tick, the selected ant and the team's view, in the page's address.
+// What the page's address names: the match, the way back, the tick, the selected ant and the team's view.
 
+import { assets } from "./assets.js";
 import { find, write } from "./dom.js";
 import { showTeamView } from "./fog.js";
 import { playback } from "./playback.js";
@@ -11,6 +12,10 @@ const NOTICE_MS = 1500;
 const ANT_NAMES = TEAMS.flatMap((team) => [0, 1, 2].map((id) => `${team}-${id}`));
 /** A page inside a notebook has none. */
 const hasAddress = location.protocol !== "about:";
+
+const fragment = () => new URLSearchParams(location.hash.slice(1));
+const opened = fragment();
+export const namedMatch = opened.get("game") ?? new URLSearchParams(location.search).get("game");
 
 const button = find("#link");
 const caption = button.textContent;
@@ -27,7 +32,7 @@ export const link = {
 /** Show what the address names, and say whether it names a tick. */
 export function followLink() {
   if (button.hidden) return false;
-  const named = new URLSearchParams(location.hash.slice(1));
+  const named = fragment();
   const ant = ANT_NAMES.indexOf(named.get("ant") ?? "");
   playback.selected = ant < 0 ? null : ant;
   showTeamView(TEAMS.find((team) => team === named.get("view")) ?? null);
@@ -59,10 +64,24 @@ export async function copyLink() {
 
 function writeAddress() {
   if (button.hidden) return;
-  const named = new URLSearchParams({ tick: String(playback.tick) });
+  const named = new URLSearchParams([...opened].filter(([key]) => key === "game" || key === "back"));
+  named.set("tick", String(playback.tick));
   if (playback.selected !== null) named.set("ant", ANT_NAMES[playback.selected]);
   if (playback.fogTeam) named.set("view", playback.fogTeam);
   history.replaceState(null, "", `#${named}`);
 }
 
-addEventListener("hashchange", followLink);
+/** Anybody can make an address, so the way back may lead only to a page of this host. */
+function offerWayBack() {
+  const back = assets.back ?? opened.get("back");
+  if (!back || !URL.canParse(back, location.href)) return;
+  const { protocol, host, href } = new URL(back, location.href);
+  if (protocol === location.protocol && host === location.host) Object.assign(find("#way-back"), { href, hidden: false });
+}
+
+offerWayBack();
+addEventListener("hashchange", () => {
+  const name = fragment().get("game");
+  if (name !== null && (name !== namedMatch || button.hidden)) location.reload();
+  else followLink();
+});

@@ -2,6 +2,7 @@
 
 import { assets, contents } from "./assets.js";
 import { make } from "./dom.js";
+import { namedMatch } from "./link.js";
 import { Match } from "./match.js";
 
 /** Only a record has a fuel peak, which comes before the long lists of its fuel. */
@@ -11,7 +12,7 @@ const RECORD_SIGN_BYTES = 1 << 20;
 /** The match that the page holds or its address names, if any. */
 export async function ownMatch() {
   if (assets.match) return Match.ofPacked(assets.match);
-  const name = new URLSearchParams(location.search).get("game");
+  const name = namedMatch;
   if (name === null) return null;
   if (!/^[\w-]+$/.test(name)) throw new Error(`There is no match called ${name}.`);
   const path = `games/${name}.js`;

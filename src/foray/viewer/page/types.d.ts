@@ -12,6 +12,7 @@ interface Assets {
   boxes: Record<string, [number, number, number, number]>;
   match: string | null;
   is_live: boolean;
+  back: string | null;
 }
 
 interface Choose {
