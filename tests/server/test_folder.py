@@ -37,9 +37,12 @@ def test_a_folder_of_other_things_is_left_alone(tmp_path):
 
 
 def test_the_comments_in_the_first_settings_are_valid_settings():
-    lines = [line.removeprefix("# ") if " = " in line else line for line in FIRST_SETTINGS.read_text().splitlines()]
+    lines = [
+        line.removeprefix("# ") if " = " in line or "[[" in line else line
+        for line in FIRST_SETTINGS.read_text().splitlines()
+    ]
     shown = parse_settings("\n".join(lines))
-    assert shown.limits == Settings().limits
+    assert (shown.limits, shown.ladder, shown.final) == (Settings().limits, Settings().ladder, Settings().final)
     for name in ("rules", "simulation", "limits", "maps", "tiebreak"):
         assert getattr(shown.matches, name) == getattr(Settings().matches, name)
 

@@ -105,6 +105,11 @@ class ContestFolder:
     def name_for(data: bytes, suffix: str) -> str:
         return f"{hashlib.sha256(suffix.encode() + b':' + data).hexdigest()}/bot{suffix}"
 
+    def is_whole(self, name: str) -> bool:
+        """Whether a stored file still has the bytes that it is named after."""
+        path = self.uploads / name
+        return path.is_file() and self.name_for(path.read_bytes(), path.name.removeprefix("bot")) == name
+
     def keep(self, data: bytes, suffix: str) -> str:
         """Store a bot's file for good, and give its path under `uploads`. A stored file never changes.
 

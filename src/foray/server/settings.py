@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
 
+from foray.artifacts.bots import SHIPPED_BOTS
 from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
@@ -74,6 +75,33 @@ class MatchSettings(Table, frozen=True):
         return Mazes(maps, secret, self.rules, self.simulation, purpose)
 
 
+class LadderSettings(Table, frozen=True):
+    matches: Annotated[int, Meta(ge=2, le=1_000_000)] = 200
+    """The ladder rests once every bot has played this many against the others' current versions."""
+    shipped_bots: tuple[str, ...] = SHIPPED_BOTS
+
+    def __post_init__(self) -> None:
+        if unknown := set(self.shipped_bots) - set(SHIPPED_BOTS):
+            raise ValueError(f"no shipped bot is named {min(unknown)!r}; they are {', '.join(SHIPPED_BOTS)}")
+
+
+class FinalSettings(Table, frozen=True):
+    mazes: Annotated[int, Meta(ge=1, le=1000)] = 10
+    opponents: Annotated[int, Meta(ge=2, le=1000)] = 40
+    """About how many other teams a team meets, besides every staff and shipped bot."""
+    knockout: Annotated[int, Meta(ge=0, le=128)] = 8
+    """How many teams go on to the knockout."""
+    knockout_mazes: Annotated[int, Meta(ge=1, le=50)] = 3
+
+
+class Threshold(Table, frozen=True):
+    """A team earns `points` if it takes at least this `share` of the points in the final against a bot."""
+
+    against: str
+    share: Annotated[float, Meta(ge=0, le=1)]
+    points: Annotated[float, Meta(ge=0, le=1_000_000)]
+
+
 class TeamLimits(Table, frozen=True):
     """What one team may ask of the server."""
 
@@ -95,6 +123,9 @@ class Settings(Table, frozen=True):
     server: ServerSettings = field(default_factory=ServerSettings)
     matches: MatchSettings = field(default_factory=MatchSettings)
     limits: TeamLimits = field(default_factory=TeamLimits)
+    ladder: LadderSettings = field(default_factory=LadderSettings)
+    final: FinalSettings = field(default_factory=FinalSettings)
+    marks: tuple[Threshold, ...] = ()
 
     def __post_init__(self) -> None:
         try:

@@ -12,7 +12,7 @@ from django.db import DatabaseError
 from foray.errors import ForayError
 from foray.server.folder import ContestFolder
 
-APPS = ["teams", "submissions"]
+APPS = ["teams", "submissions", "ladder", "final"]
 """The packages of `foray.server` that have models. Each may refer only to those before it."""
 LOCK_SECONDS = 60
 
@@ -39,7 +39,7 @@ def start(path: Path, **more: Any) -> ContestFolder:
     own = {
         "CONTEST_FOLDER": folder,
         "SECRET_KEY": folder.secrets.signing_key,
-        "DATABASES": {"default": _database(folder)},
+        "DATABASES": {"default": database_of(folder, folder.settings.server.database)},
     }
     settings.configure(**MODEL_SETTINGS | own | more)
     django.setup()
@@ -54,8 +54,9 @@ def migrate() -> None:
         raise ForayError(f"the contest's database cannot be opened: {str(error).splitlines()[0]}") from None
 
 
-def _database(folder: ContestFolder) -> dict[str, Any]:
-    if url := folder.settings.server.database:
+def database_of(folder: ContestFolder, url: str) -> dict[str, Any]:
+    """Django's settings for the database at a URL, or with none for the folder's own."""
+    if url:
         try:
             return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
         except ValueError:

@@ -98,6 +98,10 @@ class SubmissionManager(models.Manager["Submission"]):
         """The version that plays for each team."""
         return self.filter(is_playing=True, team__is_withdrawn=False)
 
+    def to_build(self) -> models.QuerySet["Submission"]:
+        """The versions that play plain only because they have not been compiled yet."""
+        return self.playing().filter(plays_as=PlaysAs.PLAIN, compile_errors="")
+
     def undecided(self) -> models.QuerySet["Submission"]:
         return self.filter(state__in=UNDECIDED)
 

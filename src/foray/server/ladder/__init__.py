@@ -1,0 +1,1 @@
+"""The ladder: who plays whom, the stored matches, the ratings, and practice."""

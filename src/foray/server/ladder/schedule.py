@@ -1,0 +1,60 @@
+"""The ladder's supply of pairs to play."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from random import SystemRandom
+
+from foray.server.current import contest
+from foray.server.ladder.conditions import Conditions
+from foray.server.ladder.matchmaking import NEW_MATCHES, Contender, Matchmaker
+from foray.server.ladder.models import LADDER_ID, Entry, Leaderboard, entries_to_play
+from foray.server.ladder.rating import counted_pairings, stored_rows
+from foray.server.ladder.storing import DuePair
+from foray.server.ladder.usage import Usage
+from foray.server.teams.models import TeamKind
+
+
+class LadderSchedule:
+    def __init__(self, conditions: Conditions, usage: Usage) -> None:
+        self._matchmaker = Matchmaker(usage, SystemRandom())
+        self._setups = conditions.fresh_setups()
+        self._entries: dict[int, Entry] = {}
+        self._rated_revision: int | None = None
+
+    def read_entries(self) -> None:
+        matchmaker = self._matchmaker
+        entries = {entry.bot_id: entry for entry in entries_to_play(LADDER_ID)}
+        new = entries.keys() - self._entries.keys()
+        met: dict[int, dict[int, int]] = defaultdict(dict)
+        pairings = counted_pairings(LADDER_ID).filter(bot__in=new)
+        for bot, opponent, *results in pairings.values_list("bot", "opponent", "wins", "losses", "draws").iterator():
+            met[bot][opponent] = sum(results)
+        for bot in self._entries.keys() - entries.keys():
+            matchmaker.remove(bot)
+        for bot in sorted(new):
+            team = entries[bot].team
+            matchmaker.add(Contender(bot, team.pk, is_anchor=team.kind == TeamKind.SHIPPED), met[bot])
+        self._entries, self._rated_revision = entries, None
+
+    def read_ratings(self) -> None:
+        """A new version starts from the rating of the team's last one."""
+        revision = Leaderboard.objects.filter(stage=LADDER_ID).values_list("revision", flat=True).first()
+        if revision != self._rated_revision:
+            rows = {row.team_id: row for row in stored_rows(LADDER_ID)}
+            for contender in self._matchmaker.contenders.values():
+                if (row := rows.get(contender.team)) and row.rating is not None and row.high is not None:
+                    contender.rating = row.rating
+                    if row.bot_id == contender.bot:
+                        contender.doubt = (row.high - row.rating) / 2
+            self._rated_revision = revision
+
+    def next_pair(self, held: Collection[int], only_urgent: bool) -> DuePair | None:
+        wanted = contest().settings.ladder.matches
+        picked = self._matchmaker.pick(min(wanted, NEW_MATCHES) if only_urgent else wanted, held)
+        if picked is None:
+            return None
+        first, second = (self._entries[each.bot] for each in picked)
+        return DuePair(LADDER_ID, first, second, next(self._setups))
+
+    def give_back(self, pair: DuePair) -> None:
+        self._matchmaker.count(pair.first.bot_id, pair.second.bot_id, -2)
