@@ -7,6 +7,7 @@ from pathlib import Path
 from foray.compiler.back.embedding import embedded
 from foray.compiler.back.exports import native_wrapper, wasm_wrapper
 from foray.compiler.back.layout import member_name
+from foray.compiler.back.primitives import NEED_VECTORS
 from foray.compiler.back.routines import Writer
 from foray.compiler.back.statics import c_string
 from foray.compiler.ir import LINE_BITS, Primitive, Unit
@@ -49,6 +50,8 @@ def assemble(unit: Unit, options: Options) -> str:
         "TAKES_SEED": int("side_seed" in primitives),
         "SOURCE_FILES": ", ".join(map(c_string, unit.files)) or "0",
     }
+    has_vectors = not primitives.isdisjoint(NEED_VECTORS)
+    headers = ("vectors.h",) * has_vectors + HEADERS + ("stress.h",) * options.stress
     files = []
     if "embedded_files" in primitives:
         files.append(f"static const char EMBEDDED_FILES[] = {embedded(options.files)};")
@@ -57,7 +60,7 @@ def assemble(unit: Unit, options: Options) -> str:
     return "\n".join(
         [
             *(f"#define {name} {value}" for name, value in settings.items()),
-            *((RUNTIME / header).read_text("utf-8") for header in HEADERS + ("stress.h",) * options.stress),
+            *((RUNTIME / header).read_text("utf-8") for header in headers),
             *files,
             *layout.definitions(),
             *writer.statics.definitions,
@@ -73,6 +76,7 @@ def assemble(unit: Unit, options: Options) -> str:
             "}",
             f"static FUNCTION(char, initialise) {{ char result; CALL(result, {unit.main.name}); RETURN(result); }}",
             *wrappers,
+            *["#pragma clang attribute pop"] * (has_vectors and options.is_wasm),
             "",
         ]
     )

@@ -11,6 +11,7 @@ from foray.compiler.types import (
     CODE_POINT,
     FLOAT,
     INT,
+    LANES,
     NONE,
     SITE,
     Array,
@@ -31,6 +32,7 @@ PRIMITIVES: dict[Type, str] = {
     BOOL: "bool",
     BYTE: "uint8_t",
     CODE_POINT: "uint32_t",
+    LANES: "Lanes",
     SITE: "int32_t",
     ROOTS: "uintptr_t",
 }

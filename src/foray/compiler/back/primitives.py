@@ -1,6 +1,34 @@
 """The C of each primitive: an expression, or a statement that sets `{result}`. The numbers are its operands."""
 
-PRIMITIVES = {
+# Those of library/vectors.pyi that make a vector. `@` stands for a vector's lanes.
+VECTORS = {
+    "__add__": "{0}@ + {1}@",
+    "__sub__": "{0}@ - {1}@",
+    "__mul__": "{0}@ * {1}@",
+    "__truediv__": "{0}@ / {1}@",
+    "__and__": "(Bits){0}@ & (Bits){1}@",
+    "__xor__": "(Bits){0}@ ^ (Bits){1}@",
+    "__lshift__": "(Bits){0}@ << (unsigned){1}",
+    "__rshift__": "(Bits){0}@ >> (unsigned){1}",
+    "where_less": "{0}@ < {1}@",
+    "where_equal": "{0}@ == {1}@",
+    "at_least": "__builtin_elementwise_maximum({0}@, {1}@)",
+    "at_most": "__builtin_elementwise_minimum({0}@, {1}@)",
+    "roots": "__builtin_elementwise_sqrt({0}@)",
+    "spread": "(float){0} - (Lanes){{}}",
+    "load_spread": "*(Single *)(uintptr_t){0} - (Lanes){{}}",
+    "load_vector": "((Lanes *)(uintptr_t){0})[{1}]",
+    "load_bytes": "__builtin_convertvector(*(Bytes *)(uintptr_t){0}, Lanes)",
+    "load_shorts": "__builtin_convertvector(*(Shorts *)(uintptr_t){0}, Lanes)",
+}
+NEED_VECTORS = {
+    **{name: f"{{result}}@ = (Lanes)({code})".replace("@", ".lanes_") for name, code in VECTORS.items()},
+    "first_lane": "{0}.lanes_[0]",
+    "store_at": "((Lanes *)(uintptr_t){1})[{2}] = {0}.lanes_",
+    "load_int": "((HalfWord *)(uintptr_t){0})[{1}]",
+    "store_int": "((HalfWord *)(uintptr_t){0})[{1}] = {2}",
+}
+PRIMITIVES = NEED_VECTORS | {
     # Those of library/intrinsics.pyi.
     "new_array": "NEW_ARRAY({result}, {1}, {site})",
     "move_items": "move_bytes(runtime, {0} + {1}, {2} + {3}, {4} * sizeof *{0})",

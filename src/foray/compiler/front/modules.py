@@ -48,6 +48,7 @@ STAND_INS = {
     "foray.typed.foreign": "foreign",
     "foray.typed.host": "host",
     "foray.typed.json": "json",
+    "foray.typed.vectors": "vectors",
 }
 # Every name of these is a Special, which is refused where it is used if the compiler does not know it.
 SPECIAL_MODULES = ("__future__", "abc", "collections.abc", "dataclasses", "enum", "numbers", "typing")

@@ -98,6 +98,7 @@ DYNAMIC = Primitive("any value")
 BYTE = Primitive("byte")
 CODE_POINT = Primitive("code point")
 """With BYTE, an int that an Array stores in less room."""
+LANES = Primitive("four floats")
 SITE = Primitive("site")
 """A file and a line, for an error."""
 OMITTED = Primitive("an omitted argument")

@@ -18,6 +18,7 @@ from foray.compiler.types import (
     CODE_POINT,
     FLOAT,
     INT,
+    LANES,
     NEVER,
     NONE,
     Array,
@@ -40,7 +41,7 @@ ITERABLES = ("Iterable", "Iterator", "Sequence", "MutableSequence", "Collection"
 WRAPPERS = ("Annotated", "ClassVar", "Final")
 NUMBER_TYPES: dict[str, Type] = {"bool": BOOL, "int": INT, "float": FLOAT}
 PLAIN_SPECIALS = NUMBER_TYPES | {"Any": ANY, "object": ANY, "NoReturn": NEVER, "Never": NEVER, "Self": Variable("Self")}
-STORAGE = {"Byte": BYTE, "CodePoint": CODE_POINT}
+STORAGE = {"Byte": BYTE, "CodePoint": CODE_POINT, "Lanes": LANES}
 
 _being_resolved: ContextVar[tuple[object, ...]] = ContextVar("being_resolved", default=())
 
