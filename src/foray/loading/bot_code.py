@@ -109,6 +109,8 @@ def _read(path: Path, is_hidden: Callable[[Path], bool], owns_folder: bool) -> B
     folder = DiskFolder(path.parent, is_hidden)
     if path.suffix.lower() == ".ipynb":
         raise LoadError("it is a notebook; export its code as a .py file")
+    if path.suffix.lower() == ".onnx":
+        raise LoadError("it is a network; `foray build` makes a bot of it")
     if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
         return _read_main(folder, path.name, owns_folder)
     from foray.loading.archives import MAX_ARCHIVE_BYTES, tar_folder, zip_folder

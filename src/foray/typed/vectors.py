@@ -18,11 +18,6 @@ def inline(function: F) -> F:
     return function
 
 
-def unchecked(function: F) -> F:
-    """Leave out the function's tests of overflow. Its ints must stay within 64 bits, and those it divides above -1."""
-    return function
-
-
 class Vector:
     """Four lanes, each a 32-bit float. `&`, `^`, `<<` and `>>` work on their bits, and shifts fill with zeros."""
 

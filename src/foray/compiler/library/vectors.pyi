@@ -2,9 +2,9 @@
 
 from typing import Any, TypeAlias
 
-from foray.compiler.library.intrinsics import by_value, inline, primitive, unchecked
+from foray.compiler.library.intrinsics import by_value, inline, primitive
 
-__all__ = ["inline", "unchecked"]
+__all__ = ["inline"]
 
 Lanes: TypeAlias = Any
 

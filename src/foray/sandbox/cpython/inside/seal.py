@@ -41,6 +41,8 @@ class Unavailable:
     """The last import finder, which tells the author what can be imported."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> NoReturn:
+        if name in ("foray.sdk.network", "foray.sdk.observation"):
+            raise ImportError(f"{name} needs more fuel than a plain bot has; use `foray build` or --compile")
         raise ModuleNotFoundError(
             f"no module named {name!r} in the sandbox, which has foray.sdk, the pure standard library"
             " and the .py files in the bot's folder",

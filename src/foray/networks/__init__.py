@@ -1,0 +1,1 @@
+"""Turns a network in an ONNX file into a plan that `foray.sdk.network` runs, or into a whole bot."""
