@@ -17,8 +17,8 @@ HOME = Path(tempfile.mkdtemp(prefix="foray-contest-"))
 atexit.register(shutil.rmtree, HOME, ignore_errors=True)
 if database := os.environ.get("FORAY_TEST_DATABASE"):
     (HOME / "contest.toml").write_text(f"[server]\ndatabase = '{database}'\n")
-# The real hasher is slow on purpose.
-start(HOME, PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"])
+# The real hasher is slow on purpose, and WhiteNoise would list its files again for each client.
+start(HOME, PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"], WHITENOISE_AUTOREFRESH=True)
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ from foray.formats.toml import convert, read_text, read_toml
 from foray.server.settings import Settings, parse_settings
 
 FIRST_SETTINGS = Path(__file__).with_name("contest.toml")
+FIRST_ADDRESS = "http://127.0.0.1:8000"
 PRIVATE_FOLDER = 0o700
 PRIVATE_FILE = 0o600
 
@@ -39,6 +40,7 @@ class ContestFolder:
         self.secrets_file = self.path / "secrets.toml"
         self.database_file = self.path / "contest.sqlite"
         self.uploads = self.path / "uploads"
+        self._address_file = self.path / "address.txt"
         self._read: tuple[object, Settings] | None = None
         self._changing = Lock()
 
@@ -84,6 +86,17 @@ class ContestFolder:
                 log.warning("%s. The settings stay as they were.", error)
                 self._read = stamp, self._read[1]
         return self._read[1]
+
+    @property
+    def address(self) -> str:
+        """Where people reach the contest: its `url`, or else the address at which it was last served."""
+        with suppress(OSError):
+            return self.settings.server.url.rstrip("/") or self._address_file.read_text("utf-8").strip()
+        return FIRST_ADDRESS
+
+    def note_address(self, address: str) -> None:
+        with suppress(OSError):  # A full disk must not keep the server from starting.
+            write_durably(self._address_file, address.encode())
 
     def change_settings(self, **values: object) -> None:
         """Set some keys in the file, and keep its comments. None removes a key, and a dict sets keys of a table."""

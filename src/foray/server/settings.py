@@ -119,7 +119,7 @@ class Settings(Table, frozen=True):
     """As it was written, which is usually with no zone. `closes` has the zone."""
     public_standings: bool = False
     join_code: str = ""
-    team_size: Annotated[int, Meta(ge=1, le=MAX_TEAM_SIZE)] = 3
+    team_size: Annotated[int, Meta(ge=1, le=MAX_TEAM_SIZE)] = 1
     server: ServerSettings = field(default_factory=ServerSettings)
     matches: MatchSettings = field(default_factory=MatchSettings)
     limits: TeamLimits = field(default_factory=TeamLimits)

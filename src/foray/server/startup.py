@@ -1,16 +1,21 @@
 """Setting Django up for a contest's folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
 import django
 from django.conf import settings
+from django.core.files import locks
 from django.core.management import call_command
 from django.db import DatabaseError
 
 from foray.errors import ForayError
+from foray.server.current import contest
 from foray.server.folder import ContestFolder
+from foray.server.web_settings import WEB_APPS, web_settings
 
 APPS = ["teams", "submissions", "ladder", "final"]
 """The packages of `foray.server` that have models. Each may refer only to those before it."""
@@ -41,17 +46,26 @@ def start(path: Path, **more: Any) -> ContestFolder:
         "SECRET_KEY": folder.secrets.signing_key,
         "DATABASES": {"default": database_of(folder, folder.settings.server.database)},
     }
-    settings.configure(**MODEL_SETTINGS | own | more)
+    own["INSTALLED_APPS"] = [*MODEL_SETTINGS["INSTALLED_APPS"], *WEB_APPS]
+    settings.configure(**MODEL_SETTINGS | web_settings(folder) | own | more)
     django.setup()
     return folder
 
 
 def migrate() -> None:
     """Make the database's tables, or bring those of an earlier release up to date."""
-    try:
+    # Two commands may be started on a new folder at once.
+    with (contest().path / "migrate.lock").open("wb") as file, database_errors():
+        locks.lock(file, locks.LOCK_EX)
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
+    try:
+        yield
     except DatabaseError as error:
-        raise ForayError(f"the contest's database cannot be opened: {str(error).splitlines()[0]}") from None
+        raise ForayError(f"the contest's database cannot be used: {str(error).splitlines()[0]}") from None
 
 
 def database_of(folder: ContestFolder, url: str) -> dict[str, Any]:

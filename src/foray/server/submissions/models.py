@@ -154,9 +154,15 @@ class Submission(models.Model):
     def is_decided(self) -> bool:
         return self.state not in UNDECIDED
 
-    def restore(self, person: Person | None) -> "Submission":
+    @property
+    def is_compiling(self) -> bool:
+        """Whether it is among the manager's `to_build`."""
+        is_unbuilt = self.is_playing and self.plays_as == PlaysAs.PLAIN and not self.compile_errors
+        return is_unbuilt and not self.team.is_withdrawn
+
+    def restore(self, person: Person | None, received: datetime | None = None) -> "Submission":
         """Submit this version's file again, as the team's next version."""
-        return Submission.objects.submit(self.team, person, self.file_name, self.path.read_bytes())
+        return Submission.objects.submit(self.team, person, self.file_name, self.path.read_bytes(), received)
 
     @transaction.atomic
     def accept(self, plays_as: PlaysAs, **found: Any) -> None:
@@ -177,3 +183,16 @@ class Submission(models.Model):
         changed = Submission.objects.undecided().filter(pk=self.pk).update(state=state, decided=timezone.now(), **found)
         self.refresh_from_db()
         return bool(changed)
+
+
+class Draft(models.Model):
+    """What a person has typed in a team's editor."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    source = models.BinaryField()
+
+    objects: ClassVar[models.Manager["Draft"]] = models.Manager()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["team", "person"], name="one_draft_of_each_person"),)

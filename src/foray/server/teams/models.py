@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import IntegrityError, models, transaction
 from django.utils import timezone
 
@@ -52,6 +53,8 @@ class Team(models.Model):
     kind = models.CharField(max_length=20, choices=TeamKind, default=TeamKind.PARTICIPANT)
     code = models.CharField(max_length=32, unique=True, default=new_team_code)
     """What its members give to somebody who is to join them."""
+    roster_key = models.TextField(blank=True, db_index=True)
+    """What a roster called it. A later roster finds it by this, since a team can take any name."""
     is_withdrawn = models.BooleanField(default=False)
     """A withdrawn team keeps its versions and its matches, but it neither plays nor has a rank."""
     created = models.DateTimeField(default=timezone.now)
@@ -74,6 +77,14 @@ class Team(models.Model):
             self.name, self.key = before
             raise RefusedError(f"Another team is named {name}.") from None
 
+    def renew_code(self) -> None:
+        self.code = new_team_code()
+        self.save(update_fields=["code"])
+
+    def withdraw(self, is_withdrawn: bool = True) -> None:
+        self.is_withdrawn = is_withdrawn
+        self.save(update_fields=["is_withdrawn"])
+
     def lock(self) -> None:
         """Make other changes to this team wait until the transaction ends, and read it again."""
         self.refresh_from_db(from_queryset=Team.objects.select_for_update(no_key=True))
@@ -91,6 +102,10 @@ class PersonManager(BaseUserManager["Person"]):
         except IntegrityError:
             raise RefusedError(f"Somebody already signs in as {username}.") from None
         return person
+
+    def absent(self) -> models.QuerySet["Person"]:
+        """The participants who have not chosen a password yet."""
+        return self.filter(is_organiser=False, password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
     def named(self, username: str) -> "Person | None":
         return self.filter(key=name_key(username)).first()

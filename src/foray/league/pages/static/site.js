@@ -61,6 +61,7 @@
     const response = await fetch(location.href, { cache: "no-cache" });
     if (!response.ok || response.redirected) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    document.body.dataset.refresh = page.body.dataset.refresh ?? "";
     for (const fresh of page.querySelectorAll("[id][data-live]")) {
       const stale = document.getElementById(fresh.id);
       const isInUse = stale?.contains(document.activeElement) && document.activeElement.matches("input, select, textarea");
@@ -74,16 +75,16 @@
     prepare();
   }
 
-  async function keepFresh(seconds) {
+  async function keepFresh() {
     for (const element of document.querySelectorAll("[id][data-live]")) served.set(element.id, element.outerHTML);
-    while (document.querySelector("[id][data-live]")) {
-      await new Promise((done) => setTimeout(done, 1000 * seconds));
+    while (document.body.dataset.refresh && document.querySelector("[id][data-live]")) {
+      await new Promise((done) => setTimeout(done, 1000 * Number(document.body.dataset.refresh)));
       // A server that is away for a moment is asked again next time.
       if (!document.hidden) await refresh().catch(() => {});
     }
   }
 
-  if (document.body.dataset.refresh) keepFresh(Number(document.body.dataset.refresh));
+  if (document.body.dataset.refresh) keepFresh();
   prepare();
   // Going back puts the old words in a search box, with no event.
   addEventListener("pageshow", prepare);

@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("code", models.CharField(default=foray.server.teams.models.new_team_code, max_length=32, unique=True)),
+                ("roster_key", models.TextField(blank=True, db_index=True)),
                 ("is_withdrawn", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
             ],

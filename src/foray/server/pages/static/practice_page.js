@@ -1,0 +1,3 @@
+import { watch } from "./practice.js";
+
+watch(JSON.parse(document.getElementById("stage").dataset.progress));
