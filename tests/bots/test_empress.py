@@ -6,9 +6,11 @@ import pytest
 
 import foray
 from foray.bots.empress import Bot
+from foray.bots.planning.duel import Duel, Walker
+from foray.bots.planning.position import Position
 from foray.formats.maps import Map, shipped_maps
 from foray.game.generator import MazeParameters
-from foray.sdk import Dir, Team, World
+from foray.sdk import COMPASS, Action, Dir, Maze, Model, Team, Tracker, World
 from foray.typed.host import USUAL_FUEL, host
 
 
@@ -42,7 +44,7 @@ def test_it_wins_on_each_shipped_map(name):
 @pytest.mark.parametrize("fog", [False, True])
 def test_it_keeps_within_a_low_limit(fuel, fog):
     record = play("greedy-raider", ticks=300, limits=foray.Limits(fuel_per_tick=fuel), rules=foray.Rules(fog=fog))
-    assert fuel < 4_000_000 or fog or record.verdict.winner is Team.RED
+    assert fuel < 2_000_000 or fog or record.verdict.winner is Team.RED
 
 
 @pytest.mark.parametrize("maze", [(8, 4, 2, 1, 1, 0), (8, 256, 40, 4, 4, 2), (256, 256, 2000, 64, 500, 1)])
@@ -66,7 +68,7 @@ def test_it_does_not_forfeit_under_other_rules(rules):
 def test_a_marker_keeps_level_with_its_enemy():
     picture = """
         o..by...
-        o.......
+        *.......
         o..a....
         o...x...
         o..cz...
@@ -82,3 +84,44 @@ def test_a_laden_raider_goes_down_a_dead_end_only_with_time_to_get_out():
     """
     assert first_move(picture.format(".........B"), carrying={"a": 1}) is Dir.S
     assert first_move(picture.format("B........."), carrying={"a": 1}) is Dir.W
+
+
+def test_a_keeper_holds_the_last_seed_against_three_raiders():
+    picture = """
+        R.o..a.......o.B
+        ................
+        ......xyz.....bc
+    """
+    model = Model.of(World.from_text(picture))
+    bot = Bot(model.world(Team.RED))
+    for _ in range(30):
+        world = model.world(Team.RED)
+        with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
+            move = bot.tick(world).first
+        to_seed = Maze.of(world).to_tile((2, 0))
+        model.step(Action(move), Action(*(to_seed.step(enemy.tile) for enemy in world.enemies)))
+        assert model.score.blue == 0 and all(enemy.load == 0 for enemy in model.ants(Team.BLUE))
+    assert model.kills.red >= 3
+
+
+@pytest.mark.parametrize("load", [0, 5])
+@pytest.mark.parametrize("charge", range(9))
+def test_a_duel_moves_its_ants_as_the_rules_do(load, charge):
+    world = World.from_text(
+        """
+        R......#...B
+        .......a.x..
+    """,
+        carrying={"a": load},
+    )
+    model = Model.of(world)
+    model.state.red.ants[0].charge = model.state.blue.ants[0].charge = charge
+    with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
+        bot = Bot(world)
+        position = Position(world, Tracker(), bot.atlas, bot.budget)
+    position.ants[0].charge = position.enemies[0].charge = charge
+    duel = Duel(position, position.ants[0], position.enemies[:1])
+    for team in Team:
+        moves = [(Action(move), Action())[:: 1 if team is Team.RED else -1] for move in (*COMPASS, Dir.STOP)]
+        ants = [model.after(*both).state.colony(team).ants[0] for both in moves]
+        assert set(duel._moves(duel.scene, team is Team.RED)) == {Walker(ant.cell, ant.charge) for ant in ants}

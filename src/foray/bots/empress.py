@@ -1,8 +1,10 @@
-"""The strongest shipped bot. It marks each enemy, and leaves a mark only for a raid that is worth the risk.
+"""The strongest shipped bot. It marks each enemy while jelly makes them dangerous, and otherwise goes all out.
 
-On every tick it plans a raid for each ant (tours.py), shares out the jobs (jobs.py), and then finds each ant's step:
-along its tour, level with its mark (marking.py), or by a search of a close chase (duel.py). Those files are in
-planning/. Every search keeps an answer ready, so a tick can end whenever the fuel runs low.
+On every tick it takes a stance (stance.py), plans a raid for each ant (tours.py) and shares out the jobs (jobs.py and
+keeping.py). It then finds each ant's step: along its tour, level with its mark (marking.py), to a place that may shake
+off a soldier (roaming.py), or by a search of a close chase (duel.py). Those files are in planning/.
+
+Every search keeps an answer ready, so a tick can end whenever the fuel runs low.
 """
 
 from foray.bots.planning.atlas import BEYOND, Atlas, Steps
@@ -10,16 +12,13 @@ from foray.bots.planning.budget import Budget, OutOfFuel
 from foray.bots.planning.duel import NOBODY, Duel, Scene
 from foray.bots.planning.habits import Habits
 from foray.bots.planning.jobs import Job, Prospects, Task, share_out
+from foray.bots.planning.keeping import all_out_jobs, choose_keeper, kept_cell
 from foray.bots.planning.marking import marking_cell
 from foray.bots.planning.position import Piece, Position, trackable
+from foray.bots.planning.roaming import is_open, place_to_run_to
+from foray.bots.planning.stance import Stance
 from foray.bots.planning.tours import Tour, TourSearch, pace
 from foray.sdk import Action, Dir, Maze, Random, Tracker, World
-
-# Caution is what an unmarked enemy is taken to cost, in points.
-CAUTION = 1.5
-LEADING_CAUTION = 21.0  # With a lead that one raid could undo. Marking all three enemies keeps it to the end.
-SAFE_LEAD = 0.4  # A lead of more than this share of a half's seeds is not so easily undone.
-PATIENCE_TICKS = 45.0  # Unless it holds a narrow lead, a raid's risk seems half as great after this long with no bank.
 
 HUNT_STEPS = 5  # An immune ant with time to spare goes this far to tag an enemy.
 ALARM_STEPS = 4  # With an immune enemy this near, an ant keeps
@@ -37,10 +36,11 @@ class Bot:
         self.tracker.update(trackable(world))
         self.dice = Random(0xE3)
         self.jobs = [Job(Task.MARK, ant.id, 0.0, 0.0) for ant in world.my_agents]
-        self.score, self.last_bank_tick = world.score, 0
-        self.is_holding_lead = False
+        self.stance = Stance(world)
+        self.keeper = NOBODY
         self.habits = [Habits() for _ in range(3)]
         self.whims = [NOBODY, NOBODY, NOBODY]
+        self.places: list[int | None] = [None, None, None]
         self.trapped_for = [0, 0, 0]
         self.duels: dict[tuple[Scene, int], int] = {}
         """The answers of past duels. A stand-off repeats itself, and need not be searched again."""
@@ -52,25 +52,31 @@ class Bot:
         try:
             position = Position(world, self.tracker, self.atlas, self.budget)
             self._forget_stale_duels(world)
+            self.stance.update(world, position)
             prospects = self._plan_raids(position)
             for enemy in position.enemies:
                 self.habits[enemy.id].watch(position, enemy)
-            caution, daring = self._mood(world, position)
-            self.jobs = share_out(position, prospects, caution, daring, self.habits, self.jobs)
+            self.jobs = self._share_out(position, prospects)
             for ant in position.ants:
                 if ant.can_move:
                     cell = self._next_cell(world, position, ant, prospects[ant.id])
+                    if ant.id == self.keeper and not ant.is_abroad:
+                        cell = kept_cell(position, ant, cell)
                     moves[ant.id] = self.atlas.direction(ant.cell, self._uncornered(position, ant, cell))
         except OutOfFuel:
             pass
         return Action(moves[0], moves[1], moves[2])
 
     def _plan_raids(self, position: Position) -> list[Prospects]:
-        """The ants that are raiding already choose first, and the others leave their seeds alone."""
+        """Immune ants choose first, and then those that are raiding already. The others leave their seeds alone."""
+
+        def rank(ant: Piece) -> tuple[int, bool, bool]:
+            return -ant.immune_ticks, self.jobs[ant.id].task is not Task.RAID, not ant.is_abroad
+
         prospects: dict[int, Prospects] = {}
         claimed: list[int] = []
-        for ant in sorted(position.ants, key=lambda ant: (self.jobs[ant.id].task is not Task.RAID, not ant.is_abroad)):
-            search = TourSearch(position, ant, claimed)
+        for ant in sorted(position.ants, key=rank):
+            search = TourSearch(position, ant, claimed, self.stance.is_desperate)
             best = search.best()
             prospects[ant.id] = Prospects(best, search.straight_home)
             if self.jobs[ant.id].task is Task.RAID:
@@ -79,19 +85,14 @@ class Bot:
             self.trapped_for[ant.id] = self.trapped_for[ant.id] + is_trapped if ant.is_abroad else 0
         return [prospects[ant.id] for ant in position.ants]
 
-    def _mood(self, world: World, position: Position) -> tuple[float, float]:
-        """The caution and the daring that the score calls for."""
-        if world.score != self.score:
-            self.score, self.last_bank_tick = world.score, world.tick
-        lead = world.score.of(world.team) - world.score.of(world.team.other)
-        lead -= sum(enemy.load if enemy.immune_ticks else enemy.load // 2 for enemy in position.enemies)
-        left = world.seeds_remaining
-        half = (left.red_half + left.blue_half + world.score.red + world.score.blue) / 2
-        self.is_holding_lead = 0 < lead <= SAFE_LEAD * half
-        if self.is_holding_lead:
-            return LEADING_CAUTION, 0.0
-        quiet = world.tick - self.last_bank_tick
-        return CAUTION, quiet / (PATIENCE_TICKS + quiet)
+    def _share_out(self, position: Position, prospects: list[Prospects]) -> list[Job]:
+        stance = self.stance
+        if stance.is_all_out:
+            keeper = choose_keeper(position, self.keeper)
+            self.keeper = keeper.id
+            return all_out_jobs(position, keeper)
+        self.keeper = NOBODY
+        return share_out(position, prospects, stance.caution, stance.daring, self.habits, self.jobs)
 
     def _next_cell(self, world: World, position: Position, ant: Piece, prospects: Prospects) -> int:
         job = self.jobs[ant.id]
@@ -100,6 +101,9 @@ class Bot:
             return self.atlas.nearer(ant.cell, prey.steps)
         if tour.stops:
             return self._follow(position, ant, self.atlas.steps_from(tour.goal))
+        may_roam = job.task is Task.RAID and self.stance.is_all_out and not ant.load
+        if may_roam and (place := self._place_to_roam(position, ant)) is not None:
+            return self._follow(position, ant, self.atlas.steps_from(place))
         if ant.is_abroad:
             return self._come_home(world, position, ant, tour)
         if job.task is Task.RAID:
@@ -148,6 +152,13 @@ class Bot:
 
         return max(self.atlas.choices(ant.cell), key=merit)
 
+    def _place_to_roam(self, position: Position, ant: Piece) -> int | None:
+        """It keeps to one place for as long as that is open. Jelly that is about to grow back draws it most."""
+        place, goals = self.places[ant.id], position.budding or position.loot
+        if place is None or place == ant.cell or not is_open(position, ant, place):
+            place = self.places[ant.id] = place_to_run_to(position, ant, goals, self.dice) if goals else None
+        return place
+
     def _come_home(self, world: World, position: Position, ant: Piece, tour: Tour) -> int:
         atlas = self.atlas
         if atlas.to_my_gates[ant.cell] == 1:
@@ -155,7 +166,8 @@ class Bot:
         if tour.is_sure or ant.immune_ticks > 1:
             return self._follow(position, ant, atlas.steps_from(tour.door))
         # If it is tagged, it is soon back at the border, and its seeds lie where they are easier to fetch.
-        if self.trapped_for[ant.id] > TRAPPED_TICKS and not self.is_holding_lead:
+        is_stuck = self.trapped_for[ant.id] > TRAPPED_TICKS and not self.stance.is_holding_lead
+        if is_stuck or (self.stance.is_desperate and ant.load and atlas.dead_end_depth[ant.cell]):
             return atlas.nearer(ant.cell, atlas.steps_from(tour.door))
         if self._has_new_whim(world, ant) or atlas.is_home(self.whims[ant.id]):
             self.whims[ant.id] = self.dice.choice(atlas.their_doors)

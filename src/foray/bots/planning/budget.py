@@ -20,10 +20,16 @@ class Budget:
         before = fuel_left()
         tiles = len(yard.steps_from(yard.cell((0, 0))))
         self._price = max(1, (before - fuel_left()) * 3 // tiles)
+        self._kept_fuel = 0
         self.savings = MOST_SAVED
 
     def start_tick(self) -> None:
         self.savings = min(MOST_SAVED, self.savings + SAVED_A_TICK)
+        self._kept_fuel = fuel_left() // 2
+
+    def can_spare(self, work: int) -> bool:
+        """Whether there is fuel for work that is not needed. Half of a tick's is kept for acting on the plans."""
+        return self.affords(work) and fuel_left() > self._kept_fuel
 
     def affords(self, work: int) -> bool:
         return fuel_left() > (work + RESERVE) * self._price

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from foray.bots.planning.atlas import Atlas, Steps
+from foray.bots.planning.atlas import BEYOND, Atlas, Steps
 from foray.bots.planning.budget import Budget
 from foray.sdk import ModelAnt, Rules, Tracker, World
 
@@ -10,6 +10,7 @@ RULES = Rules()
 """A world does not show the rules. Under others, empress's timing is off but it plays on."""
 
 MOST_LANE_TILES = 40_000  # A model searches the board for each large seed. This is how much of that it can afford.
+BUDDING_TICKS = 60
 BUSY_TICKS = 5  # An enemy that is raiding is taken to be this slow to come back and defend.
 
 
@@ -69,6 +70,13 @@ class Position:
         self.jelly = [grid.cell(node.tile) for node in world.jelly]
         self.own_jelly = sum(atlas.is_home(cell) for cell in self.jelly)
         self.loot = [grid.cell(tile) for tile in world.enemy_seeds]
+        self.own_seeds = [cell for cell in map(grid.cell, world.seeds) if atlas.is_home(cell)]
+        nodes = [(ticks, grid.cell(tile)) for tile, ticks in model.jelly_clocks().items()]
+        clocks = [ticks for ticks, cell in nodes if atlas.is_home(cell)]
+        self.budding = [cell for ticks, cell in sorted(nodes) if 0 < ticks <= BUDDING_TICKS and not atlas.is_home(cell)]
+        """The enemy's jelly that is about to grow back."""
+        self.calm_ticks = 0 if any(enemy.immune_ticks for enemy in self.enemies) else min(clocks, default=BEYOND)
+        """For how long no enemy can be immune."""
         self.weights = bytearray(len(grid.floor))
         """What the seeds on each cell weigh."""
         for tile in world.seeds:

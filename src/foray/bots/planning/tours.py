@@ -12,6 +12,7 @@ from foray.bots.planning.position import RULES, Piece, Position
 
 OVERHEAD_TICKS = 15.0  # What a raid costs beyond its own walk. The more, the fuller the loads.
 DEPTH_BONUS = 0.04  # What a seed gains in worth for each step from the border, since the deep ones are left till last.
+DEAD_END_STEPS = 3  # A step down a dead end counts as this many more.
 BEST_ODDS = 0.55  # The chance of getting out when a soldier can only just shut the way,
 ODDS_TICKS = 12.0  # and how many more ticks in hand for the soldier halve it.
 HEAVY_ODDS = 0.6  # Each unit of load that slows the raider multiplies it by this.
@@ -69,7 +70,9 @@ def pace(load: int) -> float:
 class TourSearch:
     """A beam search for one ant. `straight_home` is its tour with no stops."""
 
-    def __init__(self, position: Position, ant: Piece, claimed: list[int]) -> None:
+    def __init__(self, position: Position, ant: Piece, claimed: list[int], is_desperate: bool) -> None:
+        """An ant that `is_desperate` takes a seed even if it will be shut into a dead end with it."""
+        self._is_desperate = is_desperate
         self._position, self._atlas, self._ant = position, position.atlas, ant
         atlas = position.atlas
         position.budget.need(200 + 8 * (len(position.loot) + len(position.jelly) + len(atlas.their_doors)))
@@ -93,7 +96,7 @@ class TourSearch:
             return start
         stops = [self._stop(cell) for cell in cells]
         best, width = self._search(stops, 2), 4
-        while self._ant.is_abroad and width <= WIDEST_BEAM and position.budget.affords(width * 500):
+        while self._ant.is_abroad and width <= WIDEST_BEAM and position.budget.can_spare(width * 500):
             wider = self._search(stops, width)
             if wider.worth <= best.worth:
                 break
@@ -105,7 +108,7 @@ class TourSearch:
         for _ in range(MOST_STOPS):
             longer: list[Tour] = []
             for tour in beam:
-                if not self._position.budget.affords(self._stop_work * len(stops)):
+                if not self._position.budget.can_spare(self._stop_work * len(stops)):
                     return best
                 longer += [self._extended(tour, stop) for stop in self._next_stops(tour, stops)]
             for tour in longer:
@@ -134,7 +137,8 @@ class TourSearch:
 
     def _extended(self, tour: Tour, stop: Stop) -> Tour:
         time = tour.time + stop.steps[tour.stops[-1].cell if tour.stops else self._ant.cell] * pace(tour.load)
-        points = tour.points + stop.weight * (1 + DEPTH_BONUS * self._atlas.to_their_gates[stop.cell])
+        depth = self._atlas.to_their_gates[stop.cell] + DEAD_END_STEPS * self._atlas.dead_end_depth[stop.cell]
+        points = tour.points + stop.weight * (1 + DEPTH_BONUS * depth)
         immune_until = tour.immune_until if stop.weight else time + RULES.jelly_immunity_ticks - 1
         longer = Tour([*tour.stops, stop], time, tour.load + stop.weight, points, immune_until)
         self._find_way_home(longer, stop.cell, stop.steps)
@@ -189,7 +193,12 @@ class TourSearch:
     def _stop(self, cell: int) -> Stop:
         position, atlas = self._position, self._atlas
         weight, mouth = position.weights[cell], cell
-        while weight and atlas.dead_end_depth[mouth] and atlas.nearer(mouth, atlas.to_my_gates) != mouth:
+        while (
+            weight
+            and not self._is_desperate
+            and atlas.dead_end_depth[mouth]
+            and atlas.nearer(mouth, atlas.to_my_gates) != mouth
+        ):
             mouth = atlas.nearer(mouth, atlas.to_my_gates)
         steps = atlas.steps_from(cell)
         return Stop(cell, steps, weight, min(position.deadline(cell), position.deadline(mouth) - steps[mouth]) - 1)
