@@ -85,7 +85,7 @@ def test_a_report_holds_nothing_of_another_entry_or_of_the_staff(run):
         first = json.loads(said)[0]
         assert not has_secret(said) and bool(first["private"]["seed"]) != bool(seed)
         assert not has_secret(readable("reports/private"))
-        for folder in set(Path("reports").iterdir()) - {Path("reports/private")}:
+        for folder in set(Path("reports").iterdir()) - {Path("reports/private"), Path("reports/summary.csv")}:
             text = readable(folder)
             assert set(re.findall("MARK_([A-Z]+)", text)) <= {folder.name.upper()}
             assert not has_secret(text) and first["reproduce"]["opponents"]["staff"] not in text

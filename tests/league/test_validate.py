@@ -123,3 +123,30 @@ def test_names_cannot_lead_a_report_out_of_its_folder(run):
     bots.write("roster.csv", "name,bot\n../Ann,random\nann,random\n..,random")
     run("validate", "--roster", "roster.csv", "--out", "out/reports", "--max-ticks", 1)
     assert sorted(path.parent.name for path in Path("out/reports").glob("*/report.json")) == ["Ann", "ann-2", "bot"]
+
+
+def test_many_entries_end_with_a_table_and_a_sheet(run):
+    entries = bots.trapping("=sum"), "greedy-raider", "--against", "random", "--mazes", 1, "--seed", 1, *SHORT
+    *_, heading, broken, sound, where = run("validate", *entries, "--out", "reports").stdout.splitlines()
+    assert heading.split() == [
+        "outcome",
+        "sound",
+        "won",
+        "lost",
+        "drawn",
+        "forfeits",
+        "peak",
+        "fuel",
+        "private",
+        "name",
+    ]
+    assert broken.split()[:6] == ["forfeit", "no", "0", "0", "0", "2"] and broken.endswith("0.0%  =sum")
+    assert sound.split()[:6] == ["win", "yes", "2", "0", "0", "0"] and sound.endswith("100.0%  greedy-raider")
+    assert "summary.csv" in where
+    rows = bots.sheet("summary.csv", "reports")
+    assert [(row["name"], row["reason"], row["wins"], row["private_score"], row["suite_score"]) for row in rows] == [
+        ("'=sum", "trap", "0", "0.0", ""),
+        ("greedy-raider", rows[1]["reason"], "2", "1.0", ""),
+    ]
+    assert "unreachable" in rows[0]["problem"] and not rows[1]["problem"]
+    assert json.loads(Path("reports", rows[1]["report"]).read_text())["reason"] == rows[1]["reason"]

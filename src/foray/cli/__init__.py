@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "Look for faults in a bot, in a few short matches.",
     "debug": "Feed a replay to a bot, and find where it differs or fails.",
     "profile": "Show where a bot's fuel goes.",
+    "collect": "Turn what a class handed in into a roster.",
     "validate": "Give entries their official score.",
     "compare": "Find out whether one bot is better than another.",
     "tune": "Search for better values of a bot's constants.",

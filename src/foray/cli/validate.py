@@ -12,6 +12,7 @@ from foray.cli.forfeits import save_forfeits, say_forfeits
 from foray.cli.league_options import MAZE_COUNT, league_options
 from foray.cli.progress import progress_bar
 from foray.cli.summary import first_line, say, say_lines
+from foray.cli.validation_table import SUMMARY_FILE, SUMMARY_NAME, print_summary, write_summary
 from foray.errors import ForayError
 from foray.files import writing
 from foray.formats.compiled.judgement import Tiebreak
@@ -85,7 +86,8 @@ def command(
     if out is not None:
         kinds = {REPORT_NAME: REPORT_FILE} | dict.fromkeys(replay_names, REPLAY_FILE)
         outputs = ((out / folder / name, kind) for folder in folders for name, kind in kinds.items())
-        claim_outputs(*outputs, inputs=[roster, *(bot.spec.place for bot in (*entries, *opponents))])
+        summary = out / SUMMARY_NAME if is_batch else None, SUMMARY_FILE
+        claim_outputs(*outputs, summary, inputs=[roster, *(bot.spec.place for bot in (*entries, *opponents))])
 
     suites: list[SuiteReport] = []
     if with_suite:
@@ -107,6 +109,8 @@ def command(
                 with writing(out / folder / REPORT_NAME) as file:
                     file.write(msgspec.json.format(msgspec.json.encode(report.for_its_author(shipped))) + b"\n")
             reports.append(report)
+    if out is not None and is_batch:
+        write_summary(out / SUMMARY_NAME, reports, [f"{folder}/{REPORT_NAME}" for folder in folders])
     if as_json:
         click.echo(msgspec.json.encode(reports if is_batch else reports[0]))
     else:
@@ -122,6 +126,10 @@ def command(
             say("seed", f"{validation.drawn_secret}, which picked the private mazes. Keep it secret")
         if suites and suites[0].seed is not None:
             say("seed", f"{suites[0].seed}, which picked the suite's mazes. Keep it secret")
+        if is_batch:
+            click.echo()
+            print_summary(reports)
+            say("sheet", "give --out DIR to get this as CSV" if out is None else str(out / SUMMARY_NAME))
     if suites and suites[0].refused and not is_batch:
         raise ForayError(f"{entries[0].name} is refused: {suites[0].refused}")
     if not all(report.is_complete for report in reports):
