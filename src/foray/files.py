@@ -1,7 +1,7 @@
 """Reading a file up to a limit, and writing one so that a reader sees all of it or none."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
@@ -54,6 +54,15 @@ def write_maybe_gzipped(path: Path, parts: Iterable[bytes]) -> None:
                 compressed.writelines(parts)
         else:
             file.writelines(parts)
+
+
+def write_changed(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write each of these files that is missing from a folder or differs. The rest keep their dates."""
+    for name, content in files.items():
+        path = folder / name
+        if not path.is_file() or path.read_bytes() != content:
+            with writing(path) as file:
+                file.write(content)
 
 
 def is_stream(path: Path) -> bool:

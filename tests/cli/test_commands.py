@@ -47,6 +47,9 @@ def test_a_match_from_the_home_folder():
         assert text in output
     assert json.loads(Path("new/replay.json").read_text())["ticks"] == replay_json()["ticks"]
     assert (home / "schemas/world.json").read_text() == foray("schema", "world").stdout
+    assert b"foray_model_step" in (home / "sdk/lib/libforay.a").read_bytes()
+    for bindings in ("include/foray.h", "rust/src/raw.rs", "zig/foray.zig"):
+        assert "foray_model_step(" in (home / "sdk" / bindings).read_text("utf-8")
 
 
 def test_options_override_the_manifest_and_the_record_fits_its_schema():

@@ -10,6 +10,9 @@ import pytest
 from foray.languages.catalogue import LANGUAGES
 from tests.cli.running import run
 
+# What a toolchain keeps in these folders is its own affair.
+TOOLS_OWN = {"node_modules", "target"}
+
 
 @pytest.fixture(scope="module", params=LANGUAGES)
 def starter(request, tmp_path_factory):
@@ -45,7 +48,7 @@ def test_it_gives_the_same_record_twice(starter):
 def test_it_builds_again_after_a_move_and_plays_the_same(starter):
     before = record(f"--red {starter} --blue random")
     shutil.copytree(starter, "moved/ants", symlinks=True)
-    files = [path for path in Path("moved").rglob("*") if path.is_file() and "node_modules" not in path.parts]
+    files = [path for path in Path("moved").rglob("*") if path.is_file() and not TOOLS_OWN & set(path.parts)]
     assert [path for path in files if str(starter).encode() in path.read_bytes()] == []
     run("build moved/ants")
     assert record("--red moved/ants --blue random") == before

@@ -20,8 +20,8 @@ COMMANDS = {
     "view": "Watch a replay in the browser.",
     "export": "Write a replay as a page, an animation or pictures.",
     "new": "Write a starter project for a bot.",
-    "docs": "Print the rules, the SDK and typed Python on one page.",
-    "build": "Compile a bot in typed Python to wasm.",
+    "docs": "Print the rules and the SDK on one page.",
+    "build": "Compile a bot in typed Python or another language to wasm.",
     "check": "Look for faults in a bot, in a few short matches.",
     "debug": "Feed a replay to a bot, and find where it differs or fails.",
     "profile": "Show where a bot's fuel goes.",
@@ -37,7 +37,7 @@ COMMANDS = {
     "map": "Make, show and check maps.",
     "arcade": "Build, check and referee rules blobs for the Xaya Arcade.",
     "schema": "Print the JSON Schema of a format.",
-    "home": "Print the folder of reference bots, maps and schemas.",
+    "home": "Print the folder of reference bots, maps, schemas and the C library.",
 }
 INTERRUPTED = 130
 

@@ -9,18 +9,16 @@ from foray.cli.terminal import printable
 from foray.errors import ForayError
 from foray.files import blaming, writing
 from foray.languages.catalogue import find_project
+from foray.languages.finishing import BUILT_MARK, finished
 from foray.languages.language import Language
 from foray.loading.bot_code import main_path, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.compiling import build_module
 from foray.loading.main_file import MAIN_FILES
 from foray.outputs import FileKind, claim_outputs, is_wasm_with
-from foray.sandbox.rewriting.binary import sized
 from foray.sandbox.side import LoadError
 
 STILL_PLAYS = "If it is valid Python, the file can still play as a .py: give it to `foray simulate` as it is."
-# An empty custom section, which tells what `foray build` made with another toolchain from a module of the user's own.
-BUILT_MARK = b"\0" + sized(sized(b"foray.built"))
 # Every bot that the compiler builds exports the first and can raise the second.
 IS_FROM_PYTHON = is_wasm_with(b"foray_log", b"MemoryError")
 COMPILED_BOT_FILE = FileKind("a compiled bot", lambda path: IS_FROM_PYTHON(path) or is_wasm_with(BUILT_MARK)(path))
@@ -87,7 +85,7 @@ def _build_project(language: Language, source: Path, out: Path | None) -> tuple[
     out = out or (source / MAIN_FILES[1] if source.is_dir() else source.with_suffix(".wasm"))
     claim_outputs((out, COMPILED_BOT_FILE), inputs=[source])
     with TemporaryDirectory(prefix="foray-") as scratch, blaming(source):
-        return out, language.build(source.absolute(), Path(scratch)) + BUILT_MARK
+        return out, finished(language.build(source.absolute(), Path(scratch)))
 
 
 def _build_python(spec: BotSpec, out: Path | None) -> tuple[Path, bytes]:

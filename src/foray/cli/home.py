@@ -9,7 +9,7 @@ from foray.home import home_folder
 
 @click.command("home")
 def command() -> None:
-    """Print the path of a folder that holds references/*.wasm, maps/, schemas/ and viewer/.
+    """Print the path of a folder that holds references/*.wasm, maps/, schemas/, sdk/ and viewer/.
 
     \b
     Example:

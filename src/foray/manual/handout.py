@@ -12,6 +12,8 @@ from typing import Any, get_type_hints
 from foray import sdk
 from foray.game.picture import LEGEND
 from foray.game.rules import Rules, Simulation
+from foray.manual.interfaces import interfaces
+from foray.manual.starter import MAIN_FILES, starter_files
 
 CLASSES = (
     *(sdk.World, sdk.Board, sdk.Ant, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
@@ -26,7 +28,10 @@ NOT_FOR_AUTHORS = ("message", "problem", "next_word")
 def handout(language: str = "python") -> str:
     constants = {name: f"{value:,}" for name, value in (asdict(Rules()) | asdict(Simulation())).items()}
     page = f"{_page('rules')}\n{_page(language)}"
-    return Template(page).substitute(constants, signatures="\n".join(_signatures()))
+    parts = {"signatures": "\n".join(_signatures()), "library": _page("library"), **interfaces()}
+    if language in MAIN_FILES:
+        parts["starter"] = starter_files(language)[MAIN_FILES[language]].decode().partition("\n\n")[2].rstrip()
+    return Template(page).substitute(constants, **parts)
 
 
 def _page(name: str) -> str:

@@ -17,7 +17,8 @@ FRAME = re.compile(rf"^ *\d+: +0x[0-9a-f]+ - <unknown>!(?:{NAME_MARK}(.*)|<wasm 
 # The functions through which runtimes stop a program, which say nothing of what went wrong.
 STOPPING = re.compile(
     r"(__rustc::|_+rust_|rust_(panic|begin_unwind)|(core|std)::(panicking|sys|process|rt)::|runtime\.|__wasi_"
-    r"|debug\.(defaultPanic|FullPanic|panicExtra)|(abort|_Exit|exit|__assert_fail|process\.abort)$)"
+    r"|debug\.(defaultPanic|FullPanic|panicExtra)|(abort|_Exit|exit|__assert_fail|process\.abort)$"
+    r"|(trap|foray_fail|foray\.fail)$|foray::entry::setup::_?\{\{closure|std::__1::__libcpp_verbose_abort)"
 )
 # How Go, Zig, Rust, C and C++ start the line that they print before they stop.
 LAST_WORDS = re.compile(

@@ -9,6 +9,11 @@ def call_foreign(function: int, *words: int) -> int:
     return int(prototype(function)(*words))
 
 
+def ask_foreign(function: int, context: int, address: int) -> bool:
+    """Call the C function `bool function(void *context, void *address)`. In wasm it may call a linked program back."""
+    return bool(ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)(function)(context, address))
+
+
 def address_of(buffer: bytearray) -> int:
     """Where a non-empty bytearray's bytes lie, for as long as it lives and keeps its size."""
     return ctypes.addressof(ctypes.c_char.from_buffer(buffer))
@@ -22,6 +27,24 @@ def view_at(address: int, size: int) -> memoryview:
 def copy_to(address: int, source: bytes | bytearray | memoryview) -> None:
     """Write all of `source` at an address."""
     ctypes.memmove(address, bytes(source), len(source))
+
+
+def load_byte(address: int) -> int:
+    return ctypes.c_uint8.from_address(address).value
+
+
+def store_byte(address: int, byte: int) -> None:
+    ctypes.c_uint8.from_address(address).value = byte
+
+
+def load_i32(address: int, offset: int) -> int:
+    """The signed 32-bit integer that lies `offset` bytes past an address."""
+    return ctypes.c_int32.from_address(address + offset).value
+
+
+def store_i32(address: int, offset: int, number: int) -> None:
+    """Write the low 32 bits of a number, `offset` bytes past an address."""
+    ctypes.c_int32.from_address(address + offset).value = number
 
 
 def load_word(address: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from foray.compiler.back.embedding import embedded
@@ -21,6 +22,11 @@ class Options:
     is_wasm: bool
     has_log: bool = True
     """Whether a wasm module exports `foray_log`."""
+    is_linked: bool = False
+    """Whether it is wasm that will be linked into another language's module, and share its stack and memory.
+
+    Its exports are then C functions, and its files are those of `files_source`.
+    """
     profile: bool = False
     stress: bool = False
     """Whether to collect garbage at every chance, and spoil it. It is for tests of the compiler."""
@@ -36,7 +42,7 @@ def assemble(unit: Unit, options: Options) -> str:
 
     prototypes = [f"{writer.heading(routine, with_hint=True)};" for routine in unit.routines]
     functions = [line for routine in unit.routines for line in writer.function(routine, profiled.get(routine))]
-    wrapper = wasm_wrapper if options.is_wasm else native_wrapper
+    wrapper = partial(wasm_wrapper, is_linked=options.is_linked) if options.is_wasm else native_wrapper
     wrappers = [line for export in unit.exports for line in wrapper(export, layout)]
     variables = {member_name(name): kind for name, kind in unit.globals.items()}
     members = [f"{layout.name(kind)} {name};" for name, kind in variables.items()]
@@ -47,13 +53,14 @@ def assemble(unit: Unit, options: Options) -> str:
         "LINE_BITS": LINE_BITS,
         "STRESS": int(options.stress),
         "HAS_LOG": int(options.has_log),
+        "LINKED": int(options.is_linked),
         "TAKES_SEED": int("side_seed" in primitives),
         "SOURCE_FILES": ", ".join(map(c_string, unit.files)) or "0",
     }
     has_vectors = not primitives.isdisjoint(NEED_VECTORS)
     headers = ("vectors.h",) * has_vectors + HEADERS + ("stress.h",) * options.stress
     files = []
-    if "embedded_files" in primitives:
+    if "embedded_files" in primitives and not options.is_linked:
         files.append(f"static const char EMBEDDED_FILES[] = {embedded(options.files)};")
     if options.profile:
         settings["PROFILE_NAMES"] = c_string("\n".join(titles.values()))

@@ -13,5 +13,10 @@ def embedded(files: Mapping[str, bytes]) -> str:
     return c_bytes(table)
 
 
+def files_source(files: Mapping[str, bytes]) -> str:
+    """A C file that gives a linked program its files, so that the program itself need not be built again for them."""
+    return f"const char foray_files[] = {embedded(files)};\n"
+
+
 def c_bytes(data: bytes) -> str:
     return f'"{data.decode("latin-1").translate(ESCAPES)}"'

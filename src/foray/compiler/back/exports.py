@@ -31,7 +31,7 @@ def _call(export: Export, layout: Layout, parameter_types: list[str], size_type:
     return parameters, f"ENTER(); {layout.name(export.routine.result)} result; CALL({called});"
 
 
-def wasm_wrapper(export: Export, layout: Layout) -> Iterator[str]:
+def wasm_wrapper(export: Export, layout: Layout, is_linked: bool) -> Iterator[str]:
     """A memoryview is a pointer and a length. Bytes come back as `pointer << 32 | length`, good until the next call."""
     routine = export.routine
     kinds = zip([*(parameter.type for parameter in routine.parameters), routine.result], export.is_narrow, strict=True)
@@ -41,6 +41,9 @@ def wasm_wrapper(export: Export, layout: Layout) -> Iterator[str]:
     parameters, call = _call(export, layout, types, "uint32_t")
     region = _region(routine.result)
     answer = "pack({}, {})".format(*region) if region else "" if result == "void" else "result"
+    if is_linked:
+        yield f"{result} {export.name}({', '.join(parameters)}) {{ {call} return {answer}; }}"
+        return
     names = ", ".join(parameter.split()[-1].lstrip("*") for parameter in parameters)
     yield f"static NO_INLINE {result} run_{routine.name}({', '.join(parameters)}) {{ {call} return {answer}; }}"
     yield f'EXPORT("{export.name}") {result} export_{routine.name}({", ".join(parameters)}) {{'

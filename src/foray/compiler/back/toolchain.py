@@ -79,6 +79,15 @@ def compile_c(text: str, target: str, stack_bytes: int = WASM_STACK_BYTES, heap_
         return Path(folder, output).read_bytes()
 
 
+def compile_object(text: str) -> bytes:
+    """A wasm object file, for another toolchain to link."""
+    with tempfile.TemporaryDirectory(prefix="foray-") as folder:
+        Path(folder, "program.c").write_text(text, "utf-8")
+        # The other toolchain chooses the stack's size.
+        _zig(folder, "cc", "-target", WASM, *FLAGS, *WASM_FLAGS, "-DSTACK_BYTES=0", "program.c", "-o", "program.o")
+        return Path(folder, "program.o").read_bytes()
+
+
 def _zig(folder: str, *arguments: str) -> None:
     environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
     command = [str(files("ziglang") / "zig"), *arguments]

@@ -4,12 +4,23 @@ from typing import Any
 
 from foray.compiler.library import buffers
 from foray.compiler.library.intrinsics import address as address_of_items
-from foray.compiler.library.intrinsics import bytes_at, call_foreign, load_word, move_items, store_word
+from foray.compiler.library.intrinsics import (
+    ask_foreign,
+    bytes_at,
+    call_foreign,
+    load_byte,
+    load_i32,
+    load_word,
+    move_items,
+    store_byte,
+    store_i32,
+    store_word,
+)
 
-__all__ = ["call_foreign", "load_word", "store_word"]
+__all__ = ["ask_foreign", "call_foreign", "load_byte", "load_i32", "load_word", "store_byte", "store_i32", "store_word"]
 
 
-def address_of(buffer: buffers.ByteArray) -> int:
+def address_of(buffer: Any) -> int:
     return address_of_items(buffer.items)
 
 

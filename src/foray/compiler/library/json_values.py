@@ -9,6 +9,7 @@ from foray.compiler.library.intrinsics import (
     compact,
     from_fields,
     is_below,
+    is_noted,
     load_byte,
     load_word,
     move_items,
@@ -269,7 +270,9 @@ class Memory(Generic[T]):
 
 
 def _unshared(value: Any) -> Any:
-    return value.copy() if isinstance(value, List) else value
+    if isinstance(value, List) and not is_noted(value, "never changed"):
+        return value.copy()
+    return value
 
 
 def _is_unchanged(value: Any, kept: Any) -> bool:

@@ -8,11 +8,52 @@ typedef struct Block { size_t size; size_t is_free; struct Block *next_free; siz
 #define WASM_PAGE_BYTES 65536
 #define MIN_BLOCK_BYTES 4096
 
+static Block *free_blocks;
+static size_t block_bytes;
+
+#if LINKED
+
+// The other language's allocator grows the memory too, and owns what it added and all that was there at the start.
+// Each stretch of its memory between two of ours is covered by a block that is never free.
+#define MIN_ADDED_PAGES 4
+
+static uintptr_t first_block;
+static uint64_t owned_end;
+#define FIRST_BLOCK first_block
+
+// Make room for a block of that size after the last one, and for the head of a covering block after that.
+static bool make_room(size_t size) {
+    uint64_t top = first_block + block_bytes, needed = (uint64_t)size + sizeof(Block);
+    if (top + needed <= owned_end) return true;
+    uint64_t start = (uint64_t)__builtin_wasm_memory_size(0) * WASM_PAGE_BYTES;
+    bool is_joined = start == owned_end;
+    uint64_t pages = (needed - (is_joined ? owned_end - top : 0) + WASM_PAGE_BYTES - 1) / WASM_PAGE_BYTES;
+    if (!is_joined && pages < MIN_ADDED_PAGES) pages = MIN_ADDED_PAGES;
+    if (start + pages * WASM_PAGE_BYTES > UINT32_MAX || __builtin_wasm_memory_grow(0, pages) == -1) return false;
+    if (!owned_end) {
+        first_block = start;
+    } else if (!is_joined) {
+        Block *cover = (Block *)(uintptr_t)owned_end - 1, *rest = (Block *)(uintptr_t)top;
+        *cover = (Block){start - (uintptr_t)cover};
+        if (rest < cover) *rest = (Block){(char *)cover - (char *)rest, true, free_blocks}, free_blocks = rest;
+        block_bytes = start - first_block;
+    }
+    owned_end = start + pages * WASM_PAGE_BYTES;
+    return true;
+}
+
+#else
+
 extern char __heap_base;
 #define FIRST_BLOCK (((uintptr_t)&__heap_base + 15) & -16)
 
-static Block *free_blocks;
-static size_t block_bytes;
+static ALWAYS_INLINE bool make_room(size_t size) {
+    uint64_t end = (uint64_t)FIRST_BLOCK + block_bytes + size;
+    int64_t missing = (end + WASM_PAGE_BYTES - 1) / WASM_PAGE_BYTES - __builtin_wasm_memory_size(0);
+    return !(end > UINT32_MAX || (missing > 0 && __builtin_wasm_memory_grow(0, missing) == -1));
+}
+
+#endif
 
 static NO_INLINE void *take_block(Runtime *runtime, size_t size) {
     size = (size + sizeof(Block) + 15) & -16;
@@ -27,9 +68,7 @@ static NO_INLINE void *take_block(Runtime *runtime, size_t size) {
         block->is_free = false;
         return block + 1;
     }
-    uint64_t end = (uint64_t)FIRST_BLOCK + block_bytes + size;
-    int64_t missing = (end + WASM_PAGE_BYTES - 1) / WASM_PAGE_BYTES - __builtin_wasm_memory_size(0);
-    if (end > UINT32_MAX || (missing > 0 && __builtin_wasm_memory_grow(0, missing) == -1)) return 0;
+    if (!make_room(size)) return 0;
     Block *block = (Block *)(FIRST_BLOCK + block_bytes);
     block_bytes += size;
     *block = (Block){size};

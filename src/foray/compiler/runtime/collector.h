@@ -74,6 +74,7 @@ static void release_unmarked(Runtime *runtime, int spare) {
 static void mark_globals(Runtime *runtime);
 
 static NO_INLINE void collect(Runtime *runtime, uintptr_t roots) {
+    if (LINKED && open_questions) return;
     runtime->epoch++;
     runtime->live = runtime->marked = runtime->allocated = 0;
     runtime->is_collection_due = false;

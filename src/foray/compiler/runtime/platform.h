@@ -6,6 +6,14 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NO_INLINE __attribute__((noinline))
 
+#if LINKED
+// The other language's code may have these names too.
+#define runtime foray_runtime
+#define fuel_left foray_host_fuel_left
+#define EMBEDDED_FILES foray_files
+extern const char EMBEDDED_FILES[];
+#endif
+
 #define SIZE_CLASSES 28
 #define LOG_BYTES 65536
 #define ERROR_BYTES 1024
@@ -64,7 +72,12 @@ extern Runtime *const runtime;
 #define EXPORT(name) __attribute__((export_name(name)))
 // A trap leaves the stack pointer where it was, and a host may call again.
 __asm__(".globaltype __stack_pointer, i32");
+#if LINKED
+extern char __stack_high;
+#define RESET_STACK() __asm__ volatile("local.get %0\nglobal.set __stack_pointer" ::"r"(&__stack_high))
+#else
 #define RESET_STACK() __asm__ volatile("i32.const %0\nglobal.set __stack_pointer" ::"i"(STACK_BYTES))
+#endif
 
 // The stack lies first in memory and grows down. Large frames could use it up before the limit on depth is reached.
 static ALWAYS_INLINE bool is_stack_low(void) {
@@ -134,6 +147,17 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #endif
 
 typedef int64_t __attribute__((may_alias, aligned(1))) Word;
+typedef int32_t __attribute__((may_alias, aligned(1))) HalfWord;
+
+// While foreign code answers, nothing is collected: the routines that wait for it have not listed their values.
+static int32_t open_questions;
+
+static bool ask_foreign(Runtime *runtime, uintptr_t function, uintptr_t context, uintptr_t address) {
+    if (LINKED) open_questions++;
+    bool answer = ((bool (*)(void *, void *))function)((void *)context, (void *)address);
+    if (LINKED) open_questions--;
+    return answer;
+}
 
 // An array has room for a whole number of words. In wasm a bulk fill costs one fuel a byte, and this about half that.
 static NO_INLINE void fill_words(void *array, size_t bytes, int64_t word) {
