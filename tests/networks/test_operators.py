@@ -125,7 +125,7 @@ CASES = {
     "ScatterElements by the input": lambda g, x: g.ScatterElements(
         x, indices(g, part(g, x, 1, 6, 1), 7), g.weights(1, 6, 1, 10), axis=2
     ),
-    **{f"MatMul to {n}": lambda g, x, n=n: g.MatMul(g.Relu(x), g.weights(10, n)) for n in (1, 5, 16, 53, 64)},
+    **{f"MatMul to {n}": lambda g, x, n=n: g.MatMul(g.Relu(x), g.weights(10, n)) for n in (1, 5, 16, 53, 181)},
     "MatMul with vectors": lambda g, x: g.MatMul(g.weights(6), g.MatMul(x, g.weights(10))),
     "MatMul by a stack": lambda g, x: g.MatMul(g.weights(2, 1, 3, 7), x),
     "attention": lambda g, x: g.MatMul(g.Softmax(g.MatMul(x, g.Transpose(x, perm=[0, 1, 3, 2]))), x),

@@ -15,12 +15,17 @@ from foray.sandbox.cpython.sources import Sources
 NETWORK_FILE = FileKind("a network", starts_like(rb"foray network \d+\n"))
 ALLOWANCE = Allowance("reading it", 60, 2048 * MIB)
 
+# The first run draws the maze, which the fuel for loading can pay for.
 BOT = """\
 {imports}
 from foray.sdk import data
 from foray.sdk.network import Network
 
 network = Network(data("policy.net"), max_ticks={max_ticks})
+
+
+def setup(world):
+    network.run(world)
 
 
 def tick(world):

@@ -34,12 +34,29 @@ def seldom_called(function: F) -> F:
     return function
 
 
+def inline(function: F) -> F:
+    """Paste the function into each of its callers."""
+    return function
+
+
 def unchecked(function: F) -> F:
     """Promise that the function's own arithmetic stays within 64 bits, and that it divides only positive numbers.
 
     Compiled code then does not test for that. It is for the engine's innermost steps, whose numbers have known limits.
     """
     return function
+
+
+def peek(items: list[T], index: int) -> T:
+    """`items[index]`, with a promise that the index is from 0 up to the length. Compiled code does not test that."""
+    assert index >= 0
+    return items[index]
+
+
+def poke(items: list[T], index: int, item: T) -> None:
+    """`items[index] = item`, with the same promise as `peek`."""
+    assert index >= 0
+    items[index] = item
 
 
 def prefetch(thing: object) -> None:

@@ -5,17 +5,10 @@ Each operation rounds as IEEE 754 says, so the results are the same on every mac
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-F = TypeVar("F")
-
-
-def inline(function: F) -> F:
-    """Paste the function into each of its callers."""
-    return function
 
 
 class Vector:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 from foray.compiler.library.intrinsics import (
     address,
     by_value,
+    inline,
     prefetch,
     prefetch_item,
     seldom_called,
@@ -14,7 +15,7 @@ from foray.compiler.library.intrinsics import (
     unsigned_shift_right,
 )
 
-__all__ = ["by_value", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
+__all__ = ["by_value", "inline", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
 
 F = TypeVar("F")
 
@@ -25,6 +26,14 @@ LEFT_OUT_IF_NONE = "left out if None"
 
 def export(function: F) -> F:
     return function
+
+
+def peek(items: Any, index: int) -> Any:
+    return items.items[index]
+
+
+def poke(items: Any, index: int, item: Any) -> None:
+    items.items[index] = item
 
 
 def prefetch_items(items: Any, index: int = 0) -> None:

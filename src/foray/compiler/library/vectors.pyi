@@ -2,9 +2,7 @@
 
 from typing import Any, TypeAlias
 
-from foray.compiler.library.intrinsics import by_value, inline, primitive
-
-__all__ = ["inline"]
+from foray.compiler.library.intrinsics import by_value, primitive
 
 Lanes: TypeAlias = Any
 

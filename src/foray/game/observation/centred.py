@@ -10,7 +10,7 @@ from foray.game.basics import ANTS_PER_TEAM
 from foray.game.observation.floats import ONE, level, write_floats
 from foray.game.observation.planes import Feature, Plane, feature
 from foray.game.observation.walks import FIRST_MOVES, NO_WALK, RIM, STEP, WALL, Floor, Walks
-from foray.typed import by_value
+from foray.typed import by_value, peek, seldom_called, unchecked
 
 OWN_SIZE = 20
 WALK_SIZE = 6
@@ -46,7 +46,7 @@ class _Ant:
 
 
 class CentredWriter:
-    """Works out the centred observation of a team's three ants. It remembers nothing from one call to the next."""
+    """Works out the centred observation of a team's three ants. It takes any match on a board of its size."""
 
     def __init__(self, width: int, height: int) -> None:
         self._floor = floor = Floor(width, height)
@@ -65,8 +65,8 @@ class CentredWriter:
         self._written = 0
 
     def write(self, planes: memoryview, features: memoryview, out: memoryview) -> None:
-        self._floor.read(planes)
-        self._find_border()
+        if self._floor.follow(planes):
+            self._find_border()
         self._find_things(planes)
         self._allies = [self._ally(features, index) for index in range(ANTS_PER_TEAM)]
         for ally, walks in zip(self._allies, self._from_allies, strict=True):
@@ -82,12 +82,14 @@ class CentredWriter:
             self._put_window(planes, ally)
         write_floats(self._levels, out)
 
+    @seldom_called
     def _find_border(self) -> None:
         floor = self._floor
         self._border_x = border_x = sum(floor.is_home[floor.spot(x, 0)] for x in range(floor.width))
         self._own_edge = [floor.spot(border_x - 1, y) for y in range(floor.height)]
         self._far_edge = [floor.spot(border_x, y) for y in range(floor.height)]
 
+    @unchecked
     def _find_things(self, planes: memoryview) -> None:
         floor, area = self._floor, self._floor.width * self._floor.height
         for spots in (self._loot, self._large_loot, self._jelly, self._own_seeds):
@@ -115,6 +117,7 @@ class CentredWriter:
         load, immune_ticks = feature(features, index, Feature.LOAD), feature(features, index, Feature.IMMUNE_TICKS)
         return _Ant(x, y, self._floor.spot(x, y), x >= self._border_x, load, immune_ticks)
 
+    @unchecked
     def _put_own(self, features: memoryview, index: int) -> None:
         ant, safe = self._allies[index], self._safe
         for other in range(ANTS_PER_TEAM):
@@ -128,7 +131,7 @@ class CentredWriter:
             self._put_flag(self._floor.unsearched[spot] != WALL)
         north = south = ahead = behind = 0
         for found in range(safe.count):
-            moves = safe.to[safe.reached[found]]
+            moves = peek(safe.to, peek(safe.reached, found))
             north, south = north + (moves & 1), south + (moves >> 1 & 1)
             ahead, behind = ahead + (moves >> 2 & 1), behind + (moves >> 3 & 1)
         for room in (north, south, ahead, behind):
@@ -172,6 +175,7 @@ class CentredWriter:
         self._put(level(other.x - self._allies[index].x, FULL_OFFSET))
         self._put(level(other.y - self._allies[index].y, FULL_OFFSET))
 
+    @unchecked
     def _put_window(self, planes: memoryview, ant: _Ant) -> None:
         floor, levels, at = self._floor, self._levels, self._written
         area = floor.width * floor.height
@@ -203,6 +207,7 @@ class CentredWriter:
     def _put_flag(self, is_true: bool) -> None:
         self._put(ONE if is_true else 0)
 
+    @unchecked
     def _put(self, byte: int) -> None:
         self._levels[self._written] = byte
         self._written += 1

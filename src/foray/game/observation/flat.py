@@ -3,6 +3,7 @@
 from foray.game.basics import ANTS_PER_TEAM
 from foray.game.observation.floats import level, write_floats
 from foray.game.observation.planes import FEATURES, PLANES, feature
+from foray.typed import unchecked
 
 FULL_PLANES = [1, 1, 1, 4, 1, 4, 4, 16, 64]
 """The value that becomes 1.0, for each plane."""
@@ -20,6 +21,7 @@ class FlatWriter:
         self._full_features = [2, width, height, 1, 16, 4, 64, 1, 64, 64, 64, 1024, 128, 128, 128, 4]
         self._levels = bytearray(flat_size(width, height))
 
+    @unchecked
     def write(self, planes: memoryview, features: memoryview, out: memoryview) -> None:
         levels, area = self._levels, self._area
         for plane, full in enumerate(FULL_PLANES):

@@ -4,6 +4,7 @@ A *walk* is one number: its length times STEP, plus a bit for each of the moves 
 """
 
 from foray.game.observation.planes import Plane
+from foray.typed import inline, peek, poke, seldom_called, unchecked
 
 STEP = 16
 FIRST_MOVES = STEP - 1
@@ -21,11 +22,27 @@ class Floor:
         self.stride = width + RIM
         self.unsearched = [WALL] * (self.spot(width + RIM, height + RIM - 1))
         self.is_home = bytearray(len(self.unsearched))
+        self.maze_number = 0
+        """It goes up whenever the walls change."""
+        self._last_read = b""
 
+    @unchecked
     def spot(self, x: int, y: int) -> int:
         return (y + RIM) * self.stride + x + RIM
 
-    def read(self, planes: memoryview) -> None:
+    def follow(self, planes: memoryview) -> bool:
+        """Take the walls and the halves from a team's planes, and say whether they have changed."""
+        board = planes[: (Plane.HOME + 1) * self.width * self.height]
+        if board == self._last_read:
+            return False
+        self._last_read = bytes(board)
+        self.maze_number += 1
+        self._read(planes)
+        return True
+
+    @seldom_called
+    @unchecked
+    def _read(self, planes: memoryview) -> None:
         width, unsearched, is_home = self.width, self.unsearched, self.is_home
         walls, home = Plane.WALLS * width * self.height, Plane.HOME * width * self.height
         for y in range(self.height):
@@ -34,6 +51,7 @@ class Floor:
                 unsearched[first + x] = WALL if planes[walls + row + x] else NO_WALK
                 is_home[first + x] = planes[home + row + x]
 
+    @unchecked
     def beside(self, spot: int) -> tuple[int, int, int, int]:
         """The spots that the moves 0 to 3 lead to."""
         return spot - self.stride, spot + self.stride, spot + 1, spot - 1
@@ -44,42 +62,67 @@ class Walks:
 
     def __init__(self, floor: Floor) -> None:
         self._floor = floor
+        self._maze_number = floor.maze_number
         self.to = floor.unsearched.copy()
         """The walk to each spot, NO_WALK or WALL."""
         self.reached = [0] * len(self.to)
         self.count = 0
         """How many of `reached` the search came to."""
 
+    @unchecked
     def search(self, starts: list[int], most_steps: int, enemies: "Walks | None" = None, safe_steps: int = 0) -> None:
         """Walk outward. Past `safe_steps`, keep off the tiles of the other half that `enemies` get to as soon."""
-        floor, to, reached = self._floor, self.to, self.reached
-        to[:] = floor.unsearched
+        to, reached, stride = self.to, self.reached, self._floor.stride
+        self._clear()
         count = done = 0
         for start in starts:
-            if to[start] != 0:
+            if to[start] == NO_WALK:
                 to[start], reached[count] = 0, start
                 count += 1
-        while done < count and to[reached[done]] < most_steps * STEP:
-            spot = reached[done]
+        # No spot is reached twice, and the rim keeps every neighbour inside the lists.
+        while done < count:
+            spot = peek(reached, done)
             done += 1
-            walk = to[spot]
-            length, move = (walk + STEP) & ~FIRST_MOVES, 1
-            for neighbour in floor.beside(spot):
-                known = to[neighbour]
-                if known >= length:
-                    further = walk + STEP if walk else STEP + move
-                    if known != NO_WALK:
-                        to[neighbour] = known | further
-                    elif (
-                        enemies is None
-                        or enemies.to[neighbour] >= length + STEP
-                        or floor.is_home[neighbour]
-                        or length <= safe_steps * STEP
-                    ):
-                        to[neighbour], reached[count] = further, neighbour
-                        count += 1
-                move <<= 1
+            walk = peek(to, spot)
+            if walk >= most_steps * STEP:
+                break
+            count = self._step(walk, 1, spot - stride, count, enemies, safe_steps)
+            count = self._step(walk, 2, spot + stride, count, enemies, safe_steps)
+            count = self._step(walk, 4, spot + 1, count, enemies, safe_steps)
+            count = self._step(walk, 8, spot - 1, count, enemies, safe_steps)
         self.count = count
+
+    @unchecked
+    def _clear(self) -> None:
+        """Forget the last search. Unless the maze has changed, only the spots that it reached need that."""
+        if self._maze_number != self._floor.maze_number:
+            self._maze_number = self._floor.maze_number
+            self.to[:] = self._floor.unsearched
+        else:
+            to, reached = self.to, self.reached
+            for found in range(self.count):
+                poke(to, peek(reached, found), NO_WALK)
+
+    @inline
+    @unchecked
+    def _step(self, walk: int, move: int, spot: int, count: int, enemies: "Walks | None", safe_steps: int) -> int:
+        """Carry a walk on to a spot, and return how many spots have been reached."""
+        known = peek(self.to, spot)
+        if known <= walk | FIRST_MOVES:
+            return count
+        further = walk + STEP if walk else STEP + move
+        if known != NO_WALK:
+            poke(self.to, spot, known | further)
+        elif (
+            enemies is None
+            or peek(enemies.to, spot) > further | FIRST_MOVES
+            or self._floor.is_home[spot]
+            or further < (safe_steps + 1) * STEP
+        ):
+            poke(self.to, spot, further)
+            poke(self.reached, count, spot)
+            return count + 1
+        return count
 
     def nearest(self, goals: list[int]) -> int:
         """The walk to the nearest goal. If several are as near, it has the first moves of them all."""

@@ -2,7 +2,8 @@
 
 from math import inf, nan
 
-from foray.typed.vectors import Vector, inline, spread
+from foray.typed import inline
+from foray.typed.vectors import Vector, spread
 
 ALL_WHOLE = 8_388_608.0
 """2 to the 23rd. From here up a float has no fraction, so adding this rounds a number and leaves it in the low bits."""
@@ -106,10 +107,14 @@ def log(x: Vector, unused: Vector) -> Vector:
 
 @inline
 def tanh(x: Vector, unused: Vector) -> Vector:
-    """Near 0 the usual formula loses its digits, so Taylor's series is used there."""
-    one, square = spread(1.0), x * x
-    series = (((square * spread(-17 / 315) + spread(2 / 15)) * square + spread(-1 / 3)) * square + one) * x
-    return _choose(square.where_less(spread(0.04)), series, one - spread(2.0) / (exp(x + x, unused) + one))
+    """Lambert's continued fraction to 13 terms, as a ratio of polynomials. Past 9 the answer rounds to 1."""
+    x = x.at_least(spread(-9.0)).at_most(spread(9.0))
+    s = x * x
+    above = ((s + spread(4095.0)) * s + spread(2552550.0)) * s + spread(523783260.0)
+    above = ((above * s + spread(41247931725.0)) * s + spread(1159525191825.0)) * s + spread(7905853580625.0)
+    below = ((s * spread(91.0) + spread(120120.0)) * s + spread(41351310.0)) * s + spread(5237832600.0)
+    below = ((below * s + spread(252070693875.0)) * s + spread(3794809718700.0)) * s + spread(7905853580625.0)
+    return x * above / below
 
 
 @inline

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from foray.sdk.inference.plan import ITEM, VECTOR, Step
-from foray.typed import by_value, unchecked
-from foray.typed.vectors import Vector, inline, load_int, load_spread, load_vector
+from foray.typed import by_value, inline, unchecked
+from foray.typed.vectors import Vector, load_int, load_spread, load_vector
 
 ROW = TARGET = 3 * ITEM
 
@@ -98,9 +98,13 @@ def _term(address: int, weights: int, pace: int) -> _Term:
 def _add_to_targets(all_terms: Any, out: int, target: int, last_target: int) -> None:
     while target != last_target:
         sums, terms, left = out + load_int(target, 0), all_terms.moved(load_int(target, 1)), load_int(target, 2)
-        while left >= 8 * VECTOR:
-            _add_to_four(terms, sums, 0)
-            _add_to_four(terms, sums, 4)
+        # Moving the addresses on costs as much as two vectors do, so it is done seldom.
+        while left >= 16 * VECTOR:
+            _add_to_eight(terms, sums, 0)
+            _add_to_eight(terms, sums, 8)
+            sums, terms, left = sums + 16 * VECTOR, terms.moved(16 * VECTOR), left - 16 * VECTOR
+        if left >= 8 * VECTOR:
+            _add_to_eight(terms, sums, 0)
             sums, terms, left = sums + 8 * VECTOR, terms.moved(8 * VECTOR), left - 8 * VECTOR
         if left >= 4 * VECTOR:
             _add_to_four(terms, sums, 0)
@@ -109,6 +113,13 @@ def _add_to_targets(all_terms: Any, out: int, target: int, last_target: int) -> 
             _add_to(terms, sums, 0)
             sums, terms, left = sums + VECTOR, terms.moved(VECTOR), left - VECTOR
         target += TARGET
+
+
+@inline
+@unchecked
+def _add_to_eight(terms: Any, sums: int, index: int) -> None:
+    _add_to_four(terms, sums, index)
+    _add_to_four(terms, sums, index + 4)
 
 
 @inline
