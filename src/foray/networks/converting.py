@@ -14,7 +14,7 @@ from foray.game.observation.moves import MOVE_COUNT
 from foray.game.observation.planes import FEATURES, PLANES
 from foray.networks import rows
 from foray.networks.draft import Draft, Shape, check_size
-from foray.networks.graph import Typed, Walk, check_covered, item_type, names_read, needed_nodes
+from foray.networks.graph import MALFORMED, Typed, Walk, check_covered, item_type, names_read, needed_nodes
 from foray.networks.reading import OnnxFile
 from foray.networks.tensor import Tensor
 from foray.sdk.inference.plan import Port
@@ -39,7 +39,13 @@ def key_shapes(width: int, height: int) -> dict[str, Shape]:
 
 def convert(path: Path, size: Size | None, scores_only: bool) -> bytes:
     """The bytes of a plan. `size` is the maze's, if it was given. With `scores_only`, there must be scores."""
-    file = OnnxFile(path)
+    try:
+        return _plan_of(OnnxFile(path), size, scores_only)
+    except MALFORMED as error:
+        raise ForayError(f"it is malformed: {error}") from None
+
+
+def _plan_of(file: OnnxFile, size: Size | None, scores_only: bool) -> bytes:
     likely = [output.name for output in file.graph.output if _may_be_scores(_declared(output))]
     outputs = likely[:1] if scores_only and likely else [output.name for output in file.graph.output]
     inputs = {each.name: each for each in needed_inputs(file.graph, outputs)}
