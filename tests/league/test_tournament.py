@@ -17,7 +17,7 @@ from tools.browser import chromium
 
 
 def test_a_round_robin(run_json):
-    report = run_json("tournament", "random", "fuel-probe", "greedy-raider", *SMALL)
+    report = run_json("tournament", "random", "fuel-probe", "greedy-raider", *SMALL, "--seed", 1)
     assert report["matches"] == 12
     assert [(bot["name"], bot["wins"], bot["losses"], bot["draws"]) for bot in report["standings"]] == [
         ("fuel-probe", 8, 0, 0),

@@ -24,6 +24,8 @@ KNOWN = {word for words in HEADINGS.values() for word in words}
 # Canvas puts rows about the assignments under its header, and lists the account with which teachers try a course.
 CANVAS_COLUMNS = {"student", "id"}
 CANVAS_NOT_PEOPLE = ("", "Points Possible", "Student, Test", "Test Student")
+SUMS = ("total", "totals", "average", "mean", "overallaverage")
+"""What a spreadsheet's last rows are called if they sum up the others."""
 MAX_CELLS = 2_000_000
 
 
@@ -59,6 +61,8 @@ def read_class_list(data: bytes) -> ClassList:
     places = {fact: _place(names, words, used) for fact, names in HEADINGS.items()}
     # A header comes again where two lists were pasted together.
     people = [_person(row, places, columns) for row in rows if row.cells != header]
+    while people and _word(people[-1].name) in SUMS and not (people[-1].email or people[-1].id):
+        people.pop()
     if not people:
         raise ForayError("it lists nobody")
     _check_once(people)

@@ -4,9 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
+from foray.formats.setup import Setup
 from foray.league.entries import Entry
 from foray.league.knockout import Bracket, Knockout, Pair
 from foray.league.mazes import Mazes, secret_from
@@ -20,6 +21,9 @@ from foray.pool.outcome import PlayedMatch
 from foray.pool.runner import Played, Runner
 from foray.sandbox.cpython.sources import Sources
 
+MAZES_KEPT = 1000
+"""A run goes over its mazes twice. More than this are generated again, so that its memory stays flat."""
+
 
 @dataclass
 class Tournament:
@@ -30,6 +34,7 @@ class Tournament:
     runner: Runner
     compile: bool = False
     """Whether the entries have been compiled. One that still has its sources was not."""
+    _kept_setups: list[Setup] = field(default_factory=list, init=False, repr=False)
 
     @property
     def matches(self) -> int:
@@ -39,6 +44,8 @@ class Tournament:
         """Settle the mazes, and tell the store of the matches."""
         secret = self._secret_of_folder(store) if self.mazes.secret is None else self.mazes.secret
         self.mazes = replace(self.mazes, secret=secret, purpose="tournament")
+        if self.mazes.count(self.mazes_per_recipe) <= MAZES_KEPT:
+            self._kept_setups = list(self.mazes.setups(self.mazes_per_recipe))
         store.plan(self._fixtures())
 
     def play(self, store: Store) -> Generator[Played, None, None]:
@@ -85,7 +92,7 @@ class Tournament:
 
     def _fixtures(self) -> Iterator[Fixture]:
         entries, numbers = {entry.name: entry for entry in self.entries}, count(step=2)
-        for setup in self.mazes.setups(self.mazes_per_recipe):
+        for setup in self._kept_setups or self.mazes.setups(self.mazes_per_recipe):
             for first, second in self.pairings:
                 yield from both_sides(next(numbers), entries[first], entries[second], setup)
 
