@@ -6,7 +6,7 @@ from pathlib import Path
 import grimp
 
 ROOT = Path(__file__).parents[2]
-MUST_COMPILE = re.compile(r"foray\.(game|sdk|bots|typed|arcade\.kit|\w+\.compiled)(\.|$)")
+MUST_COMPILE = re.compile(r"foray\.(game|sdk|bots|typed|arcade\.kit|[\w.]+\.compiled)(\.|$)")
 
 
 def test_code_that_must_compile_imports_only_its_like():
