@@ -134,7 +134,7 @@ def _judged(error: Exception, last_words: str, allowance: Allowance | None) -> C
         return MachineError(f"{task} did not finish, as the machine ran short: {lack[0]}")
     wanted_memory = NO_MEMORY.search(said) is not None
     # A process maps more than it fills, hence the double.
-    is_short = wanted_memory if allowance is None else not _can_map(2 * allowance.memory_bytes)
+    is_short = wanted_memory if allowance is None else not can_map(2 * allowance.memory_bytes)
     if is_short:
         return MachineError(f"{task} did not finish, as the machine is short of memory")
     if allowance and wanted_memory:
@@ -154,7 +154,7 @@ def _has_room_on_disk() -> bool:
         return False
 
 
-def _can_map(size: int) -> bool:
+def can_map(size: int) -> bool:
     """Whether the machine would grant so much memory. None of it is touched."""
     try:
         mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()

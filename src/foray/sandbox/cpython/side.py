@@ -1,7 +1,6 @@
 """A `.py` bot in a match. The bot can change anything inside its interpreter, so no reply is trusted."""
 
 import json
-import mmap
 import re
 from itertools import product
 
@@ -157,7 +156,8 @@ class PythonSide(Side):
 
 def _check_room(size: int) -> None:
     """Python cannot tell whether the cap or the machine refused it memory, so ask the machine for as much."""
-    try:
-        mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()
-    except OSError as error:
-        raise MachineError(f"this machine has too little memory left to run a bot: {error.strerror}") from None
+    # Starting children is slow to import, and only a bot that has run out of memory comes here.
+    from foray.children.parent import can_map
+
+    if not can_map(size):
+        raise MachineError("this machine has too little memory left to run a bot")
