@@ -9,6 +9,7 @@ from foray import Limits, Team
 from foray.formats.compiled.limits import LOADING_FUEL, MAX_LOG_BYTES_PER_TICK
 from foray.match.forfeits import explain
 from foray.sandbox.side import LoadError
+from foray.sandbox.system.compiled.assemblyscript import TRACED_EXPONENT_FUEL
 from foray.sandbox.system.compiled.system import CALL_FUEL
 from foray.sandbox.system.compiled.wasi import BUFFER_FUEL
 from foray.sandbox.system.imports import OFFERS
@@ -243,6 +244,14 @@ def test_assemblyscript_prints_strings_and_numbers():
         "fourmi é 🐜 1 -2.5 inf",
         "Assertion failed: fourmi é 🐜",
     ]
+
+
+def test_a_number_that_is_slow_to_print_costs_more():
+    def traced(number):
+        return side_of(call("trace", 0, 1, number, 0, 0, 0, 0) + ANSWER).turn(world(0))
+
+    assert traced(2.0**-1001).fuel - traced(0.5).fuel == 1000 * TRACED_EXPONENT_FUEL
+    assert traced("(f64.const nan)").log == b" nan\n"
 
 
 def test_assemblyscript_has_the_same_clock_and_seed():

@@ -1,5 +1,6 @@
 """The functions that AssemblyScript's standard library expects of its host."""
 
+import math
 import struct
 
 from foray.sandbox.system.compiled.kinds import Call
@@ -12,6 +13,8 @@ from foray.typed.foreign import copy_to, view_at
 STRING_BYTE_FUEL = 20
 FLOAT_FUEL = 1_000
 TRACED_NUMBER_FUEL = 5_000
+TRACED_EXPONENT_FUEL = 100
+"""For each power of two between a number and 1. The digits of a huge or tiny number take long to find."""
 
 MAX_TRACED_NUMBERS = 5
 MAX_MESSAGE_BYTES = 600
@@ -48,10 +51,10 @@ def _number(process: Process, call: int) -> float:
 
 def _trace(process: Process) -> None:
     count = min(process.argument(1), MAX_TRACED_NUMBERS)
-    process.charge(count * TRACED_NUMBER_FUEL)
     numbers = ""
     for index in range(count):
         number: float = struct.unpack("<d", view_at(process.argument_address(2 + index), 8))[0]
+        process.charge(TRACED_NUMBER_FUEL + TRACED_EXPONENT_FUEL * abs(math.frexp(number)[1]))
         numbers += " " + repr(number).removesuffix(".0")
     _print(process, process.argument(0), numbers.encode())
 
