@@ -46,8 +46,12 @@ test-arcade-toolchains: .venv/installed-dev build/rust/bin/rustc
 	RUSTC=$(CURDIR)/build/rust/bin/rustc $(BIN)/pytest tests/arcade/check_toolchains.py
 
 # This needs Node, and micromamba to fetch Rust and Go.
-test-languages: .venv/installed-dev build/rust/bin/rustc build/go/bin/go
-	PATH="$(CURDIR)/build/rust/bin:$(CURDIR)/build/go/bin:$$PATH" $(BIN)/pytest tests/languages/check_*.py
+test-languages: .venv/installed-dev build/rust/bin/rustc build/go/bin/go build/assemblyscript/node_modules/.bin/asc
+	PATH="$(CURDIR)/build/rust/bin:$(CURDIR)/build/go/bin:$(CURDIR)/build/assemblyscript/node_modules/.bin:$$PATH" \
+		$(BIN)/pytest tests/languages/check_*.py
+
+build/assemblyscript/node_modules/.bin/asc:
+	npm install --prefix build/assemblyscript --no-package-lock assemblyscript@0.28.20
 
 build/go/bin/go:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath
 
 from foray.errors import ForayError
-from foray.languages import c, rust, zig
+from foray.languages import assemblyscript, c, go, rust, zig
 from foray.languages.language import Language
 
-LANGUAGES: dict[str, Language] = {language.name: language for language in (rust.LANGUAGE, c.C, c.CPP, zig.LANGUAGE)}
+LANGUAGES: dict[str, Language] = {
+    language.name: language
+    for language in (rust.LANGUAGE, c.C, c.CPP, zig.LANGUAGE, go.LANGUAGE, assemblyscript.LANGUAGE)
+}
 
 
 def language_of(names: Iterable[str]) -> Language | None:

@@ -29,6 +29,7 @@ def handout(language: str = "python") -> str:
     constants = {name: f"{value:,}" for name, value in (asdict(Rules()) | asdict(Simulation())).items()}
     page = f"{_page('rules')}\n{_page(language)}"
     parts = {"signatures": "\n".join(_signatures()), "library": _page("library"), **interfaces()}
+    parts["contract"] = _page("contract").rstrip()
     if language in MAIN_FILES:
         parts["starter"] = starter_files(language)[MAIN_FILES[language]].decode().partition("\n\n")[2].rstrip()
     return Template(page).substitute(constants, **parts)
