@@ -98,8 +98,8 @@ class FinalSchedule:
         self._offered: set[tuple[int, int, int]] = set()
         """The maze and the teams of each pair of the knockout that has been made due."""
 
-    def next_pair(self, held: Collection[int], only_urgent: bool) -> DuePair | None:
-        for index in range(0 if only_urgent else LOOK_AHEAD):
+    def next_pair(self, held: Collection[int]) -> DuePair | None:
+        for index in range(LOOK_AHEAD):
             if index == len(self._waiting):
                 if (pair := next(self._unplayed, None)) is None:
                     break

@@ -6,7 +6,7 @@ from random import SystemRandom
 
 from foray.server.current import contest
 from foray.server.ladder.conditions import Conditions
-from foray.server.ladder.matchmaking import NEW_MATCHES, Contender, Matchmaker
+from foray.server.ladder.matchmaking import Contender, Matchmaker
 from foray.server.ladder.models import LADDER_ID, Entry, Leaderboard, entries_to_play
 from foray.server.ladder.rating import counted_pairings, stored_rows
 from foray.server.ladder.storing import DuePair
@@ -48,9 +48,8 @@ class LadderSchedule:
                         contender.doubt = (row.high - row.rating) / 2
             self._rated_revision = revision
 
-    def next_pair(self, held: Collection[int], only_urgent: bool) -> DuePair | None:
-        wanted = contest().settings.ladder.matches
-        picked = self._matchmaker.pick(min(wanted, NEW_MATCHES) if only_urgent else wanted, held)
+    def next_pair(self, held: Collection[int]) -> DuePair | None:
+        picked = self._matchmaker.pick(contest().settings.ladder.matches, held)
         if picked is None:
             return None
         first, second = (self._entries[each.bot] for each in picked)

@@ -1,12 +1,14 @@
 """Checking each submission as `foray check` does, and compiling the Python ones that pass."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from threading import Event
 
 import msgspec
 
 from foray.formats.compiled.failure import Reason
+from foray.game.rules import Simulation
 from foray.league.checking import OPPONENTS, CheckReport, check_bot
 from foray.league.validation_report import FailedMatch
 from foray.loading.compiling import compile_sources
@@ -23,6 +25,7 @@ from foray.server.work.troubles import storable
 
 CURED_BY_COMPILING = {Reason.FUEL, Reason.MEMORY, Reason.TIME}
 MAX_TEXT = 20_000
+IDLE_BOT = b"def tick(world): return ['Stop'] * 3"
 
 
 class Checks:
@@ -36,6 +39,12 @@ class Checks:
     def due_builds(self) -> Iterator[DueJob]:
         for id, team in Submission.objects.to_build().order_by("pk").values_list("pk", "team"):
             yield DueJob(f"The build of submission {id}", team, partial(self._build, id))
+
+    def warm_up(self) -> None:
+        """Build and load what every check needs, so that the first team to submit does not wait for that."""
+        mazes = replace(self._conditions.mazes, simulation=Simulation(max_ticks=1))
+        opponents = list(map(self._codes.shipped, OPPONENTS))
+        check_bot(self._codes.of_text(IDLE_BOT), opponents, mazes, self._runner, shorten=False, builds=False)
 
     def _check(self, id: int) -> None:
         """A plain bot that passes is accepted without waiting for its build."""

@@ -33,8 +33,6 @@ class Lane:
         self._threads = ThreadPoolExecutor(width)
         self._running: dict[int, Future[float]] = {}
         self._seconds = Usage()
-        self.started_at = 0.0
-        """When the latest of the running jobs began, or 0 if none is running."""
         self.has_queue = False
 
     def step(self, may_start: bool = True) -> bool:
@@ -53,9 +51,7 @@ class Lane:
         for job in order[:free] if may_start else ():
             self._running[job.team] = future = self._threads.submit(self._run, job)
             future.add_done_callback(lambda _: self._wake.set())
-            self.started_at = time.monotonic()
         self.has_queue = len(order) > free
-        self.started_at *= bool(self._running)
         return bool(jobs or self._running)
 
     def close(self) -> None:

@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from threading import Event, Thread
 
 from django.db import connection
 
-from foray.errors import MachineError
+from foray.errors import ForayError, MachineError
 from foray.pool.choosing import default_seconds, new_runner
 from foray.pool.processes import ProcessPool
 from foray.pool.runner import BorrowedPool, Runner
+from foray.server.current import contest
 from foray.server.ladder.codes import Codes
 from foray.server.ladder.conditions import Conditions
+from foray.server.ladder.lineup import enter_shipped_bots
 from foray.server.submissions.models import CheckState, Submission
 from foray.server.work.checks import Checks
 from foray.server.work.chores import due_chores
@@ -24,8 +26,6 @@ from foray.server.work.ratings import Ratings
 from foray.server.work.troubles import Troubles
 
 POLL_SECONDS = 0.1
-YIELD_SECONDS = 3.0
-"""For this long after a check or a practice has begun, the ladder starts matches only for new versions."""
 
 
 class Work:
@@ -43,6 +43,7 @@ class Work:
         self._own_pool = local_pool()
         runner = Runner(conditions.limits, partial(BorrowedPool, self._own_pool, 2))
         checks = Checks(conditions, self._codes, runner, self._stop)
+        self._warm_up = checks.warm_up
         practices = Practices(conditions, self._codes, self._own_pool, self._troubles, self._stop)
         lane = partial(Lane, troubles=self._troubles, wake=self._jobs_wake)
         self._checks, self._practices = lane(jobs + 2, checks.due_checks), lane(jobs + 2, practices.due)
@@ -50,7 +51,14 @@ class Work:
 
     def run(self) -> None:
         """Work until the process ends."""
-        for part in (("The matches", self._play, self._matches_wake), ("The ratings", self._ratings.step, Event())):
+        enter_shipped_bots(contest().settings.ladder.shipped_bots)
+        # Before any thread starts, or on a first run each of them would build the same things.
+        with suppress(ForayError):  # The first check will meet the same fault, and report it.
+            self._warm_up()
+        for part in (
+            ("The matches", self._matches.step, self._matches_wake),
+            ("The ratings", self._ratings.step, Event()),
+        ):
             Thread(target=self._repeat, args=part, daemon=True).start()
         self._repeat("The jobs", self._start_jobs, self._jobs_wake)
 
@@ -76,10 +84,6 @@ class Work:
         # A verdict is more pressing than a build.
         steps = self._checks.step(), self._practices.step(), self._builds.step(not self._checks.has_queue)
         return self._chores.step() or any(steps)
-
-    def _play(self) -> bool:
-        latest = max(self._checks.started_at, self._practices.started_at)
-        return self._matches.step(only_urgent=time.monotonic() - latest < YIELD_SECONDS)
 
     def _repeat(self, name: str, step: Callable[[], object], wake: Event) -> None:
         while not self._stop.is_set():

@@ -30,7 +30,7 @@ LOOK_SECONDS = 0.5
 
 
 class Schedule(Protocol):
-    def next_pair(self, held: Collection[int], only_urgent: bool) -> DuePair | None:
+    def next_pair(self, held: Collection[int]) -> DuePair | None:
         """A pair to play now, of teams that are not `held`."""
 
     def give_back(self, pair: DuePair) -> None:
@@ -63,7 +63,7 @@ class Matches:
         self._looked_at = self._stored_at = 0.0
         self._are_entries_stale = True
 
-    def step(self, only_urgent: bool = False, *, looks: bool = False) -> bool:
+    def step(self, *, looks: bool = False) -> bool:
         """Do what can be done without waiting, and say whether anything is left to do."""
         try:
             self._collect()
@@ -75,7 +75,7 @@ class Matches:
             if looks:
                 self._look()
             if self._schedule is not None:
-                self._supply(self._schedule, only_urgent)
+                self._supply(self._schedule)
         except Exception:
             self.close()  # The cluster may have gone.
             raise
@@ -124,14 +124,14 @@ class Matches:
                     self._failing.remove(team)
                     self._troubles.forget(_work_of(team))
 
-    def _supply(self, schedule: Schedule, only_urgent: bool) -> None:
+    def _supply(self, schedule: Schedule) -> None:
         now = time.monotonic()
         slow = [each for each in self._in_play if now - each.began > SLOW_SECONDS]
         held = {team for each in slow for team in each.due.teams}
         held |= {team for team in self._failing if self._troubles.is_waiting(_work_of(team))}
         overtaken = min(_unfinished(slow), SPARE_PROCESSES)
         while self._pool is None or _unfinished(self._in_play) - overtaken < self._pool.capacity():
-            if (due := schedule.next_pair(held, only_urgent)) is None:
+            if (due := schedule.next_pair(held)) is None:
                 return
             try:
                 held.update(self._start(schedule, due))
