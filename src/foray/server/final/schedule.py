@@ -19,7 +19,7 @@ from foray.server.submissions.models import Submission
 from foray.server.teams.models import TeamKind
 
 LOOK_AHEAD = 1000
-"""How many pairs may be passed over because one of their teams is held."""
+"""How many pairs may be passed over because one of their teams is resting."""
 
 
 class Finals:
@@ -98,13 +98,14 @@ class FinalSchedule:
         self._offered: set[tuple[int, int, int]] = set()
         """The maze and the teams of each pair of the knockout that has been made due."""
 
-    def next_pair(self, held: Collection[int]) -> DuePair | None:
+    def next_pair(self, resting: Collection[int], slow: Collection[int]) -> DuePair | None:
+        """Every pair must be played in the end, so nothing is gained by holding a slow team back."""
         for index in range(LOOK_AHEAD):
             if index == len(self._waiting):
                 if (pair := next(self._unplayed, None)) is None:
                     break
                 self._waiting.append(pair)
-            if not any(team in held for team in self._waiting[index].teams):
+            if not any(team in resting for team in self._waiting[index].teams):
                 return self._waiting.pop(index)
         return None
 

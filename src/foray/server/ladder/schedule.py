@@ -48,8 +48,8 @@ class LadderSchedule:
                         contender.doubt = (row.high - row.rating) / 2
             self._rated_revision = revision
 
-    def next_pair(self, held: Collection[int]) -> DuePair | None:
-        picked = self._matchmaker.pick(contest().settings.ladder.matches, held)
+    def next_pair(self, resting: Collection[int], slow: Collection[int]) -> DuePair | None:
+        picked = self._matchmaker.pick(contest().settings.ladder.matches, {*resting, *slow})
         if picked is None:
             return None
         first, second = (self._entries[each.bot] for each in picked)

@@ -25,7 +25,9 @@ from foray.server.work.practice import Practices
 from foray.server.work.ratings import Ratings
 from foray.server.work.troubles import Troubles
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
+MATCHES_A_CHECK = 2
+"""How many matches one check plays at once."""
 
 
 class Work:
@@ -40,13 +42,15 @@ class Work:
         local_pool = partial(ProcessPool, jobs, seconds, SPARE_PROCESSES, SLOW_SECONDS)
         open_pool = new_runner(conditions.limits, jobs, seconds, scheduler).open_pool if scheduler else local_pool
         self._matches = Matches(conditions, self._codes, open_pool, self._troubles, self._matches_wake)
-        self._own_pool = local_pool()
-        runner = Runner(conditions.limits, partial(BorrowedPool, self._own_pool, 2))
+        width = jobs + 2
+        # It has a process for each match that checks and practice can have in play, however slow they all are.
+        self._own_pool = ProcessPool(jobs, seconds, (MATCHES_A_CHECK + 1) * width - jobs, SLOW_SECONDS)
+        runner = Runner(conditions.limits, partial(BorrowedPool, self._own_pool, MATCHES_A_CHECK))
         checks = Checks(conditions, self._codes, runner, self._stop)
         self._warm_up = checks.warm_up
         practices = Practices(conditions, self._codes, self._own_pool, self._troubles, self._stop)
         lane = partial(Lane, troubles=self._troubles, wake=self._jobs_wake)
-        self._checks, self._practices = lane(jobs + 2, checks.due_checks), lane(jobs + 2, practices.due)
+        self._checks, self._practices = lane(width, checks.due_checks), lane(width, practices.due)
         self._builds, self._chores = lane(max(jobs, 2), checks.due_builds), lane(1, partial(due_chores, self._codes))
 
     def run(self) -> None:
@@ -71,7 +75,7 @@ class Work:
             for work, cause in self._troubles.causes().items():
                 raise MachineError(f"{work}: {cause}")
             quiet_rounds = 0 if is_busy else quiet_rounds + 1
-            time.sleep(POLL_SECONDS * is_busy)
+            time.sleep(POLL_SECONDS / 4 * is_busy)
 
     def close(self) -> None:
         self._stop.set()

@@ -21,7 +21,7 @@ from foray.server.ladder.usage import Usage
 from foray.server.work.troubles import Troubles
 
 SLOW_SECONDS = 2.0
-"""Others may overtake a match that takes longer, and its teams start no other meanwhile."""
+"""Others may overtake a match that takes longer, and on the ladder its teams start no other meanwhile."""
 SPARE_PROCESSES = 4
 """How many slow matches can be overtaken at once."""
 STORE_SECONDS = 0.25
@@ -30,8 +30,8 @@ LOOK_SECONDS = 0.5
 
 
 class Schedule(Protocol):
-    def next_pair(self, held: Collection[int]) -> DuePair | None:
-        """A pair to play now, of teams that are not `held`."""
+    def next_pair(self, resting: Collection[int], slow: Collection[int]) -> DuePair | None:
+        """A pair to play now, in which no `resting` team has a part. The `slow` teams are in a slow match already."""
 
     def give_back(self, pair: DuePair) -> None:
         """The pair did not finish, so it is due again."""
@@ -127,14 +127,14 @@ class Matches:
     def _supply(self, schedule: Schedule) -> None:
         now = time.monotonic()
         slow = [each for each in self._in_play if now - each.began > SLOW_SECONDS]
-        held = {team for each in slow for team in each.due.teams}
-        held |= {team for team in self._failing if self._troubles.is_waiting(_work_of(team))}
+        slow_teams = {team for each in slow for team in each.due.teams}
+        resting = {team for team in self._failing if self._troubles.is_waiting(_work_of(team))}
         overtaken = min(_unfinished(slow), SPARE_PROCESSES)
         while self._pool is None or _unfinished(self._in_play) - overtaken < self._pool.capacity():
-            if (due := schedule.next_pair(held)) is None:
+            if (due := schedule.next_pair(resting, slow_teams)) is None:
                 return
             try:
-                held.update(self._start(schedule, due))
+                resting.update(self._start(schedule, due))
             except Exception:
                 schedule.give_back(due)
                 raise
