@@ -5,8 +5,9 @@ from math import exp, inf, nan
 import numpy as np
 import pytest
 
+from foray.game.observation.planes import Plane
 from foray.networks.converting import convert
-from foray.sdk import Action, Dir, Model, Team, World
+from foray.sdk import Action, Dir, Model, Rules, Team, World
 from foray.sdk.network import Network
 from foray.sdk.observation import Observation
 from tests.networks.graphs import Graph
@@ -75,6 +76,14 @@ def test_a_model_is_seen_as_the_world_that_it_would_show():
         of_world.update(model.world(team))
         assert [of_model.numbers(key) for key in KEYS] == [of_world.numbers(key) for key in KEYS]
     assert [len(of_model.numbers(key)) for key in KEYS] == [9 * 24, 48, 15, 3 * 209, 9 * 24 + 48]
+
+
+def test_fog_hides_enemies_from_a_world_even_after_a_model_has_shown_them():
+    world = Model.of(World.from_text("R.............oB"), Rules(fog=True)).world(Team.RED)
+    observation = Observation()
+    for position, enemies in ((Model.of(world), 3), (world, 0)):
+        observation.update(position)
+        assert np.reshape(observation.numbers("observation"), (9, -1))[Plane.ENEMIES].sum() == enemies
 
 
 def test_a_slip_is_explained(scoring, tmp_path):

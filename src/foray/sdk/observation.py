@@ -30,6 +30,7 @@ class Observation:
         self._rules = rules
         self._max_ticks = max_ticks
         self._board: Board | None = None
+        self._has_fog = False
         self._arrays: Observations | None = None
 
     def update(self, position: Position, team: Team | None = None) -> None:
@@ -37,7 +38,7 @@ class Observation:
         if isinstance(position, World):
             if team is not None and team is not position.team:
                 raise ValueError("a world shows what only one team sees; use a Model for the other")
-            if position.board is not self._board or position.tick == 0:
+            if position.board is not self._board or (position.fog is not None) != self._has_fog:
                 self._start(position)
             self._shown().show(position)
         else:
@@ -81,6 +82,7 @@ class Observation:
 
     def _start(self, world: World) -> None:
         self._board, self._arrays = world.board, Observations(world, self._rules, self._max_ticks)
+        self._has_fog = world.fog is not None
 
     def _shown(self) -> Observations:
         if self._arrays is None:

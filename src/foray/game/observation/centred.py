@@ -33,6 +33,11 @@ FULL_OFFSET = 16
 FULL_LEAD = 32
 FULL_ROOM = 32
 
+COUNT_BITS = 12
+"""Enough to count every tile within HORIZON steps."""
+_COUNTS_OF_MOVES = [sum((moves >> move & 1) << COUNT_BITS * move for move in range(4)) for moves in range(STEP)]
+"""For each set of first moves, a 1 in the count of each, so that one addition does for all four."""
+
 
 @by_value
 @dataclass(frozen=True, slots=True)
@@ -95,7 +100,7 @@ class CentredWriter:
         for spots in (self._loot, self._large_loot, self._jelly, self._own_seeds):
             spots.clear()
         self._enemies.clear()
-        for place in range(area):
+        for place in floor.open_places:
             seeds, large = planes[Plane.SEEDS * area + place], planes[Plane.LARGE_SEEDS * area + place]
             jelly, enemies = planes[Plane.JELLY * area + place], planes[Plane.ENEMIES * area + place]
             if not seeds | large | jelly | enemies:
@@ -129,13 +134,11 @@ class CentredWriter:
         self._put(level(ant.x - self._border_x, FULL_OFFSET))
         for spot in self._floor.beside(ant.spot):
             self._put_flag(self._floor.unsearched[spot] != WALL)
-        north = south = ahead = behind = 0
+        rooms, to, reached, counts = 0, safe.to, safe.reached, _COUNTS_OF_MOVES
         for found in range(safe.count):
-            moves = peek(safe.to, peek(safe.reached, found))
-            north, south = north + (moves & 1), south + (moves >> 1 & 1)
-            ahead, behind = ahead + (moves >> 2 & 1), behind + (moves >> 3 & 1)
-        for room in (north, south, ahead, behind):
-            self._put(level(room, FULL_ROOM))
+            rooms += peek(counts, peek(to, peek(reached, found)) & FIRST_MOVES)
+        for move in range(4):
+            self._put(level(rooms >> COUNT_BITS * move & (1 << COUNT_BITS) - 1, FULL_ROOM))
         for enemy in range(ANTS_PER_TEAM):
             self._put(level(max(0, feature(features, index, Feature.READING_0 + enemy)), FULL_STEPS))
 

@@ -22,6 +22,8 @@ class Floor:
         self.stride = width + RIM
         self.unsearched = [WALL] * (self.spot(width + RIM, height + RIM - 1))
         self.is_home = bytearray(len(self.unsearched))
+        self.open_places: list[int] = []
+        """Where the tiles that are not wall lie in a plane."""
         self.maze_number = 0
         """It goes up whenever the walls change."""
         self._last_read = b""
@@ -45,6 +47,7 @@ class Floor:
     def _read(self, planes: memoryview) -> None:
         width, unsearched, is_home = self.width, self.unsearched, self.is_home
         walls, home = Plane.WALLS * width * self.height, Plane.HOME * width * self.height
+        self.open_places = [place for place in range(width * self.height) if not planes[walls + place]]
         for y in range(self.height):
             first, row = self.spot(0, y), y * width
             for x in range(width):
@@ -86,10 +89,23 @@ class Walks:
             walk = peek(to, spot)
             if walk >= most_steps * STEP:
                 break
-            count = self._step(walk, 1, spot - stride, count, enemies, safe_steps)
-            count = self._step(walk, 2, spot + stride, count, enemies, safe_steps)
-            count = self._step(walk, 4, spot + 1, count, enemies, safe_steps)
-            count = self._step(walk, 8, spot - 1, count, enemies, safe_steps)
+            if enemies is None and walk:
+                # The usual case has a branch of its own, which is left with fewer tests.
+                count = _step(to, reached, count, spot - stride, walk + STEP)
+                count = _step(to, reached, count, spot + stride, walk + STEP)
+                count = _step(to, reached, count, spot + 1, walk + STEP)
+                count = _step(to, reached, count, spot - 1, walk + STEP)
+                continue
+            longest, move = walk | FIRST_MOVES, 1
+            for neighbour in self._floor.beside(spot):
+                if peek(to, neighbour) > longest and (
+                    enemies is None
+                    or peek(enemies.to, neighbour) > longest + STEP
+                    or self._floor.is_home[neighbour]
+                    or walk < safe_steps * STEP
+                ):
+                    count = _step(to, reached, count, neighbour, walk + STEP if walk else STEP + move)
+                move <<= 1
         self.count = count
 
     @unchecked
@@ -103,27 +119,6 @@ class Walks:
             for found in range(self.count):
                 poke(to, peek(reached, found), NO_WALK)
 
-    @inline
-    @unchecked
-    def _step(self, walk: int, move: int, spot: int, count: int, enemies: "Walks | None", safe_steps: int) -> int:
-        """Carry a walk on to a spot, and return how many spots have been reached."""
-        known = peek(self.to, spot)
-        if known <= walk | FIRST_MOVES:
-            return count
-        further = walk + STEP if walk else STEP + move
-        if known != NO_WALK:
-            poke(self.to, spot, known | further)
-        elif (
-            enemies is None
-            or peek(enemies.to, spot) > further | FIRST_MOVES
-            or self._floor.is_home[spot]
-            or further < (safe_steps + 1) * STEP
-        ):
-            poke(self.to, spot, further)
-            poke(self.reached, count, spot)
-            return count + 1
-        return count
-
     def nearest(self, goals: list[int]) -> int:
         """The walk to the nearest goal. If several are as near, it has the first moves of them all."""
         best = NO_WALK
@@ -134,3 +129,18 @@ class Walks:
             elif WALL < walk < best:
                 best = walk
         return best
+
+
+@inline
+@unchecked
+def _step(to: list[int], reached: list[int], count: int, spot: int, walk: int) -> int:
+    """Offer a spot a walk, and return how many spots have been reached."""
+    known = peek(to, spot)
+    if known < walk & ~FIRST_MOVES:
+        return count
+    if known != NO_WALK:
+        poke(to, spot, known | walk)
+        return count
+    poke(to, spot, walk)
+    poke(reached, count, spot)
+    return count + 1
