@@ -10,6 +10,7 @@ import math
 from collections import defaultdict, deque
 from dataclasses import dataclass
 from enum import Enum
+from typing import Protocol
 
 class Side(Enum):
     LEFT = 1
@@ -21,6 +22,12 @@ class Late:
 @dataclass
 class Node:
     after: "Node | None" = None
+
+class Unsure:
+    def __bool__(self): return 1
+
+class Shaped(Protocol):
+    pass
 
 def forever(n: int) -> int: return forever(n + 1) + 1
 def wide(n: int, t: tuple[WIDE]) -> int: return wide(n + 1, t) + t[n % 200]
@@ -99,6 +106,10 @@ AS_ON_CPYTHON = {
     ],
     "OverflowError": ["int(math.inf)", "math.exp(1000)", "10.0 ** (zero + 400)", "(256).to_bytes(1)"],
     "TypeError": [
+        "not Unsure()",
+        "Shaped()",
+        "Late[int]()",
+        "len(int | str)",
         "needs_int(nothing)",
         "nothing + 1",
         "nothing < 1",

@@ -32,6 +32,21 @@ def test_a_program_prints_what_cpython_prints(name, build):
     assert got.printed.split("\n") == expected.printed.split("\n")
 
 
+CLOSURE_AND_TUPLE = """
+def apply(function, tile):
+    return function(tile)
+
+def main():
+    origin = [1, 2]
+    for tile in (5, 7), (0, 0):
+        print(apply(lambda tile, scale=3: scale * (sum(tile) - sum(origin)), tile), end=" ")
+"""
+
+
+def test_a_closure_is_passed_whole_beside_a_tuple_that_is_spread():
+    assert as_wasm(CLOSURE_AND_TUPLE).run().printed == "27 -9 "
+
+
 POWERS = """
 import math
 

@@ -50,6 +50,8 @@ IN_A_FUNCTION = [
     ("takes.__name__ = 'gives'", "fixed when the program is built"),
     ("replace(xs, x=1)", "a dataclass"),
     ("math.pi = 3", "fixed when the program is built"),
+    ("print((int | str) == (str | int))", "unions of types cannot be compared"),
+    ("isinstance(xs, list[int])", "give a plain class"),
 ]
 AT_THE_TOP = [
     ("async def f(): pass\nf()", "`async def f` does not compile"),
@@ -64,6 +66,18 @@ AT_THE_TOP = [
     ("class C:\n    x = 1\n    x = 2", "rename one"),
     ("class C(Enum):\n    A = [1]", "constant or auto()"),
     ("class C(NamedTuple):\n    def __eq__(self, other): return True #\nC()", "ordinary method"),
+    *(
+        (f"import copy\nclass C:\n    def {hook}(self, *state): pass\ncopy.{verb}(C())", "write `__copy__`")
+        for hook, verb in (("__setstate__", "copy"), ("__getstate__", "deepcopy"), ("__reduce__", "deepcopy"))
+    ),
+    ("class C:\n    def __bytes__(self): return b'' #\nC()", "ordinary method"),
+    ("from typing import Protocol\nclass P(Protocol): pass\nisinstance(1, P)", "@runtime_checkable"),
+    ("@dataclass\nclass C: #\n    x: list = []", "mutable default"),
+    ("@dataclass\nclass C: #\n    x: int = 0\n    y: int", "follows default argument"),
+    ("@dataclass(frozen=True)\nclass B: x: int\n@dataclass\nclass C(B): pass", "from a frozen one"),
+    ("class B(Plain): pass\nclass C(Plain, B): pass", "method resolution"),
+    ("class C: #\n    __slots__ = ('x',)\n    x = 1", "conflicts with class variable"),
+    ("class C(NamedTuple): _x: int", "cannot start with an underscore"),
     ("import numpy", "there are foray.sdk, the neighbouring files"),
     ("from heapq import shuffle", "it has heapify"),
     ("T0 = (1, 2)\n" + "".join(f"T{n + 1} = (T{n}, T{n}){' #' * (n == 17)}\n" for n in range(30)), "write lists"),

@@ -95,4 +95,4 @@ def test_every_name_of_the_api_imports():
     ],
 )
 def test_cross_compiles(cls, target, magic):
-    assert build_library(cls, target).startswith(magic)
+    assert build_library(cls, target).data.startswith(magic)

@@ -19,7 +19,7 @@ from foray.compiler import (
     translate,
 )
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import Function
+from foray.compiler.front.entities import Absent, Function
 
 # The original's host does not call `foray_setup`, so there the first `tick` does its work.
 ENTRY = """
@@ -60,7 +60,11 @@ def build_artifact(path: Path, profile: bool, files: Mapping[str, bytes] = {}) -
     except Refusal as refusal:
         raise BuildError([refusal]) from None
     except BuildError as error:
-        raise BuildError([_blamed(refusal, bot, class_name, entry) for refusal in error.refusals]) from None
+        refusals = error.refusals
+        if any(isinstance(bot.member(name), Absent) for name in ("tick", "setup")):
+            # The wrapper's complaints would only repeat that of the import.
+            refusals = [found for found in refusals if not _is_in(found, entry)] or refusals
+        raise BuildError([_blamed(refusal, bot, class_name, entry) for refusal in refusals]) from None
     return Artifact(compile_c(text, WASM), [path, *loader.files_read, *compiler_sources()])
 
 
@@ -117,9 +121,13 @@ def _takes_world(cls: Class) -> bool:
     return any(parameter.default is None and not parameter.variadic for parameter in parameters)
 
 
+def _is_in(refusal: Refusal, module: Module) -> bool:
+    return refusal.location is not None and refusal.location.source is module.source
+
+
 def _blamed(refusal: Refusal, bot: Module, class_name: str | None, entry: Module) -> Refusal:
     """A refusal in the wrapper means that the bot's `tick`, `setup` or `__init__` has the wrong signature."""
-    if refusal.location is None or refusal.location.source is not entry.source:
+    if refusal.location is None or not _is_in(refusal, entry):
         return refusal
     line = "".join(refusal.location.split_line())
     name = "setup" if ".setup(" in line else "__init__" if "made =" in line else "tick"

@@ -32,15 +32,11 @@ def this_machine() -> tuple[str, str]:
     return f"{PROCESSORS.get(processor, processor)}-{system}", suffix
 
 
-def _build(cls: type, target: str) -> Artifact:
+def build_library(cls: type, target: str) -> Artifact:
+    """The class as a shared library for a zig target, such as `aarch64-macos`."""
     from foray.artifacts.module_build import build_module
 
     return build_module(cls.__module__, target, bridge_source(cls))
-
-
-def build_library(cls: type, target: str) -> bytes:
-    """The class as a shared library for a zig target, such as `aarch64-macos`."""
-    return _build(cls, target).data
 
 
 class _Buffer(ctypes.Structure):
@@ -151,7 +147,7 @@ def _caller(method: Callable[..., Any]) -> Callable[..., Any]:
 @cache
 def _proxy(cls: type) -> type:
     target, suffix = this_machine()
-    library = load_library(cached(f"{cls.__name__.lower()}-{target}.{suffix}", lambda: _build(cls, target)))
+    library = load_library(cached(f"{cls.__name__.lower()}-{target}.{suffix}", lambda: build_library(cls, target)))
 
     def forwarding(method: Callable[..., Any]) -> Callable[..., Any]:
         def forward(self: Any, *values: Any, **named: Any) -> Any:

@@ -6,12 +6,16 @@ which has at most one `target` and reads only its `operands`. `str` of a routine
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from foray.compiler import types
 from foray.compiler.types import BOOL, DYNAMIC, INT, NONE, Type
+
+T = TypeVar("T")
 
 LINE_BITS = 20
 """A site is the number of a file, and then this many bits for a line."""
@@ -298,17 +302,21 @@ class Unit:
         return "\n\n".join(map(str, self.routines))
 
 
+@lru_cache(maxsize=4096)
+def identifier(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", name).lstrip("_0123456789").rstrip("_") or "x"
+
+
 def flag_of(name: str) -> str:
     """The field or global that says whether another has a value."""
     return f"{name} is set"
 
 
-def reachable(roots: list[Routine]) -> list[Routine]:
+def reachable(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> list[T]:
     found = dict.fromkeys(roots)
     pending = list(found)
     while pending:
-        for callee in pending.pop().callees():
-            if callee not in found:
-                found[callee] = None
-                pending.append(callee)
+        new = [node for node in successors(pending.pop()) if node not in found]
+        found |= dict.fromkeys(new)
+        pending += new
     return list(found)

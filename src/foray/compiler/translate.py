@@ -12,7 +12,7 @@ from foray.compiler.errors import BuildError, Refusal
 from foray.compiler.front.entities import Function, static_entity
 from foray.compiler.front.modules import Module, library
 from foray.compiler.lower import walker
-from foray.compiler.lower.program import Draft, Program, reachable
+from foray.compiler.lower.program import Draft, Program
 from foray.compiler.lower.slots import Slot
 from foray.compiler.types import BOOL, INT, NONE, built_in_type, is_library
 from foray.compiler.types.annotations import declared_patterns
@@ -44,7 +44,7 @@ def lower(main: Module, *, hide_own_modules: bool = False) -> ir.Unit:
         program.settle()
         if refusals := _refusals(roots):
             program.is_listing_refusals = True
-            for draft in reachable(roots):
+            for draft in _reachable(roots):
                 if not draft.scope.module.is_library:
                     draft.invalidate()
             program.settle()
@@ -54,7 +54,11 @@ def lower(main: Module, *, hide_own_modules: bool = False) -> ir.Unit:
 
 
 def _refusals(roots: list[Draft]) -> list[Refusal]:
-    return [refusal for draft in reachable(roots) for refusal in draft.refusals]
+    return [refusal for draft in _reachable(roots) for refusal in draft.refusals]
+
+
+def _reachable(roots: list[Draft]) -> list[Draft]:
+    return ir.reachable(roots, lambda draft: draft.callees)
 
 
 def _entry(program: Program, function: Function) -> Draft:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from foray.compiler.errors import Refusal
-from foray.compiler.ir import ROOTS, Unit
+from foray.compiler.ir import ROOTS, Unit, identifier
 from foray.compiler.types import (
     BOOL,
     BYTE,
@@ -36,10 +36,6 @@ PRIMITIVES: dict[Type, str] = {
     SITE: "int32_t",
     ROOTS: "uintptr_t",
 }
-
-
-def identifier(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_") or "x"
 
 
 @lru_cache(maxsize=4096)

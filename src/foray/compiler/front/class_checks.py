@@ -1,8 +1,11 @@
 """What is refused in a class's declaration."""
 
 import ast
+from collections import namedtuple
 from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import DATACLASS_OPTIONS, KINDS, Class
@@ -14,8 +17,9 @@ CLASS_MARKERS = ("dataclass", "by_value", "final", "unique", "total_ordering", "
 # CPython calls these at moments that compiled code does not have.
 HOOKS = (
     *("__new__", "__del__", "__getattribute__", "__setattr__", "__delattr__", "__get__", "__set__", "__delete__"),
-    *("__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_"),
+    *("__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_", "__bytes__"),
 )
+MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
 NUMBER_METHODS = {
     *("eq", "ne", "lt", "le", "gt", "ge", "hash", "bool", "len", "getitem", "contains", "neg", "pos", "abs", "invert"),
@@ -36,6 +40,38 @@ def definition_refusals(cls: Class) -> Iterator[Refusal]:
     for word in cls.node.keywords:
         if static_entity(word.value, cls.outer) != Special("ABCMeta") and cls.special_base != "TypedDict":
             yield Refusal("a metaclass does not compile; remove it", cls.module.at(word))
+    try:
+        if not cls.module.is_own and not cls.own.refusals:
+            _outline(cls)
+    except (TypeError, ValueError) as error:
+        yield Refusal(f"Python would not make this class: {' '.join(str(error).split())}", cls.module.at(cls.node))
+
+
+@lru_cache(maxsize=1024)
+def _outline(cls: Class) -> type:
+    """An empty class of the same shape, which this machine's Python makes or refuses as the sandbox's would."""
+    named = (
+        static_entity(node.value if isinstance(node, ast.Subscript) else node, cls.outer) for node in cls.node.bases
+    )
+    bases = [
+        _outline(base)
+        for base in named
+        if isinstance(base, Class) and base in cls.lineage[1:] and not base.module.is_own
+    ]
+    members: dict[str, Any] = dict.fromkeys([*cls.own.methods, *cls.own.attributes]) | {"__doc__": cls.name}
+    if cls.own.slots is not None and not cls.options["slots"]:
+        members["__slots__"] = [name for name in cls.own.slots if name.isidentifier() and not name.endswith("__")]
+    declared = [found for found in cls.own.fields.values() if cls.is_record and isinstance(found.node, ast.AnnAssign)]
+    if cls.is_named_tuple:
+        namedtuple("Outline", [ast.unparse(node.target) for node in cls.node.body if isinstance(node, ast.AnnAssign)])  # type: ignore[misc]
+    for found in declared:
+        is_mutable = found.default and isinstance(found.default.value, MUTABLE) and not cls.is_named_tuple
+        default = [] if is_mutable else None if found.default else MISSING
+        given: dict[str, Any] = {"default_factory": list} if found.default_is_factory else {"default": default}
+        if found.default or not (found.options["init"] and found.positional):
+            members[found.name] = field(**given, init=found.options["init"], kw_only=not found.positional)
+    made = type(cls.name, tuple(bases), members | {"__annotations__": {found.name: object for found in declared}})
+    return dataclass(**{key: cls.options[key] for key in DATACLASS_OPTIONS})(made) if cls.is_record else made
 
 
 @lru_cache(maxsize=1024)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,7 +25,7 @@ DATACLASS_OPTIONS = {
 FIELD_OPTIONS = ("default", "default_factory", "compare", "repr", "init", "kw_only", "metadata")
 # CPython calls these while it makes a class.
 DEFINITION_HOOKS = ("__init_subclass__", "_generate_next_value_")
-DATA_NAMES = ("__match_args__", "__hash__", "__test__", "__doc__", "__version__")
+DATA_NAMES = ("__match_args__", "__hash__", "__test__", "__doc__", "__version__", "__metaclass__")
 
 
 @dataclass(eq=False)
@@ -164,6 +165,13 @@ class Class(Owner):
         bases = [] if not self.module.is_own else [generic] if generic else self.node.bases
         names = [node.id for base in bases for node in ast.walk(base) if isinstance(node, ast.Name)]
         return tuple(dict.fromkeys(name for name in names if is_type_variable(self.module.lookup(name))))
+
+    @cached_property
+    def is_generic(self) -> bool:
+        """Whether CPython lets it be subscripted. `class Box[T]` has lost its parameters by now."""
+        has_parameters = re.search(rf"class\s+{self.name}\s*\[", self.module.source.text) is not None
+        has_bases = any(isinstance(node, ast.Subscript) for node in self.node.bases) or self.module.is_library
+        return has_parameters or has_bases or self.is_named_tuple or any(cls.is_generic for cls in self.lineage[1:])
 
     @cached_property
     def options(self) -> dict[str, bool]:

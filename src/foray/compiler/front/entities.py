@@ -57,6 +57,14 @@ class Special:
 
 
 @dataclass(frozen=True)
+class Choice:
+    """`int | str`, of which a program can only ask whether a value is an instance."""
+
+    options: tuple[object, ...]
+    name: str
+
+
+@dataclass(frozen=True)
 class Absent:
     """A module, or a part of one, that does not compile. One of the standard library may be imported, but not used."""
 

@@ -4,7 +4,8 @@ import ast
 from collections import Counter
 from itertools import pairwise
 
-Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+from foray.compiler.front.names import Comprehension
+
 CONSUMERS = ("any", "all", "sum", "min", "max", "sorted", "list", "tuple", "set")
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from foray.compiler.errors import Refusal, Source
 from foray.compiler.front.classes import MIXIN, Class
+from foray.compiler.front.derived_source import DERIVED
 from foray.compiler.front.entities import LIBRARY, Absent, Function, Global, Home, Namespace, Special
 from foray.compiler.front.names import bindings, own_nodes, read_before_bound, walk
 from foray.compiler.front.rewriting import NAMED, rewritten
@@ -27,21 +28,8 @@ MAX_SOURCE_BYTES = 4 << 20
 # The library's modules that stand in for those that CPython imports.
 STAND_INS = {
     **{name: name for name in ("array", "bisect", "collections", "contextlib", "copy", "fractions", "functools")},
-    **{
-        name: name
-        for name in (
-            "itertools",
-            "operator",
-            "pprint",
-            "queue",
-            "random",
-            "statistics",
-            "string",
-            "struct",
-            "sys",
-            "time",
-        )
-    },
+    **{name: name for name in ("itertools", "operator", "pprint", "queue", "random", "statistics", "string")},
+    **{name: name for name in ("struct", "sys", "time")},
     "heapq": "heaps",
     "math": "maths",
     "foray.typed": "typed",
@@ -337,6 +325,8 @@ class Loader:
             if folder and (folder / file_name).is_file():
                 self.files_read.append(folder / file_name)
                 source = read_source(folder / file_name, file_name)
+                if name in DERIVED:
+                    source = Source(file_name, "\n".join([source.text, *DERIVED[name]()]))
                 return Module(name, source, self, is_package=file_name.endswith("__init__.py"))
         if folder and name and (name == FOLDER or (folder / stem).is_dir()):
             return Module(name, Source(name, ""), self, is_package=True)

@@ -12,6 +12,7 @@ from foray.compiler.library.intrinsics import (
     is_plain_object,
     is_short_tuple,
     object_at,
+    refuse,
 )
 
 __all__ = ["copy", "deepcopy", "replace"]
@@ -23,11 +24,19 @@ def copy(x: T) -> T:
     return _shallow(x)
 
 
+def _blank(x: Any) -> Any:
+    """CPython's `copy` asks these methods how to make and fill a copy."""
+    has_state = has_method(x, "__getstate__") or has_method(x, "__setstate__")
+    if has_state or has_method(x, "__reduce__") or has_method(x, "__reduce_ex__"):
+        refuse("copying {} by its state, or by `__reduce__`, does not compile; write `__copy__` or `__deepcopy__`", x)
+    return blank(x)
+
+
 def _shallow(x: Any) -> Any:
     if has_method(x, "__copy__"):
         return x.__copy__()
     if is_plain_object(x):
-        result = blank(x)
+        result = _blank(x)
         copy_fields(x, result, lambda value: value)
         return result
     return x.copy() if has_method(x, "copy") else x
@@ -65,7 +74,7 @@ def _deep(x: Any, memo: dict[int, int]) -> Any:
 
 def _emptied(x: Any) -> Any:
     if is_plain_object(x) or isinstance(x, frozenset | list):
-        return blank(x)
+        return _blank(x)
     result = x.copy()
     result.clear()
     return result

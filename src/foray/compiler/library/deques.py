@@ -172,8 +172,7 @@ class Deque(Generic[T]):
     def __mul__(self, times: Any) -> "Deque[T]":
         return Deque[T](self._listed() * as_int(times), self.limit)
 
-    def __rmul__(self, times: Any) -> "Deque[T]":
-        return self * times
+    __rmul__ = __mul__
 
     def __imul__(self, times: Any) -> Self:
         return self._refill(self._listed() * as_int(times))

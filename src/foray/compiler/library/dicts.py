@@ -5,13 +5,7 @@ from typing import Any, Self, TypeVar
 
 from foray.compiler.library.comparing import is_same_item
 from foray.compiler.library.dict_views import Keys, Pairs, Values
-from foray.compiler.library.intrinsics import (
-    OMITTED,
-    from_fields,
-    given,
-    has_method,
-    unchecked,
-)
+from foray.compiler.library.intrinsics import OMITTED, from_fields, given, has_method, unchecked
 from foray.compiler.library.tables import MISSING, REMOVED, Table, code_of
 
 K = TypeVar("K")

@@ -1,5 +1,6 @@
 """The hashes of the sandboxed CPython, which have 32 bits and a fixed seed."""
 
+from enum import Enum
 from typing import Any
 
 from foray.compiler.library.hashing import SPREAD, hash_of
@@ -12,7 +13,6 @@ from foray.compiler.library.intrinsics import (
     hashes_by_address,
     is_below,
     is_empty_tuple,
-    is_enum,
     is_short_tuple,
     magnitude,
     operand,
@@ -132,7 +132,7 @@ def exact_hash(value: Any) -> int:
         return _of_float(value)
     if isinstance(value, tuple):
         return _signed(_with_items(XX_PRIMES[2], value) + (len(value) ^ XX_PRIMES[2] ^ 3527539), 1546275796)
-    if is_enum(value):
+    if isinstance(value, Enum):
         return _of_text(operand(value) if isinstance(value, str) else value.name)
     if not has_method(value, "__hash__"):
         return _signed(hash_of(value) * SPREAD >> 32)

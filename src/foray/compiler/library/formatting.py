@@ -1,5 +1,6 @@
 """format() and the specs of f-strings."""
 
+from enum import Enum
 from math import isfinite, isnan
 from typing import Any
 
@@ -9,7 +10,6 @@ from foray.compiler.library.intrinsics import (
     as_int,
     halt,
     has_method,
-    is_enum,
     operand,
     seldom_called,
     shows_as_value,
@@ -104,7 +104,7 @@ def format(value: Any, format_spec: str = "", /) -> str:
         return value.__format__(format_spec)
     if not format_spec:
         return to_str(value)
-    value = operand(value) if not is_enum(value) or shows_as_value(value) else to_str(value)
+    value = operand(value) if not isinstance(value, Enum) or shows_as_value(value) else to_str(value)
     if isinstance(value, float):
         return _float(value, Spec(format_spec, ">"))
     if isinstance(value, int):

@@ -79,6 +79,10 @@ class _Wrapper(Generic[F]):
     def __name__(self: Any) -> str:
         return self.original.__name__
 
+    @property
+    def __doc__(self: Any) -> Any:
+        return self.original.__doc__
+
 
 class _Renamed(_Wrapper[F], Generic[F, T]):
     function: T

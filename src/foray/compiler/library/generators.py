@@ -1,5 +1,6 @@
 """The methods of a generator, and the iterators that exist as objects."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +12,6 @@ from foray.compiler.library.intrinsics import (
     has_method,
     has_result,
     is_generator,
-    is_iterator,
     refuse,
     resume,
     returned,
@@ -95,7 +95,7 @@ def expect_none_unfinished() -> None:
 
 
 def next(iterator: Any, default: Any = OMITTED, /) -> Any:
-    if not is_iterator(iterator):
+    if not isinstance(iterator, Iterator):
         raise TypeError(f"'{type_name(iterator)}' object is not an iterator")
     if is_generator(iterator) and (given(default) or not has_result(iterator)):
         for item in iterator:

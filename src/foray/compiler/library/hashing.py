@@ -1,5 +1,6 @@
 """Quick hashes for the keys of dicts, and of sets whose order nothing sees. Equal values hash alike."""
 
+from enum import Enum
 from typing import Any, NoReturn
 
 from foray.compiler.library.intrinsics import (
@@ -9,7 +10,6 @@ from foray.compiler.library.intrinsics import (
     has_method,
     has_users_method,
     is_empty_tuple,
-    is_enum,
     is_fixed_tuple,
     is_short_tuple,
     member_index,
@@ -40,7 +40,7 @@ def hash_of(value: Any) -> int:
         return as_int(value.__hash__())
     if is_fixed_tuple(value):
         return _hash_of_tuple(value, 0)
-    if is_enum(value):
+    if isinstance(value, Enum):
         return hash_of(operand(value)) if isinstance(value, str) else member_index(value)
     if has_method(value, "__hash__"):
         return value._quick_hash()

@@ -15,7 +15,9 @@ Written: TypeAlias = str
 """A parameter of an inlined function that stays a constant, if its argument is one."""
 
 def primitive(function: F) -> F: ...
-def intrinsic(function: F) -> F: ...
+def intrinsic(function: F) -> F:
+    """lower/ expands it, as it does the functions here."""
+
 def unchecked(definition: F) -> F:
     """Integer arithmetic in it wraps, and divides and shifts as C does."""
 
@@ -84,7 +86,6 @@ def store_word(address: int, word: int) -> None: ...
 def prefetch(reference: Any) -> None: ...
 @primitive
 def prefetch_item(array: Array[T], index: int) -> None: ...
-@intrinsic
 def call_foreign(function: int, *words: int) -> int: ...
 @primitive
 def write_log(text: str) -> None: ...
@@ -136,191 +137,123 @@ def magnitude(real: float) -> float: ...
 def with_sign(real: float, sign: float) -> float: ...
 @primitive
 def square_root(real: float) -> float: ...
-@intrinsic
 def as_int(value: Any) -> int:
     """An int, bool or IntEnum as an int."""
 
 # Questions that are answered when the program is built.
 
-@intrinsic
 def given(argument: Any) -> bool: ...
-@intrinsic
 def has_one_type(value: Any) -> bool: ...
-@intrinsic
-def is_iterator(value: Any) -> bool: ...
-@intrinsic
 def is_generator(value: Any) -> bool:
     """An iterator that ends without raising StopIteration."""
 
-@intrinsic
 def has_result(generator: Any) -> bool:
     """Whether it may return something other than None."""
 
-@intrinsic
 def shows_as_value(member: Any) -> bool: ...
-@intrinsic
 def is_fixed_tuple(value: Any) -> bool: ...
-@intrinsic
 def is_short_tuple(value: Any) -> bool:
     """A fixed tuple to take apart item by item, because it has few or they differ in type."""
 
-@intrinsic
 def is_empty_tuple(value: Any) -> bool: ...
-@intrinsic
-def is_enum(value: Any) -> bool: ...
-@intrinsic
 def is_plain_object(value: Any) -> bool:
     """An object on the heap whose class is not the library's."""
 
-@intrinsic
 def has_method(value: Any, name: str) -> bool: ...
-@intrinsic
 def has_users_method(value: Any, name: str) -> bool: ...
-@intrinsic
 def hashes_by_address(value: Any) -> bool: ...
-@intrinsic
 def can_tie(value: Any) -> bool:
     """Whether two values of its type may differ although neither is less."""
 
-@intrinsic
 def has_loose_order(items: Any, is_ranked: Any) -> bool:
     """Whether `<` on an array's items, or on their first parts if `is_ranked`, is the user's own or that of sets."""
 
-@intrinsic
 def is_caught(exception: Any) -> bool: ...
-@intrinsic
 def note(value: Any, fact: str) -> None:
     """Make `is_noted` true throughout the program, for values whose types have the same arguments."""
 
-@intrinsic
 def is_noted(value: Any, fact: str) -> bool: ...
-@intrinsic
 def is_constant_among(text: str, letters: str) -> bool: ...
-@intrinsic
 def same_class(one: Any, other: Any) -> bool: ...
-@intrinsic
 def same_type(one: Any, other: Any) -> bool: ...
-@intrinsic
 def can_order(one: Any, other: Any) -> bool: ...
-@intrinsic
 def refuse(message: str, *subjects: Any) -> NoReturn:
     """Refuse the program, with the subjects' types in place of each `{}`."""
 
-@intrinsic
 def halt(exception: Any, message: str) -> NoReturn:
     """Stop with an error that nothing can catch, where CPython would have gone on."""
 
 # Generators.
 
-@intrinsic
 def resume(generator: Any, sent: Any) -> Any:
     """A tuple of its next item, or None."""
 
-@intrinsic
 def throw_into(generator: Any, error: Any) -> Any: ...
-@intrinsic
 def returned(generator: Any) -> Any: ...
-@intrinsic
 def state_of(generator: Any) -> int:
     """0 before it starts, and positive while it waits at a `yield`."""
 
-@intrinsic
 def set_state(generator: Any, state: int) -> None: ...
 
 # Objects.
 
-@intrinsic
 def same_object(one: Any, other: Any) -> bool:
     """`is` for two references of one type, and else False."""
 
-@intrinsic
 def operand(value: Any) -> Any:
     """The value as an operator sees it: an IntEnum or StrEnum as its value."""
 
-@intrinsic
 def blank(like: T) -> T:
     """A new object of the same type, with its fields zero."""
 
-@intrinsic
 def object_at(like: T, address: int) -> T: ...
-@intrinsic
 def copy_fields(source: T, target: T, copier: Any) -> None:
     """Set each field of the target to `copier` of the source's, if that is set."""
 
-@intrinsic
 def from_fields(kind: type[T], *fields: Any) -> T: ...
-@intrinsic
 def zeroed(kind: type[T]) -> T:
     """A value that must not be used."""
 
-@intrinsic
 def type_name(value: Any) -> str: ...
-@intrinsic
 def record_name(record: Any) -> str:
     """What starts its `repr`."""
 
-@intrinsic
 def is_dataclass(value: Any) -> bool: ...
-@intrinsic
 def held_class(holder: Any) -> Any:
     """The container that a user's class is built on."""
 
-@intrinsic
 def class_title(value: Any) -> str | None:
     """The `repr` of a class, and None for anything else."""
 
-@intrinsic
 def field_labels(record: Any, option: str) -> Any:
     """The names of the fields that have the option `compare`, `repr` or `init`, as a tuple."""
 
-@intrinsic
 def field_values(record: Any, option: str) -> Any: ...
-@intrinsic
 def field_of(record: Any, name: str) -> Any: ...
-@intrinsic
 def copyable(value: Any) -> Any:
     """If it is a list, and another type of list is needed, a copy will do."""
 
-@intrinsic
 def field_default(kind: Any, name: str) -> Any: ...
-@intrinsic
 def member_index(member: Any) -> int: ...
-@intrinsic
 def member_value(member: Any) -> Any: ...
-@intrinsic
 def member_names(enum: Any) -> tuple[str, ...]: ...
-@intrinsic
 def named_members(enum: Any) -> Any:
     """The member that each of `member_names` stands for."""
 
-@intrinsic
 def json_codec(value_or_type: Any) -> Any: ...
 
 # Built-ins.
 
-@intrinsic
 def enumerate(iterable: Iterable[T], start: int = 0) -> Iterator[tuple[int, T]]: ...
-@intrinsic
 def zip(*iterables: Any, strict: bool = False) -> Any: ...
-@intrinsic
 def iter(items: Iterable[T], sentinel: Any = OMITTED, /) -> Iterator[T]: ...
-@intrinsic
 def len(sized: Any, /) -> int: ...
-@intrinsic
 def hash(value: Any) -> int: ...
-@intrinsic
 def isinstance(value: Any, classes: Any, /) -> bool: ...
-@intrinsic
 def issubclass(cls: Any, classes: Any, /) -> bool: ...
-@intrinsic
 def callable(value: Any, /) -> bool: ...
-@intrinsic
 def hasattr(owner: Any, name: Any, /) -> bool: ...
-@intrinsic
 def getattr(owner: Any, name: Any, default: Any = OMITTED, /) -> Any: ...
-@intrinsic
 def setattr(owner: Any, name: Any, value: Any, /) -> None: ...
-@intrinsic
 def min(*values: Any, key: Any = None, default: Any = ...) -> Any: ...
-@intrinsic
 def max(*values: Any, key: Any = None, default: Any = ...) -> Any: ...

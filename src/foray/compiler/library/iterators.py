@@ -1,6 +1,6 @@
 """range, and the built-ins that give or take iterators."""
 
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from foray.compiler.library.dict_views import BackwardsView, View
 from foray.compiler.library.exact_hashing import Hashable
@@ -17,12 +17,11 @@ from foray.compiler.library.intrinsics import (
     is_empty_tuple,
     is_fixed_tuple,
     same_class,
+    type_name,
     unchecked,
     unsigned_divide,
 )
 from foray.compiler.library.sequences import Backwards, checked_index, slice_bounds
-
-T = TypeVar("T")
 
 
 @unchecked
@@ -108,11 +107,7 @@ class Range(Hashable):
         return same_class(self, other) and self._hashed_parts() == other._hashed_parts()
 
     def __repr__(self) -> str:
-        return (
-            f"range({self.first}, {self.end})"
-            if self.stride == 1
-            else f"range({self.first}, {self.end}, {self.stride})"
-        )
+        return f"range({self.first}, {self.end}{f', {self.stride}' if self.stride != 1 else ''})"
 
 
 @inline
@@ -120,7 +115,7 @@ def reversed(sequence: Any, /) -> Any:
     if has_method(sequence, "__reversed__"):
         return sequence.__reversed__()
     if not (is_fixed_tuple(sequence) or has_method(sequence, "__getitem__") or isinstance(sequence, View | type)):
-        raise TypeError("~this object is not reversible; wrap it in list(...)")
+        raise TypeError(f"'{type_name(sequence)}' object is not reversible")
     return iter(_backwards(sequence))
 
 

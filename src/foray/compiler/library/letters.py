@@ -126,11 +126,7 @@ class Lettered:
     def isdigit(self: Any) -> bool:
         return _has_only(self, _is_digit)
 
-    def isdecimal(self: Any) -> bool:
-        return self.isdigit()
-
-    def isnumeric(self: Any) -> bool:
-        return self.isdigit()
+    isdecimal = isnumeric = isdigit
 
     def isalnum(self: Any) -> bool:
         return _has_only(self, lambda code: _is_letter(code) or _is_digit(code))
@@ -153,9 +149,6 @@ class Lettered:
     def isprintable(self: Any) -> bool:
         return not _has_any(self, lambda code: not 0x20 <= ascii_code(code) < 0x7F)
 
-    def casefold(self: Any) -> str:
-        return self.lower()
-
     def expandtabs(self: Any, tabsize: int = 8) -> str:
         pieces, column = [], 0
         for letter in self:
@@ -168,6 +161,8 @@ class Lettered:
 
     def lower(self: Any) -> str:
         return _with_case_swapped(self, _is_upper)
+
+    casefold = lower
 
     def swapcase(self: Any) -> str:
         return _with_case_swapped(self, _is_cased)

@@ -122,7 +122,7 @@ def pow(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return any_power(base, exp) if isinstance(base, int) and isinstance(exp, int) else base**exp
     if not (isinstance(base, int) and isinstance(exp, int) and isinstance(mod, int)):
-        raise TypeError("~pow() 3rd argument not allowed unless all arguments are integers")
+        raise TypeError("pow() 3rd argument not allowed unless all arguments are integers")
     if mod == 0:
         raise ValueError("pow() 3rd argument cannot be 0")
     result, size, left = 1, abs(mod), abs(exp)

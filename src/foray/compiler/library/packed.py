@@ -1,26 +1,12 @@
 """Reads the bytes of a large literal."""
 
-from typing import Any
-
-from foray.compiler.library.intrinsics import address, float_from_bits, load_word, unchecked
+from foray.compiler.library.intrinsics import load_word, unchecked
 from foray.compiler.library.strings import new_str
-
-
-def start_of(data: Any) -> int:
-    return address(data)
 
 
 @unchecked
 def number_at(at: int, width: int) -> int:
     return load_word(at) << 64 - 8 * width >> 64 - 8 * width
-
-
-def as_float(bits: int) -> float:
-    return float_from_bits(bits)
-
-
-def as_bool(number: int) -> bool:
-    return number != 0
 
 
 @unchecked

@@ -52,6 +52,9 @@ class _Bounded(Generic[T]):
             raise Empty()
         return self._get()
 
+    def _put(self, item: T) -> None:
+        self.items.append(item)
+
     def put_nowait(self, item: T) -> None:
         self.put(item, False)
 
@@ -69,9 +72,6 @@ class Queue(_Bounded[T]):
     @property
     def queue(self) -> Deque[T]:
         return self.items
-
-    def _put(self, item: T) -> None:
-        self.items.append(item)
 
     def _get(self) -> T:
         return self.items.popleft()
@@ -91,9 +91,6 @@ class LifoQueue(_Bounded[T]):
     @property
     def queue(self) -> list[T]:
         return self.items
-
-    def _put(self, item: T) -> None:
-        self.items.append(item)
 
     def _get(self) -> T:
         return self.items.pop()

@@ -1,5 +1,6 @@
 """The methods that tuples, dataclasses and enums have without writing them. `self` is the user's value."""
 
+from enum import Enum
 from typing import Any
 
 from foray.compiler.library.comparing import is_same_item
@@ -12,7 +13,6 @@ from foray.compiler.library.intrinsics import (
     intrinsic,
     is_dataclass,
     is_empty_tuple,
-    is_enum,
     is_fixed_tuple,
     is_short_tuple,
     member_index,
@@ -183,6 +183,6 @@ def _plain(value: Any, as_dict: Any) -> Any:
         return tuple(_plain(item, as_dict) for item in value)
     if type(value) is dict:
         return {key: _plain(item, as_dict) for key, item in value.items()}
-    if not (value is None or isinstance(value, (int, float, str, bytes)) or is_enum(value)):
+    if not (value is None or isinstance(value, (int, float, str, bytes, Enum))):
         refuse("asdict() and astuple() do not compile for a field that is {}; build the result yourself", value)
     return value

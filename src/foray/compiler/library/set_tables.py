@@ -99,7 +99,7 @@ class SetTable(Generic[T]):
     def _add(self, item: T) -> None:
         code = self._code(item)
         if self.used == 0:
-            self._resize(0)
+            self._resize(0 if is_noted(self, SEEN) else MIN_SLOTS)
         slot = self._probe(item, code, True if is_noted(self, SEEN) else None)
         found = self.entries[slot][0]
         if found < LIVE:

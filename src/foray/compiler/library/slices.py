@@ -1,9 +1,9 @@
-"""`slice`, which a user's `__getitem__` gets, and the index of a tuple."""
+"""`slice`, which a user's `__getitem__` gets."""
 
 from typing import Any
 
 from foray.compiler.library.intrinsics import OMITTED, given
-from foray.compiler.library.sequences import checked_index, slice_bounds
+from foray.compiler.library.sequences import slice_bounds
 
 
 class Slice:
@@ -31,15 +31,7 @@ class Slice:
         return slice_bounds(self._start, self._stop, self._stride, length)
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, Slice) and (self._start, self._stop, self.step) == (
-            other.start,
-            other.stop,
-            other.step,
-        )
+        return isinstance(other, Slice) and repr(self) == repr(other)
 
     def __repr__(self) -> str:
         return f"slice({self._start}, {self._stop}, {self._stride})"
-
-
-def tuple_index(index: Any, size: int) -> int:
-    return checked_index(index, size, tuple)

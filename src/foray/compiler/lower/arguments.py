@@ -71,7 +71,11 @@ class Matching:
             rest = [iteration.iterate(body, given.spread)] if given.spread else []
             values[self._star] = displays.tuple_of(body, [*extra, *rest])
         elif extra:
-            raise self._wrong(f"too many arguments for {self._heading}; remove the last")
+            most, least = len(self._places), sum(not place.default for place in self._places)
+            counts = f"from {least} to {most}" if least < most else str(most)
+            exact = f"takes {counts} positional argument{'s' * (counts != '1')} but {len(given.positional)} "
+            exact += "was given" if len(given.positional) == 1 else "were given"
+            raise self._wrong(f"too many arguments for {self._heading}; remove the last", None, exact)
         keywords = [found for found in self._parameters if found.named and not found.variadic]
         others = []
         for keyword, value in given.keywords.items():

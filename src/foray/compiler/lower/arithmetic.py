@@ -7,19 +7,18 @@ from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.attributes import has_in_cpython
 from foray.compiler.lower.body import Body
+from foray.compiler.lower.classification import union_of_classes
 from foray.compiler.lower.conversions import convert, plain, variable_length
 from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.operators import ask_in_turn, comes_first
 from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
-from foray.compiler.lower.values import Value, computed, constant, static
+from foray.compiler.lower.values import Value, computed, constant
 from foray.compiler.types import (
     BOOL,
     FLOAT,
     INT,
-    NONE,
     NUMBERS,
     Instance,
-    Static,
     Tuple,
     Type,
     class_of,
@@ -71,10 +70,8 @@ def _binary(body: Body, symbol: str, stem: str, pair: tuple[Value, ...], in_plac
             return _integers(body, symbol, stem, left, right)
         if symbol in OF_FLOATS:
             return _floats(body, symbol, stem, convert(body, left, FLOAT), convert(body, right, FLOAT))
-    is_classes = isinstance(left.type, Static) or (isinstance(left.type, Tuple) and isinstance(right.type, Static))
-    if symbol == "|" and is_classes and not find_method(right.type, "__ror__"):
-        # As isinstance() takes it.
-        return make_tuple(body, [left, static(NONE) if right.type is NONE else right])
+    if symbol == "|" and (choice := union_of_classes(left.type, right.type)):
+        return choice
     if not find_method(left.type, f"__{stem}__") and not find_method(right.type, f"__r{stem}__"):
         if fixed := _fixed_tuples(body, symbol, left, right):
             return fixed

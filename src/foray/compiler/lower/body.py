@@ -12,7 +12,7 @@ from foray.compiler import ir
 from foray.compiler.errors import Location, Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.modules import Module, library
-from foray.compiler.lower.program import Draft, identifier
+from foray.compiler.lower.program import Draft
 from foray.compiler.lower.scope import Flow, Label, Local, Scope
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.values import Arguments, Lines, Unreachable, Value, Widen, constant, known, nothing, static
@@ -148,7 +148,7 @@ class Body(ABC):
     def variable(self, owner: Hashable, name: str, kind: Type) -> ir.Register:
         """The register that holds a local while it has this type."""
         if (owner, name, kind) not in self._variables:
-            self._variables[owner, name, kind] = self.register(kind, identifier(name))
+            self._variables[owner, name, kind] = self.register(kind, ir.identifier(name))
         return self._variables[owner, name, kind]
 
     def adopt(self, name: str, parameter: Value) -> None:

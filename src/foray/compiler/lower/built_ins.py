@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace as changed
+from functools import partial
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
@@ -76,15 +77,7 @@ def iter_(body: Body, items: Value, sentinel: Value) -> Value:
     return body.library("generators.each_of", items)
 
 
-def min_(body: Body, given: Arguments) -> Value:
-    return _extreme(body, "min", given)
-
-
-def max_(body: Body, given: Arguments) -> Value:
-    return _extreme(body, "max", given)
-
-
-def _extreme(body: Body, name: str, given: Arguments) -> Value:
+def _extreme(name: str, body: Body, given: Arguments) -> Value:
     """`min` and `max` take one iterable, or several values."""
     if len(given.positional) == 2 and not (given.keywords or given.spread):
         return body.library(f"reducing.{name}_of_two", *given.positional)
@@ -92,6 +85,9 @@ def _extreme(body: Body, name: str, given: Arguments) -> Value:
     if given.spread:
         body.library("generators.expect_several", *items)
     return body.call(static(library(f"reducing.{name}_of")), changed(given, positional=items, spread=None))
+
+
+min_, max_ = partial(_extreme, "min"), partial(_extreme, "max")
 
 
 def call_foreign(body: Body, given: Arguments) -> Value:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, constructor_among
-from foray.compiler.front.entities import Function, Special, static_entity
+from foray.compiler.front.entities import LIBRARY, Function, Special, static_entity
 from foray.compiler.lower import (
     applying,
     attributes,
@@ -53,7 +53,7 @@ def lower(body: Body, node: ast.Call) -> Value:
     if isinstance(function, ast.Subscript) and not body.module.is_own:
         # As in an annotation, CPython ignores the types in `deque[int]()`.
         cls = static_entity(function.value, body.scope)
-        function = function.value if isinstance(cls, Class) and not cls.is_enum else function
+        function = function.value if isinstance(cls, Class) and cls.module.is_own and not cls.is_enum else function
     callee = body.evaluate(function)
     given = Arguments([])
     for index, argument in enumerate(node.args):
@@ -167,19 +167,22 @@ def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Va
 
 
 def _call_function(body: Body, function: Function, given: Arguments, cls: Class | None = None) -> Value:
-    if "intrinsic" not in function.decorators:
+    expansion = _expansion_of(function)
+    if expansion is None:
         return applying.apply(body, function, given, cls)
-    return nothing() if given.has_no_value else _expand(body, function, given)
+    return nothing() if given.has_no_value else _expand(body, function, expansion, given)
 
 
-def _expand(body: Body, function: Function, given: Arguments) -> Value:
-    """A function of library/intrinsics.pyi.
-
-    Each has one of the same name in `built_ins` or `reflection`, with `_` added to the name of a built-in. That gets a
-    value for each parameter, or the call's arguments as they are if the declaration has `*`.
-    """
+def _expansion_of(function: Function) -> Callable[..., Value] | None:
+    """An intrinsic has a function of its name in `built_ins` or `reflection`, with `_` after the name of a built-in."""
+    if function.module.name != f"{LIBRARY}.intrinsics" and "intrinsic" not in function.decorators:
+        return None
     name = function.name.lstrip("_") + "_" * hasattr(builtins, function.name)
-    expansion: Callable[..., Value] = getattr(built_ins, name, None) or getattr(reflection, name)
+    return getattr(built_ins, name, None) or getattr(reflection, name, None)
+
+
+def _expand(body: Body, function: Function, expansion: Callable[..., Value], given: Arguments) -> Value:
+    """The expansion gets a value for each parameter, or the call's arguments as they are if the declaration has `*`."""
     if function.node.args.vararg:
         return expansion(body, given)
     chosen = [function.name not in TAKE_UNIONS or parameter.name == "classes" for parameter in function.parameters]

@@ -2,13 +2,14 @@
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import Special
+from foray.compiler.front.entities import Choice, Special
 from foray.compiler.front.modules import built_in
 from foray.compiler.lower.body import Body
-from foray.compiler.lower.values import Value
+from foray.compiler.lower.values import Value, static
 from foray.compiler.types import (
     BOOL,
     INT,
+    NONE,
     NUMBERS,
     Generator,
     Instance,
@@ -38,6 +39,11 @@ REGISTERED = {
 def matching(body: Body, kind: Type, classes: Value) -> list[Type]:
     """The options of a type that are instances of a class, or of one of a tuple of them."""
     wanted, in_library = entities(classes.type), body.module.is_library
+    for entity in wanted if not body.module.is_own else ():
+        cls = class_of(entity)
+        is_protocol = cls and cls.special_base == "Protocol" and "runtime_checkable" not in cls.decorators
+        if is_protocol or (isinstance(entity, Type) and entity.parts() and not (cls and cls.is_named_tuple)):
+            raise Refusal("Python cannot test for this type; give a plain class, or a @runtime_checkable Protocol")
     return [option for option in body.options(kind) if any(is_a(option, entity, in_library) for entity in wanted)]
 
 
@@ -46,7 +52,17 @@ def entities(classes: Type) -> list[object]:
         return [entity for item in classes.items for entity in entities(item)]
     if not isinstance(classes, Static):
         raise Refusal("this needs a class, or a tuple of classes, that is known when the program is built")
-    return list(classes.entity.options) if isinstance(classes.entity, Union) else [classes.entity]
+    entity = classes.entity
+    return [*entity.options] if isinstance(entity, (Union, Choice)) else [entity]
+
+
+def union_of_classes(*kinds: Type) -> Value | None:
+    """`int | str` or `int | None`, if that is what these are."""
+    kinds = tuple(Static(NONE) if kind is NONE else kind for kind in kinds)
+    if not all(isinstance(kind, Static) for kind in kinds) or set(kinds) == {Static(NONE)}:
+        return None
+    options = tuple(dict.fromkeys(entity for kind in kinds for entity in entities(kind)))
+    return static(Choice(options, " | ".join(Static(one).family for one in options)) if options[1:] else options[0])
 
 
 def is_a(kind: Type, wanted: object, in_library: bool = False) -> bool:

@@ -2,11 +2,10 @@
 
 import ast
 import operator
-from collections.abc import Callable
-from typing import Any
 
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN, member_values
+from foray.compiler.front.entities import Choice
 from foray.compiler.lower import unions
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.conversions import convert, plain, variable_length
@@ -25,6 +24,7 @@ from foray.compiler.types import (
     Static,
     Tuple,
     Type,
+    Union,
     class_of,
     is_enum,
     is_function,
@@ -43,13 +43,7 @@ ORDERINGS: dict[type, tuple[str, str, str]] = {
     ast.Gt: (">", "__gt__", "__lt__"),
     ast.GtE: (">=", "__ge__", "__le__"),
 }
-TESTS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+TESTS = {"==": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 MAX_EXACT_INT = 2**53
 # CPython may or may not share two equal values of these classes.
 SOMETIMES_SHARED = ("Str", "Bytes", "VarTuple", "FrozenSet")
@@ -168,6 +162,8 @@ def _can_answer(receiver: Value, name: str, other: Value) -> bool:
 
 
 def identical(body: Body, left: Value, right: Value) -> Value:
+    if all(isinstance(getattr(side.type, "entity", None), (Choice, Union)) for side in (left, right)):
+        raise Refusal("two unions of types cannot be compared; compare tuples or sets of classes")
     if left.type is NONE or isinstance(left.type, Static) or left.type is OMITTED:
         left, right = right, left
     if right.type is NONE or isinstance(right.type, Static) or right.type is OMITTED:

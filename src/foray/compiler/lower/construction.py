@@ -31,6 +31,8 @@ def construct(body: Body, subject: Class | Type, given: Arguments) -> Value:
         raise Refusal(f"{subject} cannot be called; write the value out")
     if cls.special_base == "TypedDict":
         return body.call(static(built_in("dict")), given)
+    if cls.special_base == "Protocol":
+        raise body.mistake("TypeError", "Protocols cannot be instantiated")
     if cls.is_enum:
         return body.library("records.member_valued", static(subject), *given.positional)
     if cls.is_named_tuple:

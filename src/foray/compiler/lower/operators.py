@@ -41,7 +41,9 @@ def _truth(body: Body, value: Value) -> Value:
         is_known = value.constant is not UNKNOWN
         return known(bool(value.constant)) if is_known else computed(BOOL, "!=", value, placeholder(kind))
     if find_method(kind, "__bool__"):
-        return truth(body, body.method(value, "__bool__"))
+        given = body.method(value, "__bool__")
+        body.fail("TypeError", "~__bool__ should return bool", when=negation(unions.holds(body, given, [BOOL])))
+        return truth(body, given)
     return truth(body, length(body, value) if find_method(kind, "__len__") else plain(body, value))
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 
 from foray.compiler import ir
 from foray.compiler.errors import BuildError, Location, Refusal
@@ -155,7 +154,7 @@ class Program:
         return draft
 
     def _add(self, key: Hashable, name: str, scope: Scope, parameters: list[Slot], result: Slot) -> Draft:
-        routine = ir.Routine(f"{identifier(name)}_r{len(self.drafts)}", is_users=not scope.module.is_own)
+        routine = ir.Routine(f"{ir.identifier(name)}_r{len(self.drafts)}", is_users=not scope.module.is_own)
         draft = self.drafts[key] = Draft(self, routine, scope, parameters, result)
         draft.invalidate()
         return draft
@@ -212,7 +211,7 @@ class Program:
             self.refresh(draft)
 
     def unit(self, main: Draft, exports: list[ir.Export]) -> ir.Unit:
-        routines = ir.reachable([main.routine, *(export.routine for export in exports)])
+        routines = ir.reachable([main.routine, *(export.routine for export in exports)], ir.Routine.callees)
         steps = (step for routine in routines for step in routine.code if isinstance(step, (ir.Load, ir.Store)))
         names = (step.name for step in steps if step.name and len(step.operands) == isinstance(step, ir.Store))
         variables = {name: self.globals[name].type if name in self.globals else BOOL for name in names}
@@ -235,11 +234,6 @@ class Program:
         return {name: slot.type for name, slot in slots.items()} | dict.fromkeys(map(ir.flag_of, flagged), BOOL)
 
 
-@lru_cache(maxsize=4096)
-def identifier(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9]+", "_", name).lstrip("_0123456789").rstrip("_") or "x"
-
-
 def are_generators(kind: Type) -> bool:
     return any(isinstance(option, Generator) for option in options_of(kind))
 
@@ -250,14 +244,3 @@ def _nesting(function: Function, caller: Draft | None) -> int:
     while caller:
         count, caller = count + (caller.function is function), caller.first_caller
     return count
-
-
-def reachable(roots: list[Draft]) -> list[Draft]:
-    found = dict.fromkeys(roots)
-    pending = list(found)
-    while pending:
-        for callee in pending.pop().callees:
-            if callee not in found:
-                found[callee] = None
-                pending.append(callee)
-    return list(found)

@@ -48,6 +48,9 @@ from foray.compiler.types.methods import find_method
 
 MAX_SHORT_TUPLE = 8
 
+as_int, operand, member_value = conversions.integer, conversions.plain, conversions.enum_value
+resume, returned = generators.resume, generators.take_result
+
 
 def _class_of(value: Value) -> Class:
     cls = class_of(subject_of(value.type))
@@ -74,10 +77,6 @@ def has_one_type(body: Body, value: Value) -> Value:
     return known(len(body.options(value.type)) == 1)
 
 
-def is_iterator(body: Body, value: Value) -> Value:
-    return known(value.stream is not None or find_method(value.type, "__next__") is not None)
-
-
 def is_generator(body: Body, value: Value) -> Value:
     return known(value.stream is not None or isinstance(value.type, Generator))
 
@@ -101,10 +100,6 @@ def is_empty_tuple(body: Body, value: Value) -> Value:
     if is_library(value.type, "VarTuple"):
         return computed(BOOL, "==", body.method(value, "__len__"), constant(0))
     return known(isinstance(value.type, Tuple) and not value.type.items)
-
-
-def is_enum(body: Body, value: Value) -> Value:
-    return known(isinstance(value.type, Instance) and value.type.cls.is_enum)
 
 
 def shows_as_value(body: Body, member: Value) -> Value:
@@ -181,14 +176,6 @@ def same_object(body: Body, one: Value, other: Value) -> Value:
     return computed(BOOL, "==", one, other) if one.type is other.type and is_reference(one.type) else known(False)
 
 
-def as_int(body: Body, value: Value) -> Value:
-    return conversions.integer(body, value)
-
-
-def operand(body: Body, value: Value) -> Value:
-    return conversions.plain(body, value)
-
-
 def blank(body: Body, like: Value) -> Value:
     return fields.make(body, like.type, {})
 
@@ -245,10 +232,6 @@ def member_names(body: Body, enum: Value) -> Value:
     return constant(tuple(_class_of(enum).own.attributes))
 
 
-def member_value(body: Body, member: Value) -> Value:
-    return conversions.enum_value(body, member)
-
-
 def named_members(body: Body, enum: Value) -> Value:
     cls = _class_of(enum)
     values = member_values(cls)
@@ -296,14 +279,6 @@ def can_order(body: Body, one: Value, other: Value) -> Value:
     kinds = [underlying(value.type) for value in (one, other)]
     has_method = any(find_method(kind, name) for kind in kinds for name in ("__lt__", "__gt__"))
     return known(NONE not in kinds and (has_method or all(kind in NUMBERS for kind in kinds)))
-
-
-def resume(body: Body, generator: Value, sent: Value) -> Value:
-    return generators.resume(body, generator, sent)
-
-
-def returned(body: Body, generator: Value) -> Value:
-    return generators.take_result(body, generator)
 
 
 def throw_into(body: Body, generator: Value, error: Value) -> Value:

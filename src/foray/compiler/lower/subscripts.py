@@ -7,6 +7,7 @@ from typing import Any
 
 from foray.compiler import ir
 from foray.compiler.errors import Refusal
+from foray.compiler.front.modules import built_in
 from foray.compiler.lower import linking
 from foray.compiler.lower.attributes import load as load_attribute
 from foray.compiler.lower.body import Body
@@ -42,6 +43,8 @@ def lower(body: Body, node: ast.Subscript) -> Value:
     if not isinstance(container.type, Static) or is_enum(container.type.entity):
         return load(body, locate(body, container, node.slice))
     if (cls := class_of(container.type.entity)) and not cls.module.is_own:
+        if not cls.is_generic:
+            raise body.mistake("TypeError", f"type '{cls.name}' is not subscriptable")
         return container
     return static(settle(resolve(node, body.module).substitute(body.scope.bindings)))
 
@@ -79,7 +82,9 @@ def _load(body: Body, place: Place) -> Value:
     if isinstance(kind, Tuple) and all(type(key.constant) in (int, type(None)) for key in place.keys):
         return _constant_part(body, container, [key.constant for key in place.keys])
     if isinstance(kind, Tuple) and not place.is_slice:
-        index = body.library("slices.tuple_index", place.keys[0], constant(len(kind.items)))
+        index = body.library(
+            "sequences.checked_index", place.keys[0], constant(len(kind.items)), static(built_in("tuple"))
+        )
         return item_at(body, uniform(body, container), index)
     return _call(body, Place(variable_length(body, container), place.keys), READ)
 

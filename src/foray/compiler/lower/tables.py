@@ -7,6 +7,7 @@ from foray.compiler.front.literals import Column, Form, Numbers, Table
 from foray.compiler.lower import displays, iteration
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.merging import Merge
+from foray.compiler.lower.operators import truth
 from foray.compiler.lower.tuples import make_tuple
 from foray.compiler.lower.values import Arguments, Stream, Value, computed, constant
 from foray.compiler.types import BOOL, BYTE, INT, Array
@@ -15,7 +16,9 @@ from foray.compiler.types import BOOL, BYTE, INT, Array
 class Reader:
     def __init__(self, body: Body, table: Table) -> None:
         self._body, self._table = body, table
-        self._at = body.copy(body.library("packed.start_of", Value(Array(BYTE), ir.Constant(Array(BYTE), table.data))))
+        self._at = body.copy(
+            body.library("intrinsics.address", Value(Array(BYTE), ir.Constant(Array(BYTE), table.data)))
+        )
 
     def whole(self) -> Value:
         return self._value(self._table.column)
@@ -53,7 +56,7 @@ class Reader:
         if form.kind == "int":
             return number
         if form.kind in ("float", "bool"):
-            return body.library(f"packed.as_{form.kind}", number)
+            return truth(body, number) if form.kind == "bool" else body.library("intrinsics.float_from_bits", number)
         if form.kind == "str":
             width, only = constant(form.letters.width), constant(max(form.letters.most, 0))
             text = body.library("packed.text_at", self._at, number, width, only)

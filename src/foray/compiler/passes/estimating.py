@@ -68,18 +68,13 @@ class Estimator(Estimates):
         unit = self._unit
         starts = [unit.main, *(export.routine for export in unit.exports)]
         starts += [routine for routine in unit.routines if "indirect" in routine.marks]
-        pending = list(self.unseen)
-        while pending:
-            routine = pending.pop()
+        hidden = ir.reachable(self.unseen, lambda routine: (one for one in routine.callees() if not one.is_users))
+        self.unseen = dict.fromkeys(hidden)
+        for routine in hidden:
+            starts += [callee for callee in routine.callees() if callee.is_users]
             for step in routine.code:
                 if isinstance(step, (ir.Load, ir.Store)) and len(step.operands) == isinstance(step, ir.Store):
                     self._globals[step.name] = Cell(ANYTHING)
-            for callee in routine.callees():
-                if callee.is_users:
-                    starts.append(callee)
-                elif callee not in self.unseen:
-                    self.unseen[callee] = None
-                    pending.append(callee)
         for routine in starts:
             if routine in self._followed:
                 self._run_of(routine, None, [ANYTHING] * len(routine.parameters)).result.value = ANYTHING

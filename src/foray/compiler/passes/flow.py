@@ -7,19 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from foray.compiler.ir import (
-    Assign,
-    Call,
-    Instruction,
-    Jump,
-    Label,
-    Operation,
-    Register,
-    Return,
-    Routine,
-    Unit,
-    registers_in,
-)
+from foray.compiler import ir
+from foray.compiler.ir import Assign, Call, Instruction, Jump, Label, Operation, Register, Return, Routine, Unit
 
 
 @dataclass(eq=False)
@@ -43,11 +32,7 @@ def blocks_of(routine: Routine) -> list[Block]:
     for block, following in pairwise(blocks):
         last = block.code[-1]
         block.successors = [following] * last.falls_through + ([by_label[last.label]] if isinstance(last, Jump) else [])
-    reached, pending = {blocks[0]}, [blocks[0]]
-    while pending:
-        new = [block for block in pending.pop().successors if block not in reached]
-        reached.update(new)
-        pending += new
+    reached = set(ir.reachable(blocks[:1], lambda block: block.successors))
     return [block for block in blocks if block in reached]
 
 
@@ -82,7 +67,7 @@ def live_after(
 def _go_back(live: set[Register], step: Instruction) -> None:
     if step.target:
         live.discard(step.target)
-    live.update(registers_in(step.operands))
+    live.update(ir.registers_in(step.operands))
 
 
 def zeroing(registers: set[Register]) -> list[Instruction]:
@@ -123,12 +108,7 @@ def with_callers(
         for step in routine.code if steps is None else steps[routine]:
             if type(step) is Call and step.routine:
                 callers[step.routine].append(routine)
-    found, pending = set(routines), list(routines)
-    while pending:
-        new = set(callers[pending.pop()]) - found
-        found |= new
-        pending += new
-    return found
+    return set(ir.reachable(routines, callers.__getitem__))
 
 
 def borrowed(routine: Routine) -> set[Register]:
@@ -137,6 +117,6 @@ def borrowed(routine: Routine) -> set[Register]:
     found = {parameter for parameter in routine.parameters if not counts[parameter]}
     for step in routine.code:
         is_only = type(step) is Assign and counts[step.target] == 1 and step.target not in routine.parameters
-        if step.target and is_only and found.issuperset(registers_in(step.operands)):
+        if step.target and is_only and found.issuperset(ir.registers_in(step.operands)):
             found.add(step.target)
     return found

@@ -24,12 +24,10 @@ def drop_tests_of_globals(unit: Unit) -> None:
         return Assign(step.target, (ir.TRUE,)) if is_known else step
 
     def visit_callee(first: Routine) -> None:
-        pending = [first]
-        while pending:
-            if (routine := pending.pop()) not in visited:
+        for routine in ir.reachable([first], lambda found: () if found in visited else found.callees()):
+            if routine not in visited:
                 visited.add(routine)
                 routine.code = list(map(known, routine.code))
-                pending += routine.callees()
 
     def visit_top_level(routine: Routine) -> None:
         visited.add(routine)

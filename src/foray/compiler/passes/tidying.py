@@ -16,7 +16,7 @@ def drop_dead_code(unit: Unit, routines: list[Routine]) -> None:
             code += block.code
         used = {step.label for step in code if type(step) is Jump}
         routine.code = [step for step in code if not isinstance(step, Label) or step in used]
-    unit.routines = reachable([unit.main, *(export.routine for export in unit.exports)])
+    unit.routines = reachable([unit.main, *(export.routine for export in unit.exports)], Routine.callees)
 
 
 def _shorten_jumps(routine: Routine) -> None:

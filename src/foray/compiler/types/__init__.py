@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from foray.compiler.front.classes import Class
-from foray.compiler.front.entities import Function
+from foray.compiler.front.entities import Choice, Function
 from foray.compiler.front.modules import built_in_class
 
 _made: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
@@ -418,6 +418,6 @@ def python_name(kind: Type) -> str:
     if cls := class_of(kind):
         return cls.python_name
     if isinstance(kind, Static):
-        return "function" if isinstance(kind.entity, Function) else "type"
+        return {Function: "function", Choice: "typing.Union", Union: "typing.Union"}.get(type(kind.entity), "type")
     names = {Tuple: "tuple", Generator: "generator", Lazy: "generator", Closure: "function", Method: "method"}
     return "NoneType" if kind is NONE else names.get(type(kind), str(kind))

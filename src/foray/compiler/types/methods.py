@@ -14,7 +14,7 @@ SUPPLIERS: dict[object, str] = {
     INT: "numbers.IntMethods",
     FLOAT: "floats.FloatMethods",
 }
-ORDERINGS = {"__lt__": "Less", "__le__": "AtMost", "__gt__": "Greater", "__ge__": "AtLeast"}
+ORDERINGS = ("__lt__", "__le__", "__gt__", "__ge__")
 
 
 def _supplied(cls: Class) -> list[str]:
@@ -28,7 +28,7 @@ def _supplied(cls: Class) -> list[str]:
         supplied += ["records.Compared"] * cls.options["eq"] + ["records.Ordered"] * cls.options["order"]
         supplied += ["records.Hashed"] * (cls.options["unsafe_hash"] or (cls.options["eq"] and cls.is_frozen))
     if "total_ordering" in cls.decorators:
-        supplied += [f"orderings.From{stem}" for name, stem in ORDERINGS.items() if name in cls.methods][:1]
+        supplied += [f"orderings.From_{name.strip('_')}" for name in ORDERINGS if name in cls.methods][:1]
     return supplied
 
 
