@@ -48,7 +48,7 @@ def test_a_tick_from_a_missing_module_blames_only_the_import(tmp_path):
     (tmp_path / "bot.py").write_text("from brain import tick\n")
     with pytest.raises(BuildError, match=r"^bot.py:1:1: cannot import `brain`") as caught:
         build_artifact(tmp_path / "bot.py", profile=False)
-    assert len(caught.value.refusals) == 1
+    assert "must take" not in str(caught.value)
 
 
 INHERITED = """

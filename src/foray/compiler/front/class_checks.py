@@ -63,10 +63,10 @@ def _outline(cls: Class) -> type:
         members["__slots__"] = [name for name in cls.own.slots if name.isidentifier() and not name.endswith("__")]
     declared = [found for found in cls.own.fields.values() if cls.is_record and isinstance(found.node, ast.AnnAssign)]
     if cls.is_named_tuple:
-        namedtuple("Outline", [ast.unparse(node.target) for node in cls.node.body if isinstance(node, ast.AnnAssign)])  # type: ignore[misc]
+        namedtuple("Outline", [ast.unparse(node.target) for node in cls.node.body if isinstance(node, ast.AnnAssign)])
     for found in declared:
         is_mutable = found.default and isinstance(found.default.value, MUTABLE) and not cls.is_named_tuple
-        default = [] if is_mutable else None if found.default else MISSING
+        default: object = [] if is_mutable else None if found.default else MISSING
         given: dict[str, Any] = {"default_factory": list} if found.default_is_factory else {"default": default}
         if found.default or not (found.options["init"] and found.positional):
             members[found.name] = field(**given, init=found.options["init"], kw_only=not found.positional)

@@ -113,7 +113,7 @@ def source() -> list[str]:
     """What library/logarithm_tables.pyi declares."""
     with localcontext(Context(prec=40)):
         step = Decimal(2) ** (1 / Decimal(128))
-        rows = {
+        rows: dict[str, list[tuple[float, ...]]] = {
             "POWERS_OF_TWO": [(float(step**k), float(step**k / Decimal(float(step**k)) - 1)) for k in range(128)],
             "FOR_POWER": [*map(_for_power, range(128))],
             "FOR_LOG": [*_for_log(LOG_POINTS, Decimal(1))],

@@ -26,9 +26,10 @@ def copy(x: T) -> T:
 
 def _blank(x: Any) -> Any:
     """CPython's `copy` asks these methods how to make and fill a copy."""
-    has_state = has_method(x, "__getstate__") or has_method(x, "__setstate__")
-    if has_state or has_method(x, "__reduce__") or has_method(x, "__reduce_ex__"):
-        refuse("copying {} by its state, or by `__reduce__`, does not compile; write `__copy__` or `__deepcopy__`", x)
+    if has_method(x, "__getstate__") or has_method(x, "__setstate__"):
+        refuse("copying {} by its state does not compile; write `__copy__` or `__deepcopy__`", x)
+    if has_method(x, "__reduce__") or has_method(x, "__reduce_ex__"):
+        refuse("copying {} by `__reduce__` does not compile; write `__copy__` or `__deepcopy__`", x)
     return blank(x)
 
 
