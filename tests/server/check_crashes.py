@@ -155,7 +155,7 @@ def test_kill_9_at_random_moments_loses_and_doubles_nothing(home, tokens):
 
     assert seen <= stored(connection.cursor())
     assert_consistent(connection.cursor())
-    assert printed["matches"] == Final.objects.get().planned == 9 * 60
+    assert printed["matches"] == Final.objects.current().planned == 9 * 60
     for (team, number), data in acknowledged.items():
         version = Submission.objects.get(team=team, number=number)
         assert (version.state, version.path.read_bytes()) == ("accepted", data)

@@ -1,7 +1,5 @@
 """The ladder's stored matches, summaries and ratings. Its matches are made up."""
 
-from collections import Counter
-
 import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
@@ -49,12 +47,16 @@ def test_the_standings_are_a_tournaments_shifted_to_the_shipped_bots():
     assert list(printed["standings"][0]) == [*COLUMNS, "unfinished"]
 
 
-def test_each_pair_has_a_maze_of_its_own_with_the_stalemate_rule_even_after_a_restart():
+@pytest.mark.parametrize("restarts", [False, True])
+def test_pairs_have_the_stalemate_rule_and_a_maze_that_their_bots_cannot_have_seen(restarts):
     enter("ants", 1700)
-    jobs = Work().finish().pool.jobs
+    work = Work().finish()
+    earlier, work.pool.jobs = work.pool.jobs, []
     enter("ants", 1800)
-    jobs += Work().finish().pool.jobs
-    assert set(Counter(job.setup.rng_seed for job in jobs).values()) == {2}
+    later = (Work() if restarts else work).finish().pool.jobs
+    assert not {job.setup.rng_seed for job in earlier} & {job.setup.rng_seed for job in later}
+    jobs = earlier + later
+    assert len({(job.setup.rng_seed, job.red, job.blue) for job in jobs}) == len(jobs)
     for first, second in zip(jobs[::2], jobs[1::2], strict=True):
         assert (first.red, first.setup, first.setup.rules.stalemate_ticks) == (second.blue, second.setup, 1500)
     assert Match.objects.count() == len(jobs)
@@ -145,7 +147,7 @@ def test_a_failed_write_neither_loses_nor_doubles_a_pair(monkeypatch, was_stored
     work.finish()
     assert reading.standings_json()["matches"] == Match.objects.count() == reading.match_count()
     assert min(row.matches for row in rows().values()) >= 12
-    assert set(Counter(Match.objects.values_list("signed_rng_seed", flat=True)).values()) == {2}
+    assert len(set(Match.objects.values_list("signed_rng_seed", "red_team", "blue_team"))) == Match.objects.count()
 
 
 def test_nothing_is_played_while_the_disk_is_nearly_full(monkeypatch):

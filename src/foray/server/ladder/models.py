@@ -91,7 +91,7 @@ class Match(models.Model):
     number = models.PositiveBigIntegerField()
     """It counts the stage's matches from 0, so the other match of the pair is `number ^ 1`."""
     maze = models.PositiveIntegerField(null=True, blank=True)
-    """The maze's place among those of a final or a knockout. On the ladder each pair has a maze of its own."""
+    """The maze's place among those of a final or a knockout."""
     red_team = models.ForeignKey(Team, models.PROTECT, related_name="+", db_index=False)
     blue_team = models.ForeignKey(Team, models.PROTECT, related_name="+", db_index=False)
     red_bot = models.ForeignKey(Bot, models.PROTECT, related_name="+", db_index=False)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from random import SystemRandom
 
+from foray.formats.setup import Setup
 from foray.server.current import contest
 from foray.server.ladder.conditions import Conditions
 from foray.server.ladder.matchmaking import Contender, Matchmaker
@@ -13,11 +14,16 @@ from foray.server.ladder.storing import DuePair
 from foray.server.ladder.usage import Usage
 from foray.server.teams.models import TeamKind
 
+PAIRS_A_MAZE = 4
+"""Making a maze takes half as long as a quick match, so a few pairings share one."""
+
 
 class LadderSchedule:
     def __init__(self, conditions: Conditions, usage: Usage) -> None:
         self._matchmaker = Matchmaker(usage, SystemRandom())
         self._setups = conditions.fresh_setups()
+        self._setup: Setup | None = None
+        self._met_on_maze: set[frozenset[int]] = set()
         self._entries: dict[int, Entry] = {}
         self._rated_revision: int | None = None
 
@@ -35,6 +41,7 @@ class LadderSchedule:
             team = entries[bot].team
             matchmaker.add(Contender(bot, team.pk, is_anchor=team.kind == TeamKind.SHIPPED), met[bot])
         self._entries, self._rated_revision = entries, None
+        self._setup = None  # A new version could have been written for a maze that has been shown.
 
     def read_ratings(self) -> None:
         """A new version starts from the rating of the team's last one."""
@@ -53,7 +60,11 @@ class LadderSchedule:
         if picked is None:
             return None
         first, second = (self._entries[each.bot] for each in picked)
-        return DuePair(LADDER_ID, first, second, next(self._setups))
+        pairing = frozenset((first.team_id, second.team_id))
+        if self._setup is None or pairing in self._met_on_maze or len(self._met_on_maze) == PAIRS_A_MAZE:
+            self._setup, self._met_on_maze = next(self._setups), set()
+        self._met_on_maze.add(pairing)
+        return DuePair(LADDER_ID, first, second, self._setup)
 
     def give_back(self, pair: DuePair) -> None:
         self._matchmaker.count(pair.first.bot_id, pair.second.bot_id, -2)

@@ -126,7 +126,7 @@ def _facts(is_final: bool) -> list[tuple[str, str]]:
     maps = ", ".join(name.replace("\\", "/").rpartition("/")[2].removesuffix(".toml") for name in settings.matches.maps)
     if not is_final:
         deadline = [("Deadline", moment(settings.closes, with_zone=True))] if settings.closes else []
-        return [("Pairing", "The ladder: near ratings meet, on a new maze each time"), ("Maps", maps), *deadline]
+        return [("Pairing", "The ladder: near ratings meet, on unannounced mazes"), ("Maps", maps), *deadline]
     the_final = _final()
     progress = f"{the_final.played:,} of {the_final.planned:,} matches played"
     state = progress if the_final.state == FinalState.PLAYING else "Finished"
