@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 
 import wasmtime
 
 import foray
 from benchmarks.timing import Row, interleaved, seconds
+from foray.formats.maps import Map
+from foray.game.fairness import unfit_for_a_match
+from foray.game.generator import MazeParameters, generate
 from foray.loading.opening import open_bot
 from foray.sandbox.wasm import WasmBot
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "deepening.py"
-# Mazes, ticks and fuel. Each tick burns nearly all of its fuel, so most of the matches are short.
-PLAIN_SERIES = [(range(99), 4, 50_000_000), (range(99, 100), 150, 50_000_000)]
-COMPILED_SERIES = [(range(99), 20, 10_000_000), (range(99, 100), 150, 50_000_000)]
+# Each tick burns nearly all of its fuel, so the 200 whole matches are on small mazes, where they are short.
+SMALL_MAZE = MazeParameters(12, 6, 3, 0, 1)
+WHOLE = {"map": Map("small", SMALL_MAZE), "rules": foray.Rules(stalemate_ticks=40)}
+LONG = {"simulation": foray.Simulation(max_ticks=300)}
 LOOP = """(module (import "foray" "fuel_left" (func $left (result i64))) (memory (export "memory") 1)
   (func (export "alloc") (param i32) (result i32) (i32.const 0))
   (func (export "tick") (param i32 i32) (result i64) (loop {} (br 0)) (unreachable)))"""
@@ -26,17 +31,21 @@ def _burn(body: str) -> float:
     return seconds(partial(side.turn, b"{}"))
 
 
+def fit_seeds(wanted: int) -> list[int]:
+    """The first maze seeds that give a small maze whose nests are not sealed off."""
+    fit = (seed for seed in count(1) if unfit_for_a_match(generate(SMALL_MAZE, seed)) is None)
+    return list(islice(fit, wanted))
+
+
 def measure(folder: Path) -> Iterator[Row]:
-    opponent = open_bot("border-soldier")
-    for way, series in (("plain", PLAIN_SERIES), ("compiled", COMPILED_SERIES)):
+    opponent, fuel = open_bot("greedy-raider"), foray.Limits().fuel_per_tick
+    for way in ("plain", "compiled"):
         bot, forfeits, shares = open_bot(EXAMPLE, compile=way == "compiled"), [], []
-        for seeds, ticks, fuel in series:
-            terms = {"simulation": foray.Simulation(max_ticks=ticks), "limits": foray.Limits(fuel_per_tick=fuel)}
-            for seed in seeds:
-                for team, bots in zip(foray.Team, [(bot, opponent), (opponent, bot)], strict=True):
-                    record = foray.play(*bots, seed=seed, **terms).record
-                    forfeits.append(len(record.forfeits))
-                    shares += [burned / fuel for burned in record.fuel.of(team).ticks]
+        for seed, terms in [*((seed, WHOLE) for seed in fit_seeds(100)), (1, LONG)]:
+            for team, bots in zip(foray.Team, [(bot, opponent), (opponent, bot)], strict=True):
+                record = foray.play(*bots, seed=seed, **terms).record
+                forfeits.append(len(record.forfeits))
+                shares += [burned / fuel for burned in record.fuel.of(team).ticks]
         detail = (
             f"of {len(forfeits)}; {len(shares):,} ticks burned {min(shares):.1%} to {max(shares):.1%} of their fuel"
         )

@@ -260,15 +260,19 @@ def place_large_seeds(grid: Grid, homes: list[int], rules: Rules) -> list[LargeS
         return half is Team.BLUE, -x if classic.breaks_ties_mirrored(rules, half) else x, y
 
     large_seeds: list[LargeSeedState] = []
+    searches: list[list[int]] = []
     for home in sorted(homes, key=choosing_order):
-        large = LargeSeedState(grid.half(home), home, _free_lane(grid, home, large_seeds), home)
+        # Homes that can reach each other can reach the same lanes, so one search serves them all.
+        if all(steps[home] == UNREACHABLE for steps in searches):
+            searches.append(grid.steps_within_half(home))
+        steps = next(steps for steps in searches if steps[home] != UNREACHABLE)
+        large = LargeSeedState(grid.half(home), home, _free_lane(grid, home, steps, large_seeds), home)
         large_seeds.append(large.laid_on(home, rules.large_seed_drift_ticks))
     return large_seeds
 
 
-def _free_lane(grid: Grid, home: int, earlier: list[LargeSeedState]) -> int:
+def _free_lane(grid: Grid, home: int, steps: list[int], earlier: list[LargeSeedState]) -> int:
     """The nearest row of the half's last column that the home can reach and no earlier seed has claimed."""
-    steps = grid.steps_within_half(home)
     column, home_y = grid.last_column(grid.half(home)), grid.tile(home)[1]
     lane, nearest = NO_LANE, grid.height
     for y in range(grid.height):
