@@ -59,6 +59,13 @@ build/go/bin/go:
 build/rust/bin/rustc:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust rust-std-wasm32-unknown-unknown
 
+# This needs Debian.
+.PHONY: test-postgres
+test-postgres: bytecode
+	ls /usr/lib/postgresql/*/bin/initdb || \
+		{ $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends postgresql; }
+	$(BIN)/python -m tools.postgres $(BIN)/pytest tests/server/test_*.py tests/server/check_work.py tests/server/check_crashes.py
+
 # This needs Debian on x86-64, and micromamba.
 test-platforms: .venv/installed-dev
 	command -v wine && command -v qemu-aarch64-static || \
