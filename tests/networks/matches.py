@@ -1,10 +1,13 @@
 """Checks a built entry's moves against ONNX Runtime's scores."""
 
 import numpy as np
+import wasmtime
+from click.testing import CliRunner
 
 import foray
 from foray import Team
 from foray.artifacts.native import compiled
+from foray.cli import main
 from foray.env.compiled.world_encoder import WorldEncoder
 from foray.game.observation.moves import MIRRORED_MOVES, MOVES
 from foray.match.replaying import turns
@@ -12,6 +15,15 @@ from foray.networks.converting import key_shapes
 from tests.networks.graphs import KEY_TYPES, session
 
 ROUNDING = 1e-4
+
+
+def built(network, *options):
+    """The entry that `foray build` makes, which must have no imports."""
+    result = CliRunner().invoke(main, ["build", str(network), *options])
+    assert result.exit_code == 0, result.output
+    bot = network.with_suffix(".wasm")
+    assert wasmtime.Module(wasmtime.Engine(), bot.read_bytes()).imports == []
+    return bot
 
 
 def played(bot, team, opponent="greedy-raider", **settings):
