@@ -1,5 +1,7 @@
 """A bot that `foray build` makes of a network, in matches. check_entries.py has the longer tests."""
 
+import pytest
+
 import foray
 from foray import Rules, Simulation, Team
 from tests.networks.graphs import convolutional_policy
@@ -16,3 +18,10 @@ def test_an_entry_makes_the_moves_that_onnx_runtime_scores_highest(tmp_path):
 
     [forfeit] = foray.play(bot, "greedy-raider", map="sprawl-64x32").record.forfeits
     assert "is for mazes of 32 by 16 tiles, and this one is 64 by 32" in forfeit.detail
+
+
+@pytest.mark.parametrize("module", ["network", "observation"])
+def test_a_plain_bot_is_told_to_compile(module, tmp_path):
+    (tmp_path / "bot.py").write_text(f"import foray.sdk.{module}")
+    with pytest.raises(foray.ForayError, match="more fuel than a plain bot has; use `foray build`"):
+        foray.play(tmp_path / "bot.py", "greedy-raider")
