@@ -3,12 +3,20 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-platforms golden lint bench fuzz corpus browser
+.PHONY: demo serve test-server test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-platforms golden lint bench fuzz corpus browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
 	$(BIN)/foray verify replay.json
 	$(BIN)/foray export replay.json --record build/record.json --out build/match.html --open
+
+PORT ?= 8000
+serve: .venv/installed-server build/contest/contest.toml
+	$(BIN)/foray serve build/contest --port $(PORT)
+
+build/contest/contest.toml:
+	mkdir -p $(@D)
+	sed 's/^public_standings = false/public_standings = true/' src/foray/server/contest.toml > $@
 
 # These compile many whole programs and compare each with CPython, which takes minutes.
 CONFORMANCE := $(patsubst %,tests/compiler/test_%.py,programs library generated natural_bots)
@@ -22,6 +30,9 @@ test-conformance: bytecode
 # The tests start many processes, which would each compile the source again where Python may not write bytecode.
 bytecode: .venv/installed-dev
 	$(BIN)/python -m compileall -q src
+
+test-server: browser bytecode
+	$(BIN)/pytest --numprocesses 2 tests/server/check_*.py
 
 test-caches: .venv/installed-dev
 	$(BIN)/pytest tests/golden/check_caches.py
@@ -106,6 +117,10 @@ $(BIN)/python:
 	$(PIP) --editable .
 	touch $@
 
+.venv/installed-server: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[server]'
+	touch $@ .venv/installed
+
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
-	touch $@ .venv/installed
+	touch $@ .venv/installed .venv/installed-server

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from waitress.server import create_server
 from foray.errors import ForayError
 from foray.files import MIB
 from foray.server.folder import ContestFolder
+from foray.viewer.bundle import playback_path
 
 THREADS = 12
 CONNECTIONS = 480
@@ -90,8 +92,15 @@ def serve(folder: ContestFolder, listener: socket.socket) -> None:
         **proxy,
     )
     server.channel_class = _StampingChannel
+    Thread(target=_build_viewer, daemon=True).start()
     with suppress(KeyboardInterrupt):
         server.run()
+
+
+def _build_viewer() -> None:
+    """With a new cache, the first people to watch a match would each wait for it to be compiled."""
+    with suppress(ForayError, OSError):
+        playback_path()
 
 
 def _with_arrival(application: Any) -> Any:

@@ -1,5 +1,6 @@
 """Matches in the viewer, and practice."""
 
+from itertools import islice
 from urllib.parse import urlsplit
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,6 +19,8 @@ from foray.server.refusals import RefusedError
 from foray.server.submissions.models import Submission
 from foray.server.teams.models import Person, Team
 from foray.viewer import bundle
+
+MOST_LINES = 500
 
 
 @for_audience
@@ -52,11 +55,11 @@ def watch_practice(request: HttpRequest, person: Person, team: Team, practice_id
     found = get_object_or_404(team.practices.defer("source"), pk=practice_id)
     if (seen := reading.practice_view(found, sees_all=person.is_organiser)) is None:
         raise RefusedError("This practice has not been played yet, or is too old to have been kept.")
-    return _viewer(*seen, None if "framed" in request.GET else reverse("bot", args=[team.pk]))
+    return _viewer(*seen, reverse("bot", args=[team.pk]))
 
 
 def progress_of(practice: Practice) -> dict[str, object]:
-    """What `practice.js` shows. `error` is that of the team's own bot."""
+    """What `practice.js` shows. `error` and `prints` are those of the team's own bot."""
     place = practice.team_id, practice.pk
     seen = reading.practice_view(practice, sees_all=False) if practice.state == JobState.DONE else None
     return {
@@ -64,6 +67,7 @@ def progress_of(practice: Practice) -> dict[str, object]:
         "is_waiting": practice.state == JobState.WAITING,
         "outcome": f"Your bot {practice.summary}." if seen else practice.problem or "It is too old to have been kept.",
         "error": next((forfeit.detail for forfeit in seen[1].forfeits if forfeit.detail), "") if seen else "",
+        "prints": _prints(seen[1]) if seen else "",
         "viewer": reverse("watch-practice", args=place) if seen else None,
     }
 
@@ -81,7 +85,14 @@ def chosen_opponent(request: HttpRequest) -> Team:
         raise RefusedError("Choose an opponent.") from None
 
 
-def _viewer(replay: Replay, record: MatchRecord | None, back: str | None) -> HttpResponse:
+def _prints(record: MatchRecord) -> str:
+    ticks = record.logs.red.ticks or record.logs.blue.ticks
+    lines = (f"{tick.tick:>5}  {line}" for tick in ticks for line in tick.text.splitlines())
+    shown = list(islice(lines, MOST_LINES))
+    return "\n".join([*shown, *["The viewer has the rest, each at its tick."] * any(lines)])
+
+
+def _viewer(replay: Replay, record: MatchRecord | None, back: str) -> HttpResponse:
     """The viewer has a policy of its own, in its head. The editor shows it in a frame."""
     framing = {"Content-Security-Policy": "frame-ancestors 'self'", "X-Frame-Options": "SAMEORIGIN"}
     return HttpResponse(bundle.page(replay, record, back), headers=framing)

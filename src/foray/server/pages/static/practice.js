@@ -11,8 +11,8 @@ export async function ask(address, options = {}) {
 }
 
 export async function watch(progress) {
-  const [outcome, error, viewer] = ["outcome", "error", "viewer"].map(element);
-  error.hidden = viewer.hidden = true;
+  const [outcome, error, printed, viewer] = ["outcome", "error", "printed", "viewer"].map(element);
+  error.hidden = printed.hidden = viewer.hidden = true;
   outcome.replaceChildren(Object.assign(document.createElement("span"), { className: "spinner" }), "The match is being played.");
   try {
     while (progress.is_waiting) {
@@ -24,10 +24,13 @@ export async function watch(progress) {
     return;
   }
   outcome.textContent = progress.outcome;
-  error.textContent = progress.error;
-  error.hidden = !progress.error;
+  Object.assign(error, { textContent: progress.error, hidden: !progress.error });
+  Object.assign(printed, { textContent: progress.prints, hidden: !progress.prints });
   if (!progress.viewer) return;
   outcome.append(" ", Object.assign(document.createElement("a"), { href: progress.viewer, target: "_blank", textContent: "Open it in a tab of its own" }));
   // A new frame adds no step to the Back button's history, as a new address in the old one would.
-  viewer.replaceWith(Object.assign(viewer.cloneNode(), { src: `${progress.viewer}?framed`, hidden: false }));
+  const frame = Object.assign(viewer.cloneNode(), { src: progress.viewer, hidden: false });
+  // The page has a header of its own.
+  frame.onload = () => frame.contentDocument?.querySelector("header")?.style.setProperty("display", "none");
+  viewer.replaceWith(frame);
 }
