@@ -1,5 +1,6 @@
 """The web server, which is Waitress."""
 
+import gc
 import socket
 import time
 from collections.abc import Iterator
@@ -93,6 +94,7 @@ def serve(folder: ContestFolder, listener: socket.socket) -> None:
     )
     server.channel_class = _StampingChannel
     Thread(target=_build_viewer, daemon=True).start()
+    gc.freeze()  # Or now and then a page would wait while the collector went through all of Django.
     with suppress(KeyboardInterrupt):
         server.run()
 
