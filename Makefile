@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo serve test-server test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-platforms golden lint bench fuzz corpus browser
+.PHONY: demo serve test-server test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-learning test-platforms golden lint bench fuzz corpus browser
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
@@ -77,6 +77,9 @@ test-postgres: bytecode
 		{ $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends postgresql; }
 	$(BIN)/python -m tools.postgres $(BIN)/pytest tests/server/test_*.py tests/server/check_work.py tests/server/check_crashes.py
 
+test-learning: .venv/installed-train
+	$(BIN)/pytest $(wildcard tests/env/check_*.py tests/networks/check_*.py)
+
 # This needs Debian on x86-64, and micromamba.
 test-platforms: .venv/installed-dev
 	command -v wine && command -v qemu-aarch64-static || \
@@ -124,3 +127,9 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
 	touch $@ .venv/installed .venv/installed-server
+
+# PyTorch comes first and alone, so that nothing else picks its version.
+.venv/installed-train: .venv/installed-dev
+	$(PIP) torch==2.13.0
+	$(PIP) --editable '.[dev,train]' supersuit
+	touch $@

@@ -1,173 +1,213 @@
-"""Learns to beat `random` with NumPy alone: actor-critic, with one small network shared by the three ants.
+"""Trains a network to play Foray, and enters it in a tournament. It needs the extra `train`.
 
-    python examples/train.py [--updates N] [--out FOLDER]
+    python examples/train.py --out training
 
-It writes curve.svg and policy.npz, then plays full matches against the real `random` on mazes that it has not seen.
+The network first imitates queen, and then improves by PPO. docs/training.md explains each stage.
 """
 
 import argparse
+import copy
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+import torch
+from matplotlib.figure import Figure
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from torch import nn
 
-from foray.env import Feature, Plane, PolicyController, VectorEnv, compare
+from foray.env import TeamVectorEnv
+from foray.env.sb3 import SB3VecEnv
 
-GAMES, EPISODE_TICKS, ROLLOUT = 128, 500, 16
-RADIUS, SCENT_STEPS, HIDDEN = 2, 48, 64
-SIDE = 2 * RADIUS + 1
-CENTRE = SIDE**2 // 2
-BESIDE = [CENTRE - SIDE, CENTRE + SIDE, CENTRE + 1, CENTRE - 1]
-DISCOUNT, TRACE, ENTROPY_BONUS, LEARNING_RATE = 0.98, 0.9, 0.01, 0.003
-
-random = np.random.default_rng(0)
-
-
-def scent(sources, floor):
-    """Strongest on the sources, and one weaker for each step of the walk from them. The floor needs a rim of wall."""
-    width, reached, strength = floor.shape[-1], sources.flatten(), np.zeros(floor.size, np.int8)
-    inner, is_open = reached[width:-width], floor.ravel()[width:-width]
-    for _ in range(SCENT_STEPS):
-        strength += reached.view(np.int8)
-        beside = reached[width - 1 : -width - 1] | reached[width + 1 : 1 - width]
-        inner |= (beside | reached[: -2 * width] | reached[2 * width :]) & is_open
-    return strength.reshape(floor.shape)
+TEACHER = "queen"
+OPPONENTS = ["border-soldier", "fuel-probe", "queen"]
+YARDSTICKS = ["border-soldier", "queen"]
+ANTS, MOVES, INPUTS, HIDDEN = 3, 5, 209, 128
+SLOTS, EPISODE_TICKS, BATCH = 128, 500, 512
+ROUND_TICKS, LESSONS_PER_ROUND, ROUNDS_REMEMBERED = 32, 32, 64
+CHECKS_PER_STAGE, TOURNAMENT_TICKS = 5, 2000
+# Slot i first plays the maze of `seed + i`, so these keep the three sets of mazes apart.
+IMITATION_SEED, PPO_SEED, CHECKING_SEED = 0, 1_000_000, 2_000_000
 
 
-def inputs_of(planes, features):
-    """A row for each ant: its load, and nearby floor, enemies, and the scents of home and of the seeds to take."""
-    x, y, load = (features[..., feature] for feature in (Feature.X, Feature.Y, Feature.LOAD))
-    layers = [planes[:, Plane.WALLS] == 0, planes[:, Plane.HOME], planes[:, Plane.ENEMIES]]
-    layers.append(planes[:, Plane.SEEDS] | planes[:, Plane.LARGE_SEEDS])
-    floor, home, enemies, seeds = np.pad(np.array(layers, bool), ((0, 0), (0, 0), (RADIUS, RADIUS), (RADIUS, RADIUS)))
-
-    def around(layer):
-        windows = sliding_window_view(layer, (SIDE, SIDE), axis=(1, 2))
-        return windows[np.arange(len(planes))[:, None], y, x].reshape(load.size, -1)
-
-    columns = [around(floor), around(enemies), load.reshape(-1, 1) > np.arange(6)]
-    for sources in (seeds & ~home, home & floor):
-        nearby = around(scent(sources, floor))
-        here = nearby[:, [CENTRE]]
-        columns += [nearby[:, BESIDE] > here, here > SCENT_STEPS - np.array([3, 8, SCENT_STEPS])]
-    return np.hstack(columns, dtype=np.float32)
-
-
-def pick(weights):
-    """A move for each row, with chances in proportion to its weights."""
-    totals = weights.cumsum(-1)
-    return (totals <= totals[..., -1:] * random.random((*weights.shape[:-1], 1))).sum(-1)
-
-
-class Network:
-    """One hidden layer. The outputs are the five moves' logits, and then the value."""
-
-    def __init__(self, inputs):
-        first, second = random.normal(0, inputs**-0.5, (inputs, HIDDEN)), random.normal(0, 0.01, (HIDDEN, 6))
-        self.weights = [np.float32(array) for array in (first, np.zeros(HIDDEN), second, np.zeros(6))]
-        self.moments = [(np.zeros_like(array), np.zeros_like(array)) for array in self.weights]
-
-    def __call__(self, inputs, masks):
-        first, first_bias, second, second_bias = self.weights
-        hidden = np.maximum(inputs @ first + first_bias, 0)
-        outputs = hidden @ second + second_bias
-        logits = np.where(masks, outputs[:, :5], -1e9)
-        odds = np.exp(logits - logits.max(-1, keepdims=True))
-        return odds / odds.sum(-1, keepdims=True), outputs[:, 5], hidden
-
-    def learn(self, inputs, hidden, chances, moves, advantages, rate):
-        """One step of Adam up the gradient of the policy's return and entropy, less the value's squared error."""
-        surprise = -np.log(chances + 1e-9)
-        entropy = chances * (surprise - (chances * surprise).sum(-1, keepdims=True))
-        policy = (np.eye(5, dtype=np.float32)[moves] - chances) * (advantages / (advantages.std() + 0.05))[:, None]
-        at_outputs = np.column_stack([policy + ENTROPY_BONUS * entropy, advantages]) / len(moves)
-        at_hidden = at_outputs @ self.weights[2].T * (hidden > 0)
-        gradients = inputs.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_outputs, at_outputs.sum(0)
-        for weights, (mean, square), gradient in zip(self.weights, self.moments, gradients, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            weights += rate * mean / (np.sqrt(square) + 1e-6)
-
-    def play(self, seen):
-        """As a policy: from a team's observation to its three moves."""
-        return pick(self(inputs_of(seen["observation"][None], seen["features"][None]), seen["action_mask"])[0])
-
-
-def own_rewards(before, after):
-    """The team's reward cannot say which ant earned it, so each is paid for its own: a fifth on picking up."""
-    change = np.float32(after[..., Feature.LOAD] - before[..., Feature.LOAD])
-    walked = abs(after[..., Feature.X] - before[..., Feature.X]) <= 1
-    return np.where(walked & (change < 0), -0.8 * change, 0.2 * change).ravel()
-
-
-def train(updates):
-    """Red learns while Blue moves at random. Every episode has a new maze, so the curve is one of unseen mazes."""
-    env = VectorEnv(GAMES, seed=1, max_ticks=EPISODE_TICKS)
-    seen, _ = env.reset()
-    inputs = inputs_of(seen["observation"][:, 0], seen["features"][:, :3])
-    network, began = Network(inputs.shape[1]), time.perf_counter()
-    curve, wins, over = [], [], np.zeros(GAMES, bool)
-    for update in range(1, updates + 1):
-        steps = []
-        for _ in range(ROLLOUT):
-            chances, values, hidden = network(inputs, seen["action_mask"][:, :3].reshape(-1, 5))
-            moves = pick(chances)
-            # The environment reuses its arrays, so what is needed after the step is copied.
-            before, goes_on = seen["features"][:, :3].copy(), np.repeat(~over, 3)
-            actions = np.hstack([moves.reshape(GAMES, 3), pick(seen["action_mask"][:, 3:])])
-            seen, _, terminated, truncated, _ = env.step(actions)
-            rewards = own_rewards(before, seen["features"][:, :3])
-            steps.append((inputs, hidden, chances, moves, values, rewards, goes_on))
-            inputs, over = inputs_of(seen["observation"][:, 0], seen["features"][:, :3]), terminated | truncated
-            wins += [env.result(game).winner == "red" for game in np.flatnonzero(over)]
-
-        later, advantage, advantages = network(inputs, True)[1], np.float32(0), []
-        for *_, values, rewards, goes_on in reversed(steps):
-            # A step that only restarts a game teaches nothing.
-            advantage = (rewards + DISCOUNT * (later + TRACE * advantage) - values) * goes_on
-            advantages.insert(0, advantage)
-            later = values
-        batch = [np.concatenate(column) for column in list(zip(*steps, strict=True))[:4]]
-        network.learn(*batch, np.concatenate(advantages), LEARNING_RATE * (1.05 - update / updates))
-
-        if len(wins) >= GAMES:
-            curve.append((time.perf_counter() - began, np.mean(wins)))
-            print(f"{curve[-1][0]:4.0f} s: won {curve[-1][1]:.0%} of {len(wins)} games", flush=True)
-            wins = []
-    return network, curve
-
-
-def plot(curve):
-    """The share of games won against the time taken, as SVG."""
-    end = max((seconds for seconds, _ in curve), default=1)
-    points = " ".join(f"{60 + 520 * seconds / end:.1f},{260 - 220 * won:.1f}" for seconds, won in curve)
-    marks = [
-        f'<path d="M60 {260 - 44 * fifth}h520" stroke="#ddd"/>'
-        f'<text x="52" y="{264 - 44 * fifth}" text-anchor="end">{20 * fifth}%</text>'
-        f'<text x="{60 + 104 * fifth}" y="282" text-anchor="middle">{end * fifth / 5:.0f} s</text>'
-        for fifth in range(6)
-    ]
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 620 300" font-family="sans-serif" font-size="13">'
-        f'<rect width="620" height="300" fill="white"/>{"".join(marks)}'
-        f'<text x="60" y="22">Games of {EPISODE_TICKS} ticks won against random moves, by training time</text>'
-        f'<polyline points="{points}" fill="none" stroke="#c0392b" stroke-width="2"/></svg>\n'
+def dense(inputs, outputs):
+    return nn.Sequential(
+        nn.Linear(inputs, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, outputs)
     )
+
+
+def drawn_moves(network, centred, masks, random):
+    """The network scores five moves for each ant, from that ant's row alone. So all three share what one learns.
+
+    Each move is drawn by its chance. An ant that always took its best could be caught in a dance that never ends.
+    """
+    with torch.no_grad():
+        scores = network(torch.from_numpy(centred)).numpy()
+    return np.where(masks.reshape(scores.shape), scores + random.gumbel(size=scores.shape), -np.inf).argmax(-1)
+
+
+class Progress:
+    """Checks the network on mazes that it never trains on, prints and draws the results, and keeps the best."""
+
+    def __init__(self, network, mazes, picture):
+        self.network, self.picture = network, picture
+        self.envs = {
+            name: TeamVectorEnv(mazes, name, observe="centred", max_ticks=EPISODE_TICKS) for name in YARDSTICKS
+        }
+        self.began, self.points = time.monotonic(), []
+        self.best_merit, self.best_weights = -np.inf, None
+
+    def check(self, stage, steps):
+        wins, leads = np.transpose([self.play(env) for env in self.envs.values()])
+        self.points.append((stage, steps, wins, leads))
+        results = zip(YARDSTICKS, wins, leads, strict=True)
+        text = ", ".join(f"{won:4.0%} won against {name} ({lead:+5.1f})" for name, won, lead in results)
+        print(f"{time.monotonic() - self.began:4.0f} s  {stage:9} {steps:9,} steps: {text}", flush=True)
+        if (merit := wins.sum() + leads.sum() / 100) > self.best_merit:
+            self.best_merit, self.best_weights = merit, copy.deepcopy(self.network.state_dict())
+        self.draw()
+
+    def play(self, env):
+        """The share of one episode in each slot that the network wins, and its mean lead."""
+        centred, _ = env.reset(seed=CHECKING_SEED)
+        random = np.random.default_rng(0)
+        leads, is_playing = np.zeros(env.num_envs), np.ones(env.num_envs, bool)
+        while is_playing.any():
+            moves = drawn_moves(self.network, centred, env.action_masks(), random)
+            centred, rewards, terminated, truncated, _ = env.step(moves)
+            leads += rewards * is_playing
+            is_playing &= ~(terminated | truncated)
+        return (leads > 0).mean(), leads.mean()
+
+    def draw(self):
+        stages, steps, wins, leads = map(np.array, zip(*self.points, strict=True))
+        figure = Figure((10, 4), layout="constrained")
+        for axes, values, title in zip(
+            figure.subplots(1, 2), (100 * wins, leads), ("Won, %", "Mean lead"), strict=True
+        ):
+            axes.plot(steps / 1000, values, marker="o", label=[f"against {name}" for name in YARDSTICKS])
+            if "PPO" in stages:
+                axes.axvspan(steps[stages != "PPO"][-1] / 1000, steps[-1] / 1000, color="0.92", label="PPO")
+            axes.set(title=title, xlabel="thousands of steps")
+            axes.grid(alpha=0.4)
+        axes.legend()
+        figure.savefig(self.picture)
+
+
+def imitate(network, steps, progress):
+    """The network plays, and learns what the teacher would have done. So it also learns to mend its own mistakes."""
+    options = {"observe": "centred", "max_ticks": EPISODE_TICKS, "autoreset_mode": "same_step"}
+    env = TeamVectorEnv(SLOTS, OPPONENTS, seed=IMITATION_SEED, **options)
+    random, rounds = np.random.default_rng(0), max(CHECKS_PER_STAGE, steps // (SLOTS * ROUND_TICKS))
+    optimiser = torch.optim.Adam(network.parameters(), 2e-3)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, rounds)
+    room, taken = min(rounds, ROUNDS_REMEMBERED) * ROUND_TICKS * SLOTS, 0
+    # Half precision holds the centred observation exactly.
+    seen, allowed = torch.zeros(room, ANTS, INPUTS, dtype=torch.half), torch.zeros(room, ANTS, MOVES, dtype=torch.bool)
+    advised = torch.zeros(room, ANTS, dtype=torch.long)
+    centred, _ = env.reset()
+    for done in range(1, rounds + 1):
+        for _ in range(ROUND_TICKS):
+            masks, advice, rows = env.action_masks(), env.ask(TEACHER), slice(taken % room, taken % room + SLOTS)
+            seen[rows], advised[rows] = torch.from_numpy(centred), torch.from_numpy(advice)
+            allowed[rows] = torch.from_numpy(masks).view(SLOTS, ANTS, MOVES)
+            taken += SLOTS
+            # The teacher leads at first, and has let go a third of the way through.
+            is_led = random.random((SLOTS, 1)) > 3 * done / rounds
+            centred, *_ = env.step(np.where(is_led, advice, drawn_moves(network, centred, masks, random)))
+        for rows in torch.randint(min(taken, room), (LESSONS_PER_ROUND, BATCH)):
+            scores = network(seen[rows].float()).masked_fill(~allowed[rows], -torch.inf)
+            optimiser.zero_grad()
+            nn.functional.cross_entropy(scores.flatten(0, 1), advised[rows].flatten()).backward()
+            optimiser.step()
+        schedule.step()
+        if done * CHECKS_PER_STAGE % rounds < CHECKS_PER_STAGE:
+            progress.check("imitation", taken)
+    return taken
+
+
+class ActorAndCritic(nn.Module):
+    """The part of a Stable-Baselines3 policy that lies between the observation and its two heads."""
+
+    latent_dim_pi, latent_dim_vf = ANTS * MOVES, ANTS
+
+    def __init__(self):
+        super().__init__()
+        self.actor, self.critic = dense(INPUTS, MOVES), dense(INPUTS, 1)
+
+    def forward(self, centred):
+        return self.forward_actor(centred), self.forward_critic(centred)
+
+    def forward_actor(self, centred):
+        return self.actor(centred.view(-1, ANTS, INPUTS)).flatten(1)
+
+    def forward_critic(self, centred):
+        return self.critic(centred.view(-1, ANTS, INPUTS)).flatten(1)
+
+
+class AntPolicy(MaskableActorCriticPolicy):
+    def _build_mlp_extractor(self):
+        self.mlp_extractor = ActorAndCritic()
+
+    def _build(self, lr_schedule):
+        super()._build(lr_schedule)
+        self.action_net = nn.Identity()  # The actor gives the scores itself.
+
+
+def improve(network, steps, progress, steps_before):
+    """PPO starts from the imitation. A new critic's advice would undo that, so the critic first learns alone."""
+    env = SB3VecEnv(SLOTS, OPPONENTS, observe="centred", max_ticks=EPISODE_TICKS)
+    settings = {"n_steps": 64, "batch_size": 2 * BATCH, "n_epochs": 2, "learning_rate": 3e-4, "gamma": 0.985}
+    model = MaskablePPO(AntPolicy, env, seed=PPO_SEED, gae_lambda=0.9, max_grad_norm=2, device="cpu", **settings)
+    actor = model.policy.mlp_extractor.actor
+    actor.load_state_dict(network.state_dict())
+    actor.requires_grad_(False)
+    model.learn(steps // 10)
+    actor.requires_grad_(True)
+    for done in range(1, CHECKS_PER_STAGE + 1):
+        model.learn(max(1, steps * done // CHECKS_PER_STAGE - model.num_timesteps), reset_num_timesteps=False)
+        network.load_state_dict(actor.state_dict())
+        progress.check("PPO", steps_before + model.num_timesteps)
+
+
+def foray(*arguments):
+    print("\n$ foray", *arguments, flush=True)
+    subprocess.run([sys.executable, "-m", "foray", *map(str, arguments)], check=True)
+
+
+def enter(network, folder, mazes):
+    """The input's name tells `foray build` which observation the network takes."""
+    graph, entry = folder / "policy.onnx", folder / "policy.wasm"
+    example = (torch.zeros(1, ANTS, INPUTS),)
+    torch.onnx.export(network.eval(), example, graph, input_names=["centred"], external_data=False, verbose=False)
+    foray("build", graph, "-o", entry, "--sample")
+    options = "--gauntlet", "policy", "--mazes", mazes, "--max-ticks", TOURNAMENT_TICKS, "--out", folder / "league"
+    foray("tournament", entry, *YARDSTICKS, *options)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--updates", type=int, default=1500)
-    parser.add_argument("--games", type=int, default=200, help="matches against random at the end")
-    parser.add_argument("--out", type=Path, default=Path("training"))
+    parser.add_argument("--out", type=Path, default=Path("training"), help="the folder for all that it writes")
+    parser.add_argument("--imitation-steps", type=int, default=200_000)
+    parser.add_argument("--ppo-steps", type=int, default=500_000)
+    parser.add_argument("--mazes", type=int, default=32, help="the mazes of each check, and of the tournament")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    network, curve = train(options.updates)
-    (options.out / "curve.svg").write_text(plot(curve), encoding="utf-8")
-    np.savez(options.out / "policy.npz", *network.weights)
-    comparison = compare(PolicyController(network.play), "random", games=options.games, seed=2**40)
-    print(f"Against random, in full matches on new mazes: {comparison.new.total}")
+    # A network this small gains little from more threads, and loses much if they have to share a core.
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+
+    network = dense(INPUTS, MOVES)
+    progress = Progress(network, options.mazes, options.out / "curve.png")
+    progress.check("untrained", 0)
+    steps = imitate(network, options.imitation_steps, progress)
+    improve(network, options.ppo_steps, progress, steps)
+    network.load_state_dict(progress.best_weights)
+    torch.save(network.state_dict(), options.out / "policy.pt")
+    enter(network, options.out, options.mazes)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
@@ -12,9 +13,10 @@ from pettingzoo.utils import parallel_to_aec
 import foray
 from foray import ForayError, Rules, Simulation
 from foray.bots import greedy_raider
-from foray.env import PolicyController, TeamEnv, TeamVectorEnv, compare, parallel_env
+from foray.env import Plane, PolicyController, TeamEnv, TeamVectorEnv, VectorEnv, compare, parallel_env
 
 STOP = [4, 4, 4]
+ALL_KEYS = ["observation", "features", "action_mask", "centred", "flat"]
 
 
 def wanderer(seed):
@@ -76,7 +78,8 @@ def test_rendering_follows_the_game():
     [("red", "fuel-probe", True), ("blue", "fuel-probe", False), ("blue", greedy_raider.tick, True)],
 )
 def test_a_policy_sees_the_same_in_a_match_as_in_the_environment(team, opponent, fog):
-    env = TeamEnv(opponent, team=team, fog=fog, max_ticks=300)
+    rules = Rules(fog=fog, stalemate_ticks=250)
+    env = TeamEnv(opponent, team=team, rules=rules, max_ticks=300, observe=ALL_KEYS)
     policy, in_env, in_match, total, over = wanderer(0), [env.reset(seed=9)[0]], [], 0, False
     while not over:
         seen, reward, terminated, truncated, info = env.step(policy(in_env[-1]))
@@ -84,9 +87,9 @@ def test_a_policy_sees_the_same_in_a_match_as_in_the_environment(team, opponent,
         total, over = total + reward, terminated or truncated
 
     policy = wanderer(0)
-    bot = PolicyController(lambda seen: in_match.append(seen) or policy(seen), max_ticks=300)
+    bot = PolicyController(lambda seen: in_match.append(seen) or policy(seen), "policy", rules, 300, ALL_KEYS)
     sides = (bot, opponent) if team == "red" else (opponent, bot)
-    match = foray.play(*sides, seed=9, rules=Rules(fog=fog), simulation=Simulation(max_ticks=300))
+    match = foray.play(*sides, seed=9, rules=rules, simulation=Simulation(max_ticks=300))
     assert match.replay == env.replay()
     assert match.record.result == info["result"]
     score = match.record.result.score
@@ -135,8 +138,75 @@ def test_a_policy_in_a_comparison():
         foray.play(replace(idle, policy=lambda seen: [9, 0, 0]), "random")
 
 
-def test_a_pickled_team_env_is_a_new_one_with_the_same_settings():
-    copy = pickle.loads(pickle.dumps(TeamEnv("random", team="blue", max_ticks=1)))
-    copy.reset(seed=1)
-    assert copy.step([0, 0, 0])[3]
-    assert copy.replay().participants.red == "random"
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"team": ["red"]}, "team must be"),
+        ({"opponent": []}, "list of opponents is empty"),
+        ({"opponent": ["random", None]}, "None is not a bot"),
+        ({"limits": 1000}, "limits must be a foray.Limits"),
+        ({"threads": 2}, "no setting 'threads'"),
+        ({"render_mode": ["ansi"]}, "render_mode must be"),
+    ],
+)
+def test_bad_settings(options, message):
+    with pytest.raises(ForayError, match=message):
+        TeamEnv(**options)
+
+
+def test_make_vec_takes_a_limit_on_steps():
+    env = gymnasium.make_vec("Foray-v0", 2, opponent="random", max_episode_steps=3)
+    env.reset(seed=0)
+    assert [env.step([STOP, STOP])[3].all() for _ in range(3)] == [False, False, True]
+    with pytest.raises(ForayError, match="max_episode_steps must be from 1"):
+        gymnasium.make_vec("Foray-v0", 2, max_episode_steps=0)
+
+
+@pytest.mark.parametrize("make", [TeamEnv, lambda: TeamVectorEnv(3)])
+def test_a_mask_can_be_handed_to_sample(make):
+    env = make()
+    env.action_space.seed(0)
+    env.reset(seed=2)
+    mask = env.step(np.full(env.action_space.shape, 4))[0]["action_mask"]
+    assert not mask.all() and np.array_equal(env.action_masks().reshape(mask.shape), mask)
+    for given in (mask, env.action_masks()):
+        samples = np.array([env.action_space.sample(given) for _ in range(100)])
+        assert samples[0] in env.action_space
+        assert np.array_equal(np.eye(5, dtype=bool)[samples].any(axis=0), mask)
+    with pytest.raises(ForayError, match="mask must have the shape"):
+        env.action_space.sample(mask[..., :4])
+
+
+@pytest.mark.parametrize("observe", ["flat", ALL_KEYS])
+def test_same_step_autoreset_is_gymnasiums(observe):
+    options = {"opponent": "fuel-probe", "team": "blue", "max_ticks": 4, "observe": observe}
+    ours = TeamVectorEnv(2, autoreset_mode="same_step", **options)
+    theirs = SyncVectorEnv([lambda: TeamEnv(**options)] * 2, autoreset_mode=AutoresetMode.SAME_STEP)
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    assert ours.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+    np.testing.assert_equal(ours.reset(seed=5), theirs.reset(seed=5))
+    for step in range(1, 10):
+        actions = np.full((2, 3), step % 5)
+        *arrays, info = ours.step(actions)
+        *expected, expected_info = theirs.step(actions)
+        np.testing.assert_equal(arrays, expected)
+        assert arrays[0] in ours.observation_space
+        assert info.keys() == expected_info.keys() and bool(info) == (step % 4 == 0)
+        if info:
+            np.testing.assert_equal(list(info["final_obs"]), list(expected_info["final_obs"]))
+            np.testing.assert_equal(info["final_info"], expected_info["final_info"])
+            assert ours.replay(1).ticks == ours.result(1).ticks == 4
+
+
+def test_the_state_hides_nothing_under_fog():
+    foggy, clear = parallel_env(fog=True, observe=ALL_KEYS), VectorEnv(1, observe=["flat", "centred"])
+    foggy.reset(seed=3)
+    clear.reset(seed=3)
+    for _ in range(5):
+        actions = foggy.ask("greedy-raider")
+        seen, *_ = foggy.step(actions)
+        red, blue = clear.step([list(actions.values())])[0]["flat"][0]
+    assert not seen["red_0"]["observation"][Plane.ENEMIES].any()
+    assert np.array_equal(foggy.state(), np.concatenate([red, blue[-48:]])) and foggy.state() in foggy.state_space
+    assert all(seen[agent] in foggy.observation_space(agent) for agent in seen)
+    assert [seen[f"blue_{ant}"]["flat"][-16] for ant in range(3)] == [0, 0.5, 1]

@@ -17,7 +17,7 @@ MODULES = [
 ]
 MAIN_NAMES = {
     "foray": "Replay verify events load_replay load_record load_map Map Viewer Match Limits",
-    "foray.env": "VectorEnv TeamEnv parallel_env PolicyController",
+    "foray.env": "VectorEnv TeamEnv parallel_env PolicyController dataset",
     "foray.league.statistics": "Sprt",
     "foray.sdk": "Action Maze Routes Model Tracker Random Rules steps_apart",
 }

@@ -25,10 +25,11 @@ def test_the_wheel_holds_every_file_of_the_package_and_no_other(tmp_path, monkey
     [
         ("gymnasium", "import foray.env", "rl"),
         ("pettingzoo", "import foray.env", "rl"),
+        ("stable_baselines3", "import foray.env.sb3", "train"),
         ("distributed", TOURNAMENT, "cluster"),
         ("onnx", "from foray.cli import main; main(['build', 'policy.onnx'])", "onnx"),
     ],
-    ids=["gymnasium", "pettingzoo", "distributed", "onnx"],
+    ids=["gymnasium", "pettingzoo", "stable_baselines3", "distributed", "onnx"],
 )
 def test_a_missing_extra_is_named(missing, code, extra, tmp_path):
     program = f"import sys; sys.modules[{missing!r}] = None; {code}"

@@ -5,6 +5,7 @@ A page's blocks run in order, in a folder of their own.
 - `sh` is run by the shell, and a `text` block straight after it is part of what it prints.
 - `python` is run, with the names of the page's earlier blocks. One that starts `# NAME.py` is saved there instead.
 - `sh not-run` is left alone. It is for what waits, installs or needs other machines.
+- `python needs-train` is run by `make test-learning`, since it needs PyTorch.
 """
 
 import os

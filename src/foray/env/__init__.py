@@ -6,6 +6,7 @@ if not (find_spec("gymnasium") and find_spec("pettingzoo")):
     raise ModuleNotFoundError("foray.env needs Gymnasium and PettingZoo: pip install 'foray-arena[rl]'")
 
 from foray.env.comparing import compare
+from foray.env.datasets import Dataset, dataset, replays
 from foray.env.parallel import ParallelEnv, parallel_env
 from foray.env.policy import PolicyController
 from foray.env.team import TeamEnv, TeamVectorEnv
@@ -15,6 +16,7 @@ from foray.game.observation.planes import Feature, Plane
 
 __all__ = [
     "MOVES",
+    "Dataset",
     "Feature",
     "ParallelEnv",
     "Plane",
@@ -23,5 +25,7 @@ __all__ = [
     "TeamVectorEnv",
     "VectorEnv",
     "compare",
+    "dataset",
     "parallel_env",
+    "replays",
 ]

@@ -1,64 +1,44 @@
-"""The NumPy arrays that the compiled code reads and writes."""
+"""The NumPy arrays that the compiled code reads and writes, apart from the observations."""
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from foray.env.compiled.addresses import ObservationAddresses
 from foray.env.compiled.slot import ANTS, StepAddresses
 from foray.errors import ForayError
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.observation.moves import MOVE_COUNT
-from foray.game.observation.planes import PLANES, WORD, Feature
 
 Array: TypeAlias = NDArray[Any]
-Observation: TypeAlias = dict[str, Array]
+STOP = MOVE_COUNT - 1
 
 
 class Arrays:
-    """The memory of a batch. The compiled code holds its addresses, so this must outlive it."""
+    """The compiled code holds the addresses of these, so this must outlive it."""
 
-    def __init__(self, slots: int, width: int, height: int) -> None:
-        self.planes = np.zeros((slots, len(Team), PLANES, height, width), np.uint8)
-        self.features = np.zeros((slots, ANTS, len(Feature)), np.int16)
-        self.padded_masks = np.zeros((slots, ANTS, WORD), np.int8)
+    def __init__(self, slots: int) -> None:
         self.actions = np.zeros((slots, ANTS), np.uint8)
         self.rewards = np.zeros((slots, ANTS), np.float32)
         self.terminated = np.zeros(slots, np.bool_)
         self.truncated = np.zeros(slots, np.bool_)
-        self.observations_at = ObservationAddresses(
-            _address(self.planes), _address(self.features), _address(self.padded_masks), width, height
-        )
-        self.step_at = StepAddresses(
-            _address(self.actions), _address(self.rewards), _address(self.terminated), _address(self.truncated)
-        )
-
-    def observation(self) -> Observation:
-        """Read-only views of every slot's observation."""
-        return {
-            "observation": read_only(self.planes),
-            "features": read_only(self.features),
-            "action_mask": read_only(self.padded_masks)[..., :MOVE_COUNT],
-        }
+        self.episodes = np.zeros(slots, np.int64)
+        """How many episodes each slot has begun."""
+        self.draws = np.zeros(slots, np.int64)
+        """A random number for each slot's episode, which picks its opponent."""
+        self.orders = np.zeros(2, np.int64)
+        in_order: list[Array] = [self.actions, self.rewards, self.terminated, self.truncated, self.episodes, self.draws]
+        self.step_at = StepAddresses(*map(address, in_order))
 
 
-def read_only(array: Array) -> Array:
-    """A view that, unlike one with its flag cleared, cannot be made writeable again."""
-    return np.asarray(array.data.toreadonly())
+def address(array: Array) -> int:
+    return array.ctypes.data
 
 
-def ants_of(team: Team) -> slice:
-    return slice(ANTS_PER_TEAM) if team is Team.RED else slice(ANTS_PER_TEAM, ANTS)
-
-
-def team_part(observation: Observation, team: Team) -> Observation:
-    """Views of one team's share of every slot's observation."""
-    return {
-        "observation": observation["observation"][:, list(Team).index(team)],
-        "features": observation["features"][:, ants_of(team)],
-        "action_mask": observation["action_mask"][:, ants_of(team)],
-    }
+def ants_of(team: Team | None) -> slice:
+    """A team's places among the six ants. None stands for both teams."""
+    return slice(ANTS) if team is None else slice(ANTS_PER_TEAM) if team is Team.RED else slice(ANTS_PER_TEAM, ANTS)
 
 
 def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> Array:
@@ -71,12 +51,13 @@ def checked_actions(actions: ArrayLike, shape: tuple[int, ...]) -> Array:
     if array.shape != shape:
         raise ForayError(f"actions must have the shape {shape}, not {array.shape}")
     # Read as unsigned, a negative number is a large one, so one pass finds both faults.
-    unsigned = array.view(array.dtype.str.replace("i", "u"))
+    unsigned = array.view(_unsigned(array.dtype))
     if np.maximum.reduce(unsigned, axis=None) >= MOVE_COUNT:
         place = np.argwhere(unsigned >= MOVE_COUNT)[0].tolist()
         raise ForayError(f"actions must be from 0 to {MOVE_COUNT - 1}, but actions{place} is {array[*place]}")
     return array
 
 
-def _address(array: Array) -> int:
-    return array.ctypes.data
+@cache
+def _unsigned(kind: np.dtype[Any]) -> np.dtype[Any]:
+    return np.dtype(kind.str.replace("i", "u"))

@@ -4,150 +4,155 @@ import os
 import secrets
 import weakref
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from foray.artifacts.native import compiled
-from foray.env.arrays import Arrays
-from foray.env.compiled.shard import DONE, Shard
+from foray.env.arrays import Arrays, address
+from foray.env.compiled.shard import DONE, DRAW, RESTART, STEP, Shard
+from foray.env.episode import Episode
+from foray.env.observations import USUAL_KEYS, keys_of, team_bytes
+from foray.env.pages import Pages
 from foray.env.settings import Settings, whole_number
-from foray.env.threads import ShardThread
+from foray.env.threads import SandboxedSides, ShardThread
 from foray.errors import ForayError
 from foray.formats.compiled.failure import Failure
-from foray.formats.compiled.limits import Limits
 from foray.formats.maps import read_rng_seed
-from foray.formats.record import Forfeit
-from foray.formats.replay import Replay
-from foray.formats.setup import Setup
-from foray.game.basics import ANTS_PER_TEAM, Tally, Team
-from foray.game.observation.moves import MOVE_COUNT, action_of
-from foray.game.observation.planes import PLANES
-from foray.game.outcome import Ending, Result
-from foray.game.packed_moves import LETTERS_PER_TICK, append_tick
-from foray.game.replay import Participants, RecordedResult
-from foray.match.replaying import verify
+from foray.game.basics import Team
+from foray.game.outcome import Ending
+from foray.sandbox.interrupts import run_sides
 from foray.typed import wrapping_add
-from foray.versions import RESULTS_VERSION
 
 MAX_THREADS = 256
-MAX_PLANE_BYTES = 4 * 1024**3
+MAX_OBSERVATION_BYTES = 4 * 1024**3
 
 
 class Batch:
-    """`step` plays `arrays.actions`, which must be in range, and restarts the slots whose match was over."""
+    """`step` plays `arrays.actions`, which must be in range, and restarts the slots whose match was over.
 
-    def __init__(self, count: int, settings: Settings, rng_seed: int | None = None, threads: int = 1) -> None:
+    `pages` lends the observations of `team`, or of both teams if that is None.
+    """
+
+    def __init__(
+        self, count: int, settings: Settings, rng_seed: int | None = None, threads: int = 1, team: Team | None = None
+    ) -> None:
         self.sample = settings.sample()
-        episodes, layout = settings.for_episodes(self.sample), self.sample.layout
-        most = MAX_PLANE_BYTES // (len(Team) * PLANES * layout.width * layout.height)
-        self.count = whole_number("num_envs", count, 1, most)
+        episodes, layout, keys = settings.for_episodes(self.sample), self.sample.layout, keys_of(settings.observe)
+        slot_bytes = len(Team) * team_bytes(list({*USUAL_KEYS, *keys}), layout.width, layout.height)
+        self.count = whole_number("num_envs", count, 1, MAX_OBSERVATION_BYTES // slot_bytes)
         threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.count)
-        self.arrays = Arrays(self.count, layout.width, layout.height)
+        self.arrays = arrays = Arrays(self.count)
+        self.pages = Pages(self.count, layout.width, layout.height, keys, team)
+        self.failures: dict[int, Failure] = {}
+        """For each slot, why its opponent last forfeited."""
+        self._orders = arrays.orders.data
         self._errors: list[Exception] = []
         others = [ShardThread(self._errors) for _ in range(threads - 1)]
         handoffs = [thread.handoff for thread in others]
-        self._starts = [self.count * index // threads for index in range(threads + 1)]
-        self._shards = [
-            compiled(Shard)(
-                episodes, end - first, self.arrays.observations_at.later(first), self.arrays.step_at.later(first), own
-            )
-            for (first, end), own in zip(pairwise(self._starts), [handoffs, *([one] for one in handoffs)], strict=True)
+        self.starts = [self.count * index // threads for index in range(threads + 1)]
+        """The first slot of each shard, and then the number of slots."""
+        self.shards = [
+            compiled(Shard)(episodes, end - first, arrays.step_at.later(first), address(arrays.orders), own)
+            for (first, end), own in zip(pairwise(self.starts), [handoffs, *([one] for one in handoffs)], strict=True)
         ]
+        self.sandboxed = [SandboxedSides() for _ in self.shards]
+        self.fuel_per_tick = 0
+        """The most that a sandboxed side may burn."""
+        self._place(0)
         self._reseed(secrets.randbits(64) if rng_seed is None else rng_seed)
-        self._is_started = self._is_closed = False
-        self._last_forfeits: dict[int, list[Forfeit]] = {}
+        self.is_started = self.is_closed = False
         self._process = os.getpid() if others else None
-        for thread, shard in zip(others, self._shards[1:], strict=True):
-            thread.start(shard, self.arrays)
+        self.memory: list[object] = [arrays, self.pages]
+        """All that the shards write to."""
+        for thread, shard, sandboxed in zip(others, self.shards[1:], self.sandboxed[1:], strict=True):
+            thread.start(shard, sandboxed, self.memory)
         self._stop_threads = weakref.finalize(self, _stop, others)
 
     def reset(self, rng_seed: int | None = None) -> None:
         """Restart every slot. Slot `i` takes the maze of `rng_seed + i`, or its next maze if none is given."""
         self._check_usable()
-        self._shards[0].wait_for_others()
+        self.shards[0].wait_for_others()
         if rng_seed is not None:
             self._reseed(rng_seed)
-        for shard in self._shards:
+        for shard in self.shards:
             shard.abandon()
-        self._is_started = True
-        self.step()
+        self.is_started = True
+        self._orders[1] = self.pages.turn(self._place)
+        self.run(RESTART)
 
     def step(self) -> None:
-        self._check_started()
-        self._check_usable()
-        leader, slot = self._shards[0], 0
+        if self.is_closed or self._process or not self.is_started:
+            self.check_ready()
+        self._orders[1] = self.pages.turn(self._place)
+        self.run(STEP)
+
+    def run(self, job: int) -> None:
+        """Have every shard do one of the jobs that shard.py lists."""
+        self._orders[0] = job
+        leader, slot = self.shards[0], 0
+        stopwatches = self.sandboxed[0].stopwatches()
         while slot != DONE:
-            slot = leader.lead(slot)
+            slot = self._lead_watched(slot) if stopwatches else leader.lead(slot)
         if self._errors:
             raise self._errors.pop()
 
+    def want(self, keys: Sequence[str], team: Team) -> None:
+        """Have these observations drawn for a team too."""
+        if self.pages.want(keys, team):
+            self.pages.place_all(self._place)
+            if self.is_started:
+                self.run(DRAW)
+
     def close(self) -> None:
-        self._is_closed = True
+        self.is_closed = True
+        self.sandboxed = [SandboxedSides() for _ in self.shards]
         self._stop_threads()
 
-    def setup(self, index: int) -> Setup:
-        return replace(self.sample, rng_seed=self.rng_seed(index))
-
-    def rng_seed(self, index: int) -> int:
+    def episode(self, index: int) -> Episode:
         shard, slot = self.find(index)
-        return shard.rng_seed(slot) % 2**64
-
-    def result(self, index: int) -> Result | None:
-        shard, slot = self.find(index)
-        return shard.result(slot)
-
-    def forfeit(self, index: int, team: Team, failure: Failure) -> None:
-        shard, slot = self.find(index)
-        shard.forfeit(slot, team)
-        self._last_forfeits[index] = [
-            Forfeit(team, len(self.moves(index)) // LETTERS_PER_TICK, failure.reason, failure.detail)
-        ]
-
-    def moves(self, index: int) -> bytes:
-        """The episode so far, as a replay holds it."""
-        shard, slot = self.find(index)
-        move_codes = shard.move_codes(slot)
-        return b"".join(
-            _RED_LETTERS[red] + _BLUE_LETTERS[blue] for red, blue in zip(move_codes[::2], move_codes[1::2], strict=True)
-        )
-
-    def replay(self, index: int, participants: Participants, limits: Limits | None = None) -> Replay:
-        """Make an episode's replay. `limits` are those of its opponent, if it had one.
-
-        An episode that is not over becomes a match whose time ran out here.
-        """
-        setup, moves, result = self.setup(index), self.moves(index), self.result(index)
-        if result is None:
-            if not moves:
-                raise ForayError("the episode has only just begun, so it has no replay yet")
-            unplayed = Replay(setup, participants, moves, RecordedResult(None, Tally(0, 0), Ending.TIME_LIMIT, 0))
-            setup = replace(setup, simulation=replace(setup.simulation, max_ticks=unplayed.ticks))
-            result = verify(replace(unplayed, setup=setup)).result
-            assert result is not None
-        forfeits, limits = self._last_forfeits.get(index, []), limits or Limits()
-        return Replay.of(
-            setup, participants, moves, result, forfeits=forfeits, limits=limits, results_version=RESULTS_VERSION
-        )
+        result = shard.result(slot)
+        failure = self.failures.get(index) if result and result.ended is Ending.FORFEIT else None
+        setup = replace(self.sample, rng_seed=shard.rng_seed(slot) % 2**64)
+        return Episode(setup, shard.move_codes(slot), result, failure, self.arrays.draws.item(index))
 
     def find(self, index: int) -> tuple[Shard, int]:
         """The shard that holds a slot, and the slot's number within it."""
         self._check_started()
         if type(index) is not int or not 0 <= index < self.count:
             index = whole_number("index", index, 0, self.count - 1)
-        shard = bisect(self._starts, index) - 1
-        return self._shards[shard], index - self._starts[shard]
+        shard = self.shard_number(index)
+        return self.shards[shard], index - self.starts[shard]
+
+    def shard_number(self, index: int) -> int:
+        return bisect(self.starts, index) - 1
+
+    def check_ready(self) -> None:
+        self._check_started()
+        self._check_usable()
+
+    def _lead_watched(self, slot: int) -> int:
+        def lead(kept_alive: SandboxedSides = self.sandboxed[0]) -> int:
+            """A call that Ctrl-C has abandoned may outlast `close`, and must keep its sides."""
+            return self.shards[0].lead(slot)
+
+        return run_sides(lead, self.sandboxed[0].stopwatches(), self.fuel_per_tick)
+
+    def _place(self, page: int) -> None:
+        for shard, first in zip(self.shards, self.starts, strict=False):
+            shard.set_page(page, self.pages.addresses(page, first))
 
     def _reseed(self, rng_seed: int) -> None:
         rng_seed = read_rng_seed(rng_seed)
-        for shard, first in zip(self._shards, self._starts, strict=False):
+        for shard, first in zip(self.shards, self.starts, strict=False):
             shard.reseed(wrapping_add(rng_seed, first))
 
     def _check_started(self) -> None:
-        if not self._is_started:
+        if not self.is_started:
             raise ForayError("call reset() first")
 
     def _check_usable(self) -> None:
-        if self._is_closed:
+        if self.is_closed:
             raise ForayError("the environment is closed")
         if self._process is not None and self._process != os.getpid():
             raise ForayError("an environment's threads do not survive a fork: make it in the process that uses it")
@@ -156,16 +161,3 @@ class Batch:
 def _stop(others: list[ShardThread]) -> None:
     for thread in others:
         thread.stop()
-
-
-def _letters(team: Team) -> list[bytes]:
-    """The letters of a replay for each of a team's codes."""
-    letters = []
-    for code in range(MOVE_COUNT**ANTS_PER_TEAM):
-        both = bytearray()
-        append_tick(both, action_of(code, team), action_of(code, team))
-        letters.append(bytes(both[:ANTS_PER_TEAM]))
-    return letters
-
-
-_RED_LETTERS, _BLUE_LETTERS = map(_letters, Team)

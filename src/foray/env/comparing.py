@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from foray.env.settings import whole_number
+from foray.env.settings import check_limits, check_record, check_rules, map_of, whole_number
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
-from foray.formats.maps import DEFAULT_MAP, Map, load_map, read_rng_seed
+from foray.formats.maps import DEFAULT_MAP, Map, read_rng_seed
 from foray.game.rules import Rules, Simulation
 from foray.league.comparison import Comparison
 from foray.league.mazes import Mazes
@@ -31,10 +31,13 @@ def compare(
     limits: Limits | None = None,
 ) -> Comparison:
     """Play both sides of maze after maze, until `games` are played or `sprt` decides. A level match is a draw."""
+    check_rules(rules or Rules())
+    check_record("simulation", simulation or Simulation(), Simulation)
+    check_limits(limits)
     bots = {"new": open_bot(new), "old": open_bot(old)}
     first, second = (NamedBot(bot.name, key, bot) for key, bot in bots.items())
     mazes = Mazes(
-        [map if isinstance(map, Map) else load_map(map)],
+        [map_of(map)],
         None if seed is None else read_rng_seed(seed),
         rules or Rules(),
         simulation or Simulation(),

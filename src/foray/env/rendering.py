@@ -3,7 +3,7 @@
 import numpy as np
 
 from foray.env.arrays import Array
-from foray.env.batch import Batch
+from foray.env.episode import Episode
 from foray.errors import ForayError
 from foray.game.packed_moves import LETTERS_PER_TICK
 from foray.game.picture import draw_picture
@@ -15,29 +15,30 @@ RENDER_MODES = ["ansi", "rgb_array"]
 RENDER_FPS = 30
 
 
+def check_render_mode(mode: object) -> None:
+    if mode is not None and not (isinstance(mode, str) and mode in RENDER_MODES):
+        raise ForayError(f"render_mode must be 'ansi', 'rgb_array' or None, not {mode!r}")
+
+
 class Renderer:
     """Follows one match on CPython, only when asked, so that stepping pays nothing for it. It sees through fog."""
 
-    def __init__(self, batch: Batch, index: int, mode: str | None) -> None:
-        if mode is not None and mode not in RENDER_MODES:
-            raise ForayError(f"render_mode must be 'ansi', 'rgb_array' or None, not {mode!r}")
-        self._batch, self._index, self._mode = batch, index, mode
+    def __init__(self, mode: str) -> None:
+        self._mode = mode
         self._rng_seed: int | None = None
         self._moves = b""
         self._painter: Painter | None = None
 
-    def render(self) -> str | Array | None:
-        if self._mode is None:
-            return None
-        self._catch_up()
+    def render(self, episode: Episode) -> str | Array:
+        self._catch_up(episode)
         state = self._playback.state
         if self._mode == "ansi":
             return f"tick {state.tick}, red {state.red.score}, blue {state.blue.score}\n{draw_picture(state)}\n"
         self._painter = self._painter or Painter(scenery_of(state))
         return np.array(self._painter.picture(frame_of(state)))
 
-    def _catch_up(self) -> None:
-        setup, moves = self._batch.setup(self._index), self._batch.moves(self._index)
+    def _catch_up(self, episode: Episode) -> None:
+        setup, moves = episode.setup, episode.moves()
         if setup.rng_seed != self._rng_seed or not moves.startswith(self._moves):
             self._playback = Playback(setup.layout, setup.rules, setup.simulation)
             self._painter = None

@@ -3,9 +3,37 @@
 import ctypes
 import threading
 import weakref
+from functools import partial
 
 from foray.env.compiled.handoff import Handoff
 from foray.env.compiled.shard import DONE, Shard
+from foray.sandbox.side import Side
+from foray.sandbox.watchdog import Stopwatch, watched
+
+
+class SandboxedSides:
+    """The wasm sides that one shard calls. They must outlive its calls, and the watchdog must look at them."""
+
+    def __init__(self) -> None:
+        self._sides: dict[object, Side] = {}
+        self._stopwatches: list[Stopwatch] | None = []
+
+    def put(self, key: object, side: Side | None) -> None:
+        if self._sides.pop(key, None) is not None:
+            self._stopwatches = None
+        if side is not None and side.handles is not None and side.stopwatch is not None:
+            side.stopwatch.is_one_of_many = True
+            self._sides[key], self._stopwatches = side, None
+
+    def stopwatches(self) -> list[Stopwatch]:
+        """The list never changes, since the watchdog may still be going through it."""
+        if self._stopwatches is None:
+            self._stopwatches = [side.stopwatch for side in self._sides.values() if side.stopwatch]
+        return self._stopwatches
+
+    def stopwatches_of(self, key: object) -> list[Stopwatch]:
+        side = self._sides.get(key)
+        return [side.stopwatch] if side and side.stopwatch else []
 
 
 class ShardThread:
@@ -24,22 +52,23 @@ class ShardThread:
         self._errors = errors
         self._stopped = False
 
-    def start(self, shard: Shard, memory: object) -> None:
+    def start(self, shard: Shard, sandboxed: SandboxedSides, memory: object) -> None:
         """`memory` is what the shard writes to, which must last as long as the thread."""
         self._memory = memory
-        threading.Thread(target=self._run, args=(shard,), name="foray-env", daemon=True).start()
+        threading.Thread(target=self._run, args=(shard, sandboxed), name="foray-env", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped = True
         self.handoff.wake()
 
-    def _run(self, shard: Shard) -> None:
+    def _run(self, shard: Shard, sandboxed: SandboxedSides) -> None:
         while not self._stopped:
             self.handoff.sleep_until_handed()
             slot = 0
             try:
                 while slot != DONE and not self._stopped:
-                    slot = shard.follow(slot)
+                    stopwatches = sandboxed.stopwatches()
+                    slot = watched(partial(shard.follow, slot), stopwatches) if stopwatches else shard.follow(slot)
             except Exception as error:
                 self._errors.append(error)
                 self.handoff.hand_back()

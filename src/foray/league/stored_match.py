@@ -28,6 +28,16 @@ class StoredMatch:
     replay: Replay
 
 
+def match_ids(folder: Path) -> list[str]:
+    """An id for each match that a store of any version has listed, whichever run played it."""
+    with store_file.reading(folder) as (database, version):
+        if version == store_file.NEW:
+            return []
+        of_version_1 = "SELECT min(id) FROM fixtures JOIN games ON games.key = game GROUP BY game ORDER BY 1"
+        query = of_version_1 if version == 1 else "SELECT min(key) FROM listings GROUP BY game ORDER BY 1"
+        return [id for (id,) in database.execute(query)]
+
+
 def take_out(folder: Path, id: str) -> StoredMatch:
     """The match that has this id, from a store of any version. Nothing in the folder changes."""
     with store_file.reading(folder) as (database, version), ignoring_damage():

@@ -48,6 +48,8 @@ class Stopwatch:
         self._account = TimeAccount(limits)
         self.is_suspected = False
         """Whether it was running when last seen, and its thread had taken more time than its fuel explains."""
+        self.is_one_of_many = False
+        """Whether its thread runs a whole batch of sides. That thread's time casts no suspicion on any one of them."""
         self._seen_seconds = self._settled_seconds = 0.0
         self._seen_calls = self._seen_fuel = 0
         self._is_stopped = False
@@ -68,6 +70,8 @@ class Stopwatch:
 
     def look(self, clock: Clock) -> None:
         """Bring the account up to date, and stop the side if it is too far in debt."""
+        if self.is_one_of_many and self.words[CALLS_WORD] % 2 == 0:
+            return
         calls, burned, seconds = self.words[CALLS_WORD], self.words[FUEL_WORD], clock()
         if calls != self.words[CALLS_WORD] or self._is_stopped:
             return
@@ -77,7 +81,8 @@ class Stopwatch:
         else:
             work = burned - self._seen_fuel, calls // 2 - self._seen_calls // 2
             self._account.earn(*work)
-            self.is_suspected = calls % 2 == 1 and seconds - self._settled_seconds > earned_seconds(*work)
+            is_slow = seconds - self._settled_seconds > earned_seconds(*work)
+            self.is_suspected = calls % 2 == 1 and is_slow and not self.is_one_of_many
             self._seen_calls, self._seen_fuel, self._settled_seconds = calls, burned, seconds
         self._seen_seconds = seconds
         # The fuel of a call is known only when it ends, so until then the side has the benefit of all of it.

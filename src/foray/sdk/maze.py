@@ -40,7 +40,8 @@ class _Half:
     border: tuple[Tile, ...]
     searched: list[int]
     to_home: dict[tuple[Tile, ...], Routes]
-    """By the tiles avoided."""
+    """By the tiles avoided, if there are any."""
+    straight_home: Routes | None = None
     to_border: Routes | None = None
 
 
@@ -60,6 +61,7 @@ class Maze:
         self._to_tile: dict[Tile, Routes] = {}
         self._to_nearest: dict[tuple[tuple[Tile, ...], tuple[Tile, ...]], Routes] = {}
         self._to_seeds: _SeedSearch | None = None
+        self._to_nothing: Routes | None = None
         self._remembered_cells = 0
 
     @staticmethod
@@ -121,6 +123,10 @@ class Maze:
     def to_nearest(self, goals: Iterable[Tile], avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest of the goals. Tiles to avoid count as walls, even if they are goals."""
         key = tuple(sorted(goals)), tuple(sorted(avoid))
+        if not key[0]:
+            if (routes := self._to_nothing) is None:
+                routes = self._to_nothing = self._search(self._unsearched, (), ())
+            return routes
         routes = self._to_nearest.get(key)
         if routes is None:
             routes = self._to_nearest[key] = self._search(self._unsearched, *key)
@@ -146,9 +152,13 @@ class Maze:
     def to_home(self, team: Team, avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest tile of the team's half."""
         half, avoided = self._half_of(team), tuple(sorted(avoid))
-        routes = half.to_home.get(avoided)
+        routes = half.to_home.get(avoided) if avoided else half.straight_home
         if routes is None:
-            routes = half.to_home[avoided] = self._search(self._home_searched(half), half.border, avoided)
+            routes = self._search(self._home_searched(half), half.border, avoided)
+            if avoided:
+                half.to_home[avoided] = routes
+            else:
+                half.straight_home = routes
         return routes
 
     def explore(self, start: Tile, may_enter: Callable[[Tile, int], bool], until: Callable[[Walk], bool]) -> list[Walk]:
@@ -193,9 +203,9 @@ class Maze:
         if self._remembered_cells >= MAX_REMEMBERED_CELLS:
             self._to_tile.clear()
             self._to_nearest.clear()
-            for half in (self._red, self._blue):
-                # The plain way home is asked for on every tick, and is dear to find again on a large board.
-                half.to_home = {avoided: routes for avoided, routes in half.to_home.items() if not avoided}
+            # The straight way home stays. It is asked for on every tick, and is dear to find on a large board.
+            self._red.to_home.clear()
+            self._blue.to_home.clear()
             self._remembered_cells = 0
         self._remembered_cells += len(steps) + 2 * (len(goals) + len(avoid)) + ROUTES_OVERHEAD_CELLS
         return Routes(self.grid, steps.copy(), goals, avoid)

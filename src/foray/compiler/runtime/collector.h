@@ -2,7 +2,12 @@
 
 #define MIN_GARBAGE_BYTES 131072
 #define GARBAGE_BYTES_PER_OBJECT 256
+#ifdef __wasm__
 #define MAX_PAID_OBJECTS 16384
+#else
+// No cap on memory presses here, and a large heap is dear to mark because little of it is in the processor's cache.
+#define MAX_PAID_OBJECTS 262144
+#endif
 #define SPARE_PAGES 96
 #define MAX_ADDED_PAGES 40
 

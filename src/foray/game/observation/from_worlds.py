@@ -9,7 +9,7 @@ from foray.game.observation.centred import CENTRED_SIZE, CentredWriter
 from foray.game.observation.flat import FlatWriter, flat_size
 from foray.game.observation.floats import FLOAT_BYTES
 from foray.game.observation.moves import MOVE_COUNT
-from foray.game.observation.planes import FEATURE_BYTES, IN_SIGHT, PLANES, WORD, PlaneWriter
+from foray.game.observation.planes import IN_SIGHT, OwnPlanes
 from foray.game.rules import Rules, Simulation
 from foray.game.state import State
 from foray.game.world import World
@@ -27,12 +27,8 @@ class Observations:
         self._grid = Grid(board.width, board.height, board.border_x, board.walls)
         self._rules = replace(rules, fog=world.fog is not None)
         self._simulation = Simulation(world.timestep_ms, max_ticks)
-        self._planes = bytearray(2 * PLANES * board.width * board.height)
-        self._features = bytearray(2 * ANTS_PER_TEAM * FEATURE_BYTES)
-        self._padded_masks = bytearray(2 * ANTS_PER_TEAM * WORD)
-        self._writer = PlaneWriter(
-            memoryview(self._planes), memoryview(self._features), memoryview(self._padded_masks), board.width
-        )
+        self._drawn = OwnPlanes(board.width, board.height)
+        self._writer = self._drawn.writer
         self._has_walls = False
         self._score, self._last_bank_tick = Tally(0, 0), 0
         self._masks = bytearray(ANTS_PER_TEAM * MOVE_COUNT)
@@ -71,10 +67,7 @@ class Observations:
 
     def action_mask(self) -> memoryview:
         """int8, (3, 5)."""
-        first = 0 if self.team is Team.RED else ANTS_PER_TEAM
-        for ant in range(ANTS_PER_TEAM):
-            for move in range(MOVE_COUNT):
-                self._masks[ant * MOVE_COUNT + move] = self._padded_masks[(first + ant) * WORD + move]
+        self._writer.copy_masks(self.team, self._masks)
         return memoryview(self._masks)
 
     def centred(self) -> memoryview:

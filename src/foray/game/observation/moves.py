@@ -21,6 +21,5 @@ def action_of(code: int, team: Team) -> Action:
     return _RED_ACTIONS[code] if team is Team.RED else _BLUE_ACTIONS[code]
 
 
-def numbers_of(action: Action, team: Team) -> list[int]:
-    moves = MOVES if team is Team.RED else MIRRORED_MOVES
-    return [moves.index(direction) for direction in action]
+def number_of(direction: Dir, team: Team) -> int:
+    return (MOVES if team is Team.RED else MIRRORED_MOVES).index(direction)

@@ -4,8 +4,9 @@ from enum import IntEnum
 
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.fog import Readings, readings
+from foray.game.observation.moves import MOVE_COUNT
 from foray.game.state import AntState, State
-from foray.typed import prefetch_items, put_word, wrapping_shift_left
+from foray.typed import prefetch_items, put_word, seldom_called, unchecked, wrapping_shift_left
 
 
 class Plane(IntEnum):
@@ -72,8 +73,9 @@ class PlaneWriter:
         self.width = width
         self.area = len(planes) // (2 * PLANES)
         self.changes_seen = -1
-        self.ant_marks = [(0, 0) for _ in range(2 * ANTS_PER_TEAM)]
-        """Where each ant is drawn, for its own team and for the other."""
+        self.red_marks = self.blue_marks = self._no_marks()
+        """Where each ant is drawn, for its own team and for the other. A list would be one more wait for memory."""
+        self.has_passing_marks = False
         self.passing_marks: list[int] = []
         """Where loads and immunity are drawn."""
         self.fixture_marks: list[int] = []
@@ -86,6 +88,13 @@ class PlaneWriter:
         first = _first_ant(team) * FEATURE_BYTES
         return self.features[first : first + ANTS_PER_TEAM * FEATURE_BYTES]
 
+    def copy_masks(self, team: Team, out: bytearray) -> None:
+        """Write a team's three masks with no padding between them."""
+        for ant in range(ANTS_PER_TEAM):
+            for move in range(MOVE_COUNT):
+                out[ant * MOVE_COUNT + move] = self.masks[(_first_ant(team) + ant) * WORD + move]
+
+    @seldom_called
     def draw_board(self, state: State) -> None:
         grid, planes = state.grid, self.planes
         planes[:] = bytes(len(planes))
@@ -97,8 +106,7 @@ class PlaneWriter:
                 planes[self._place(Team.RED, Plane.WALLS, x, y)] = wall
                 planes[self._place(Team.BLUE, Plane.WALLS, x, y)] = wall
                 planes[self._place(half, Plane.HOME, x, y)] = 1
-        for index in range(2 * ANTS_PER_TEAM):
-            self.ant_marks[index] = Plane.ALLIES * self.area, Plane.ENEMIES * self.area
+        self.red_marks = self.blue_marks = self._no_marks()
         self.forget_state()
 
     def forget_state(self) -> None:
@@ -111,10 +119,12 @@ class PlaneWriter:
         planes = self.planes
         if self.changes_seen != state.fixture_changes:
             self._draw_fixtures(state)
-        for as_ally, as_enemy in self.ant_marks:
-            planes[as_ally] = planes[as_enemy] = 0
-        while self.passing_marks:
-            planes[self.passing_marks.pop()] = 0
+        for place in self.red_marks + self.blue_marks:
+            planes[place] = 0
+        if self.has_passing_marks:
+            self.has_passing_marks = False
+            while self.passing_marks:
+                planes[self.passing_marks.pop()] = 0
         for team in (Team.RED, Team.BLUE):
             if state.rules.fog:
                 first, second, third = state.colony(team).ants
@@ -131,9 +141,11 @@ class PlaneWriter:
     def prefetch_ahead(self) -> None:
         """Fetch the tiles that the next update will redraw into the processor's cache."""
         planes = self.planes
-        for as_ally, as_enemy in self.ant_marks:
-            prefetch_items(planes, as_ally)
-            prefetch_items(planes, as_enemy)
+        for place in self.red_marks + self.blue_marks:
+            prefetch_items(planes, place)
+        for ant in range(0, 2 * ANTS_PER_TEAM, 2):
+            prefetch_items(self.features, ant * FEATURE_BYTES)
+        prefetch_items(self.masks)
 
     def write_readings(self, team: Team, enemies: tuple[Readings, Readings, Readings]) -> None:
         """Give a team's ants their readings of each enemy."""
@@ -143,6 +155,7 @@ class PlaneWriter:
             place = (_first_ant(team) + ant) * FEATURE_BYTES + 3 * WORD
             put_word(self.features, place, _four(first[ant], second[ant], third[ant], seen))
 
+    @unchecked
     def _draw_colony(self, state: State, team: Team, are_seen: tuple[bool, bool, bool]) -> None:
         colony, other = state.colony(team), state.colony(team.other)
         planes, features, masks, width, area = self.planes, self.features, self.masks, self.width, self.area
@@ -152,6 +165,7 @@ class PlaneWriter:
         )
         first, second, third = colony.ants[0].cell, colony.ants[1].cell, colony.ants[2].cell
         allies, enemies = self._plane(team, Plane.ALLIES), self._plane(team.other, Plane.ENEMIES)
+        marks = self._no_marks()
         for ant, seen in zip(colony.ants, are_seen, strict=True):
             # All is read before anything is written, since the compiler takes any write to change any field.
             index, cell = _first_ant(team) + ant.id, ant.cell
@@ -165,7 +179,7 @@ class PlaneWriter:
             # Counted here, because adding to the plane would wait for memory that is seldom in the cache.
             company = (cell == first) + (cell == second) + (cell == third)
 
-            self.ant_marks[index] = as_ally, as_enemy
+            marks = (marks[2], marks[3], marks[4], marks[5], as_ally, as_enemy)
             planes[as_ally], planes[as_enemy] = company, company * seen
             put_word(features, index * FEATURE_BYTES, place)
             put_word(features, index * FEATURE_BYTES + WORD, condition)
@@ -174,12 +188,22 @@ class PlaneWriter:
             if (load or immune_ticks) and seen:
                 self._draw_passing(as_enemy + (Plane.ENEMY_LOAD - Plane.ENEMIES) * area, load)
                 self._draw_passing(as_enemy + (Plane.ENEMY_IMMUNITY - Plane.ENEMIES) * area, immune_ticks)
+        if team is Team.RED:
+            self.red_marks = marks
+        else:
+            self.blue_marks = marks
 
+    def _no_marks(self) -> tuple[int, int, int, int, int, int]:
+        place = Plane.ALLIES * self.area
+        return place, place, place, place, place, place
+
+    @seldom_called
     def _draw_passing(self, place: int, value: int) -> None:
-        planes = self.planes
+        planes, self.has_passing_marks = self.planes, True
         planes[place] = max(planes[place], min(value, MOST_IN_A_PLANE))
         self.passing_marks.append(place)
 
+    @seldom_called
     def _draw_fixtures(self, state: State) -> None:
         self.changes_seen = state.fixture_changes
         planes = self.planes
@@ -209,6 +233,16 @@ class PlaneWriter:
         return self._plane(team, plane) + y * width + (x if team is Team.RED else width - 1 - x)
 
 
+class OwnPlanes:
+    """A `writer` with buffers of its own, which last as long as this does."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self._planes = bytearray(2 * PLANES * width * height)
+        self._features = bytearray(2 * ANTS_PER_TEAM * FEATURE_BYTES)
+        self._masks = bytearray(2 * ANTS_PER_TEAM * WORD)
+        self.writer = PlaneWriter(memoryview(self._planes), memoryview(self._features), memoryview(self._masks), width)
+
+
 def _capped(feature: int) -> int:
     return min(feature, MOST_IN_A_FEATURE)
 
@@ -222,6 +256,7 @@ def _sensed(state: State, enemy: AntState, rng_seed: int) -> Readings:
     return IN_SIGHT if distances is None else distances
 
 
+@unchecked
 def _open_ways(state: State, ant: AntState, team: Team) -> int:
     """A byte for each of the four steps, which is 1 if there is floor that way."""
     floor = state.grid.floor
