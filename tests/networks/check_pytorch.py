@@ -1,5 +1,11 @@
 """What PyTorch really exports, with both of its exporters, against ONNX Runtime."""
 
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 import pytest
@@ -11,6 +17,7 @@ from torch import nn
 from torch.nn import functional
 
 from foray.networks.converting import convert, key_shapes
+from tests.manual.test_pages import ROOT, tokens
 from tests.networks.graphs import KEY_TYPES
 from tests.networks.runner import assert_agrees
 
@@ -171,3 +178,15 @@ def test_an_exported_module_gives_what_onnx_runtime_gives(name, dynamo, is_dynam
     assert path.with_suffix(".onnx.data").exists() == dynamo
     assert_agrees(path, {key: example(key, size, 1 if is_dynamic else 2) for key in module.keys}, tolerance=1e-4)
     assert convert(path, None, scores_only=True)
+
+
+def test_the_samples_on_the_page_run(tmp_path):
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for token in tokens(ROOT / "docs" / "networks.md"):
+        if token.info == "python" and (file := re.match(r"# (\S+\.py)\n", token.content)):
+            (tmp_path / file[1]).write_text(token.content, "utf-8")
+        elif token.info == "sh not-run":
+            command = ["sh", "-ec", token.content]
+            shell = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+            assert shell.returncode == 0 and "forfeit:" not in shell.stdout, token.content + shell.stdout + shell.stderr
+    assert (tmp_path / "ppo.wasm").exists()
