@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from foray.artifacts.native import compiled
 
 # One cache for every test and worker, apart from the user's own.
 os.environ.setdefault("FORAY_CACHE", str(Path(__file__).parents[1] / "build" / "test-cache"))
+
+# A shell starts a background job with Ctrl-C ignored, and the commands that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
