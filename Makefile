@@ -3,7 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo serve test-server test test-conformance bytecode test-caches test-browsers test-arcade-toolchains test-languages test-learning test-platforms golden lint bench fuzz corpus browser
+.PHONY: demo serve golden lint bench fuzz corpus browser bytecode test test-long test-conformance test-server test-postgres \
+	test-caches test-browsers test-arcade-toolchains test-languages test-learning test-platforms
 
 demo: .venv/installed
 	$(BIN)/foray simulate --red fuel-probe --blue greedy-raider --out replay.json --record build/record.json
@@ -20,9 +21,15 @@ build/contest/contest.toml:
 
 # These compile many whole programs and compare each with CPython, which takes minutes.
 CONFORMANCE := $(patsubst %,tests/compiler/test_%.py,programs library generated natural_bots)
+# These build many bots and blobs, or run whole searches.
+LONG := tests/manual/test_pages.py tests/arcade/test_planted.py tests/arcade/test_twin.py \
+	tests/authoring/test_budget.py tests/authoring/test_tune.py
 
 test: browser bytecode
-	$(BIN)/pytest --numprocesses 2 $(addprefix --ignore=,$(CONFORMANCE))
+	$(BIN)/pytest --numprocesses 2 $(addprefix --ignore=,$(CONFORMANCE) $(LONG))
+
+test-long: browser bytecode
+	$(BIN)/pytest --numprocesses 2 $(LONG)
 
 test-conformance: bytecode
 	$(BIN)/pytest --numprocesses 2 $(CONFORMANCE)
@@ -71,7 +78,6 @@ build/rust/bin/rustc:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust rust-std-wasm32-unknown-unknown
 
 # This needs Debian.
-.PHONY: test-postgres
 test-postgres: bytecode
 	ls /usr/lib/postgresql/*/bin/initdb || \
 		{ $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes --no-install-recommends postgresql; }
