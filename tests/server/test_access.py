@@ -1,5 +1,6 @@
 """Every address, as a visitor, a rival, the owner and the organiser."""
 
+import html
 import re
 from datetime import datetime
 
@@ -8,6 +9,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from foray.server.final.models import Chore, ChoreKind, Final
+from foray.server.ladder import reading
 from foray.server.ladder.models import Match
 from foray.server.pages.urls import urlpatterns
 from foray.server.submissions.models import Draft, PlaysAs, Submission
@@ -225,3 +227,27 @@ def test_numbers_that_name_nothing_are_not_found(played):
         "/cross-table/?columns=2",
     ):
         assert played.clients["owner"].get(address).status_code == 404, address
+
+
+def test_a_long_leaderboard_has_pages_and_a_search_of_them_all(contest, monkeypatch):
+    without_chance(monkeypatch)
+    contest.change_settings(ladder={"matches": 12, "shipped_bots": list(SHIPPED)})
+    enter("ants", 1700), enter("bees", 1300), enter("bugs", 1500)
+    Work().finish()
+    monkeypatch.setattr("foray.server.pages.results.MOST_ROWS", 2)
+    client = organiser()
+
+    def names(query):
+        table = client.get(f"/{query}").text.partition('id="leaderboard"')[2].partition("</table>")[0]
+        return [html.unescape(name) for name in re.findall(r'<a class="name"[^>]*>(.*?)</a>', table)]
+
+    rows = reading.standings()
+    assert len(rows) > 3
+    assert [name for page in range(1, (len(rows) + 3) // 2) for name in names(f"?page={page}")] == [
+        row.name for row in rows
+    ]
+    assert names("?q=BORDER-s") == ["border-soldier"]
+    assert "<b>x" not in client.get('/?q="><b>x').text
+    reading.fill_against(rows)
+    busiest = max(rows, key=lambda row: len(row.against))
+    assert f"has the other {len(busiest.against) - 2}." in client.get(f"/teams/{busiest.team_id}/").text

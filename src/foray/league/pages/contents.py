@@ -105,6 +105,8 @@ class LeaderboardPage:
     """A word to show beside some of the names."""
     own: str | None = None
     """The name of the reader's entry."""
+    shown: Sequence[Standing] | None = None
+    """The rows of this page, if it does not show them all."""
 
     @property
     def scale(self) -> tuple[float, float]:
@@ -125,6 +127,8 @@ class EntryPage:
     forfeits: Sequence[ForfeitKind] = ()
     missing: Sequence[MissingMatch] = ()
     is_joint: bool = False
+    other_opponents: int = 0
+    """How many more it has met than are listed."""
 
 
 @dataclass(frozen=True, slots=True)

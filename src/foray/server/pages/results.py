@@ -1,6 +1,9 @@
 """The pages of results, for the ladder and for the final. They are made of public types alone."""
 
+from dataclasses import replace
+from heapq import nlargest
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -18,9 +21,12 @@ from foray.server.pages.chart import chart_of
 from foray.server.pages.rendering import REFRESH_SECONDS, moment, paging_of, person_of, show
 from foray.server.submissions.models import PlaysAs
 from foray.server.teams.models import Team, TeamKind
+from foray.server.teams.names import MAX_TEAM_NAME, name_key
 
 LATEST_MATCHES = 10
 CROSS_TABLE_SIDE = 40
+MOST_ROWS = 200
+"""A longer leaderboard has pages, and a longer list of opponents is cut."""
 ROWS_FOR_A_SECOND = 50
 """A long leaderboard costs more to make, and is renewed less often."""
 
@@ -35,7 +41,21 @@ def leaderboard(request: HttpRequest, is_final: bool) -> HttpResponse:
         own=person.team.name if person and person.team else None,
     )
     seconds = max(REFRESH_SECONDS, len(rows) // ROWS_FOR_A_SECOND)
-    return _show(request, page, is_final, refresh_seconds=seconds)
+    if len(rows) <= MOST_ROWS:
+        return _show(request, page, is_final, refresh_seconds=seconds)
+    query = request.GET.get("q", "")[:MAX_TEAM_NAME]
+    found = [row for row in rows if wanted in name_key(row.name)] if (wanted := name_key(query)) else rows
+    paging = paging_of(request, len(found), MOST_ROWS)
+    return _show(
+        request,
+        replace(page, shown=found[paging.start : paging.stop]),
+        is_final,
+        template="long_leaderboard.html",
+        refresh_seconds=seconds,
+        query=query,
+        paging=paging,
+        page_link=lambda number: f"?{urlencode({'q': query, 'page': number})}",
+    )
 
 
 @for_audience
@@ -44,17 +64,19 @@ def team(request: HttpRequest, is_final: bool, team_id: int) -> HttpResponse:
     rows = reading.standings(stage)
     row = next((row for row in rows if row.team_id == team_id), None) or TeamStanding(name=shown.name)
     reading.fill_against([row], rows, stage)
+    listed = set(nlargest(MOST_ROWS, row.against, key=lambda name: row.against[name].matches))
     page = contents.EntryPage(
         row,
         rated=sum(other.rank is not None for other in rows),
         opponents=[
             contents.Opponent(other.name, other.rating, row.against[other.name])
             for other in rows
-            if other.name in row.against
+            if other.name in listed
         ],
         matches=reading.matches(shown, stage=stage, stop=LATEST_MATCHES),
         forfeits=[contents.ForfeitKind(*kind) for kind in reading.forfeit_kinds(shown, stage)],
         is_joint=sum(other.rank == row.rank for other in rows) > 1,
+        other_opponents=len(row.against) - len(listed),
     )
     now, closes = timezone.now(), contest().settings.closes
     return _show(

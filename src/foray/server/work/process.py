@@ -1,6 +1,8 @@
 """Running a contest's work in a process of its own, where it cannot slow the pages down, and restarting it."""
 
 import logging
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
@@ -18,6 +20,8 @@ from foray.server.startup import start
 
 LOCK_FILE = "work.lock"
 RESTART_SECONDS = 2
+NICENESS = 10
+"""The matches keep every core busy, and a page should not have to wait for one."""
 # A fit of the ratings would otherwise take every core from the matches.
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
@@ -53,6 +57,8 @@ def _keep_alive(path: Path, jobs: int, scheduler: str | None, stop: Event) -> No
 
 
 def _work(path: Path, jobs: int, scheduler: str | None) -> None:
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     start(path)
     logging.basicConfig(format="foray: %(message)s")
     from foray.server.work.loop import Work
