@@ -23,8 +23,8 @@ VERSION = 1
 """Raise it with any change to what follows, or to how an opponent plays. Scores compare only within a version."""
 OPPONENTS = ("random", "greedy-raider", "border-soldier", "fuel-probe", "queen", "empress")
 MAP = "mirror-32x16"
-MAZES = 24
-RULES = Rules(stalemate_ticks=1000)
+MAZES = 32
+RULES = Rules(stalemate_ticks=300)
 CLOCK = Simulation(max_ticks=2500)
 
 
