@@ -9,6 +9,7 @@ import sys
 import zlib
 from contextlib import closing
 from functools import partial
+from threading import Event
 
 import psutil
 import pytest
@@ -154,6 +155,29 @@ def test_a_cluster_keeps_nothing_of_a_run_that_was_killed(cluster, number, tmp_p
         run.send_signal(number)
     assert had_plugins == 3
     wait_until(lambda: are_gone(workers) and not plugins())
+
+
+def test_a_cluster_s_pool_plays_while_another_client_s_callback_is_stuck(cluster):
+    is_stuck, is_released = Event(), Event()
+    other = cluster.submit(int)
+    other.add_done_callback(lambda _: is_stuck.set() or is_released.wait())
+    try:
+        assert is_stuck.wait(200)
+        with closing(ClusterPool(cluster.scheduler.address, 200)) as pool:
+            assert play(pool, IDLE).outcome.result.ticks == 3
+    finally:
+        is_released.set()
+
+
+def test_an_idle_pool_notices_a_scheduler_that_has_forgotten_it(cluster):
+    def forget(dask_scheduler):
+        for name in [name for name in dask_scheduler.worker_plugins if name.startswith("foray")]:
+            dask_scheduler.loop.add_callback(dask_scheduler.unregister_worker_plugin, None, name)
+
+    with closing(ClusterPool(cluster.scheduler.address, 200)) as pool:
+        cluster.run_on_scheduler(forget)
+        with pytest.raises(ForayError, match="has gone"):
+            wait_until(lambda: not pool.capacity())
 
 
 @pytest.mark.parametrize(

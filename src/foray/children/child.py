@@ -23,6 +23,8 @@ from foray.errors import ForayError, MachineError
 def main() -> None:
     # Only Windows sends Ctrl-C to a child. Ending at once wakes a parent that is waiting for an answer.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # A terminal may stop a background process that writes to it.
     requests, answers = _take_pipes()
     waiting: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(requests, waiting), daemon=True).start()

@@ -85,7 +85,8 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if guarded else None,
             env={**os.environ, **environment, **temporary},
-            start_new_session=True,
+            # A session of its own would also give it a share of the processor that `nice` cannot reach.
+            process_group=0,
         )
         clean_up.enter_context(suppress(OSError))  # Closing a pipe to a dead process can fail.
         clean_up.enter_context(self._process)
@@ -96,7 +97,7 @@ class Child:
         clean_up.callback(self.kill)
         if guarded and sys.platform != "win32":
             command = [*SWEEPER_COMMAND, str(self._process.pid), *folders]
-            sweeper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+            sweeper = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
             last_steps.enter_context(sweeper)
             last_steps.callback(sweeper.kill)
         for folder in folders:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -29,6 +30,7 @@ from foray.pool.cluster_plugins import (
     PoolOnWorker,
     Request,
     check_version,
+    count_threads,
     play_on_worker,
     plugin_name,
 )
@@ -39,8 +41,6 @@ MATCHES_A_THREAD = 4
 SMALL_BOT_BYTES = 16 * 1024
 """A bot of up to this size goes with each of its matches. A larger one is sent only to a worker that asks for it."""
 
-Answer = PlayedMatch | Unfinished | LacksBots
-
 
 class ClusterPool:
     """Plays on the workers of the scheduler at `address`, and gives a match up after `match_seconds`."""
@@ -50,7 +50,6 @@ class ClusterPool:
         # Dask would log a page of tracebacks about a lost scheduler, which gets one message here.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._client = _connect(address)
-        self._in_flight: set[distributed.Future[Answer]] = set()
         self._threads, self._recount_at = 0, 0.0
         try:
             with self._connection():
@@ -74,48 +73,42 @@ class ClusterPool:
     def capacity(self) -> int:
         if time.monotonic() >= self._recount_at:
             with self._connection():
-                self._threads = sum(self._client.nthreads().values())
+                threads = self._client.run_on_scheduler(count_threads, self._client.id)
+            if threads is None:
+                raise self._gone()
+            self._threads = threads
             self._recount_at = time.monotonic() + RECOUNT_SECONDS
         return MATCHES_A_THREAD * max(1, self._threads)
 
     def submit(self, job: Job) -> Future[PlayedMatch | Unfinished]:
-        future: Future[PlayedMatch | Unfinished] = Future()
-        future.set_running_or_notify_cancel()
-        if obstacle := job.obstacle:
-            future.set_result(obstacle)
-        else:
-            self._send(job, future, None)
-        return future
+        # Not in a Dask callback: those share one thread, which waits for ever if its client is closed meanwhile.
+        with self._connection():
+            return asyncio.run_coroutine_threadsafe(self._play(job), self._client.loop.asyncio_loop)
 
     def close(self) -> None:
         # When the client has gone, the scheduler drops its matches and `CleanUpOnScheduler` does the rest.
         with suppress(OSError):
             self._client.close()
 
-    def _send(self, job: Job, future: Future[PlayedMatch | Unfinished], asker: str | None) -> None:
+    async def _play(self, job: Job) -> PlayedMatch | Unfinished:
+        if obstacle := job.obstacle:
+            return obstacle
+        try:
+            with self._connection():
+                answer = await self._send(job, None)
+                while isinstance(answer, LacksBots):
+                    answer = await self._send(job, answer.address)
+                return answer
+        except distributed.KilledWorker:
+            return Unfinished("every worker that took it died")
+
+    def _send(self, job: Job, asker: str | None) -> Awaitable[PlayedMatch | Unfinished | LacksBots]:
         """Send a job to any worker, or with all of its bots to the worker that asked for them."""
         codes = {key: code for key, code in job.codes.items() if asker or size_of(code) <= SMALL_BOT_BYTES}
         request = Request(job.red.key, job.blue.key, job.setup, job.limits, job.keeps_record, codes)
         # It is wrapped up, or Dask would search all through the request for futures.
         task = partial(play_on_worker, self._client.id, versions(), request)
-        with self._connection():
-            sent = self._client.submit(task, key=f"match-{uuid4().hex}", workers=asker, allow_other_workers=bool(asker))
-        self._in_flight.add(sent)
-        sent.add_done_callback(partial(self._receive, job, future))
-
-    def _receive(self, job: Job, future: Future[PlayedMatch | Unfinished], sent: distributed.Future[Answer]) -> None:
-        self._in_flight.discard(sent)
-        try:
-            with self._connection():
-                answer: Answer = sent.result()
-            if isinstance(answer, LacksBots):
-                self._send(job, future, answer.address)
-            else:
-                future.set_result(answer)
-        except distributed.KilledWorker:
-            future.set_result(Unfinished("every worker that took it died"))
-        except Exception as error:
-            future.set_exception(error)
+        return self._client.submit(task, key=f"match-{uuid4().hex}", workers=asker, allow_other_workers=bool(asker))
 
     @contextmanager
     def _connection(self) -> Iterator[None]:
@@ -125,7 +118,10 @@ class ClusterPool:
             # A client that has lost its scheduler fails in many ways.
             if self._client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
                 raise
-            raise ForayError(f"the scheduler at {self._address} has gone") from None
+            raise self._gone() from None
+
+    def _gone(self) -> ForayError:
+        return ForayError(f"the scheduler at {self._address} has gone")
 
 
 def _connect(address: str) -> distributed.Client:

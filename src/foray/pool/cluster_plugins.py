@@ -92,6 +92,11 @@ def plugin_name(client: str) -> str:
     return f"foray-{client}"
 
 
+def count_threads(client: str, dask_scheduler: Scheduler) -> int | None:
+    """It is None if the run's plugins have gone, as when its client has found a new scheduler at the same address."""
+    return dask_scheduler.total_nthreads if plugin_name(client) in dask_scheduler.worker_plugins else None
+
+
 def play_on_worker(client: str, ours: dict[str, str], request: Request) -> PlayedMatch | Unfinished | LacksBots:
     worker = get_worker()
     check_version(worker.address, versions(), ours)
