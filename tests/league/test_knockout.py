@@ -40,7 +40,7 @@ def test_the_best_seeds_meet_last():
         ("Semi-finals", [(1, 4), (2, 3)]),
         ("Final", [(1, 2)]),
     ]
-    assert list(map(bracket.reached, ("01", "02", "03", "08", "09"))) == [
+    assert list(map(bracket.reached().get, ("01", "02", "03", "08", "09"))) == [
         *("Champion", "Final", "Semi-finals", "Quarter-finals", None)
     ]
 
@@ -71,7 +71,7 @@ def test_half_a_pair_counts_for_nothing_and_holds_up_only_its_own_branch():
     first, second = knockout.bracket({}).due
     bracket = knockout.bracket({first: both_matches(first, "01")[:1], second: both_matches(second, "03")})
     assert (bracket.due, bracket.champion, bracket.rounds[0].pairings[0].results.matches) == ([first], None, 0)
-    assert (bracket.reached("03"), bracket.rounds[1].pairings[0].is_bye) == ("Final", False)
+    assert (bracket.reached()["03"], bracket.rounds[1].pairings[0].is_bye) == ("Final", False)
 
 
 def test_each_round_has_mazes_that_nothing_else_uses(tmp_path):

@@ -54,7 +54,7 @@ def test_the_final_follows_the_deadline_on_mazes_of_its_own_and_ends_in_a_knocko
     assert list(seeds.values()) == [36, 36, 2, 2]
     assert not on_ladder & set(seeds)
     Team.objects.named("ants").rename("queens")
-    reached = [finals.bracket(final).reached(name) for name in ("queens", "bees", "=wasps", "bugs", "Staff")]
+    reached = [finals.bracket(final).reached().get(name) for name in ("queens", "bees", "=wasps", "bugs", "Staff")]
     assert reached == ["Champion", "Final", "Semi-finals", None, None]
 
 

@@ -68,14 +68,10 @@ class Bracket:
     def champion(self) -> str | None:
         return self.rounds[-1].pairings[0].winner
 
-    def reached(self, name: str) -> str | None:
-        """How far an entry has come: "Champion", or the name of a round. None if it took no part."""
-        if name == self.champion:
-            return "Champion"
-        for round in reversed(self.rounds):
-            if any(entry.name == name for pairing in round.pairings for entry in pairing.entries):
-                return round.name
-        return None
+    def reached(self) -> dict[str, str]:
+        """How far each of its entries has come: "Champion", or the name of a round."""
+        reached = {entry.name: round.name for round in self.rounds for each in round.pairings for entry in each.entries}
+        return reached if self.champion is None else reached | {self.champion: "Champion"}
 
 
 @dataclass(frozen=True)

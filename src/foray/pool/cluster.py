@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 from uuid import uuid4
 
 from foray.errors import ForayError
@@ -82,8 +83,9 @@ class ClusterPool:
 
     def submit(self, job: Job) -> Future[PlayedMatch | Unfinished]:
         # Not in a Dask callback: those share one thread, which waits for ever if its client is closed meanwhile.
+        loop: Any = self._client.loop
         with self._connection():
-            return asyncio.run_coroutine_threadsafe(self._play(job), self._client.loop.asyncio_loop)
+            return asyncio.run_coroutine_threadsafe(self._play(job), loop.asyncio_loop)
 
     def close(self) -> None:
         # When the client has gone, the scheduler drops its matches and `CleanUpOnScheduler` does the rest.

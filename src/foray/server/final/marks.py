@@ -1,9 +1,8 @@
 """The marks: a row for each person, with the roster's own columns and what their team achieved in the final."""
 
 from collections import defaultdict
-from fractions import Fraction
+from decimal import Decimal
 
-from foray.league.points import Results
 from foray.league.sheets import sheet_bytes
 from foray.league.standings import ranked
 from foray.server.current import contest
@@ -13,7 +12,7 @@ from foray.server.final.reading import bracket
 from foray.server.ladder.reading import fill_against, standings
 from foray.server.refusals import RefusedError
 from foray.server.settings import Threshold
-from foray.server.teams.models import Person, Team, TeamKind
+from foray.server.teams.models import Person, TeamKind
 from foray.server.teams.names import name_key
 
 
@@ -24,7 +23,8 @@ def marks_csv() -> bytes:
         raise RefusedError("There are no marks until the final and its knockout have been played.")
     results = _Results(final)
     marked = Person.objects.filter(is_organiser=False).exclude(team__kind=TeamKind.STAFF)
-    people = list(marked.select_related("team").order_by("pk"))
+    facts = "roster_row", "username", "name", "team", "team__name", "team__is_withdrawn"
+    people = list(marked.order_by("pk").values_list(*facts, named=True))
     rows = [_numbered(person.roster_row) for person in people]
     theirs = list(dict.fromkeys(column for row in rows for column in row))
     ours = ["sign-in name", "real name", *results.columns]
@@ -35,7 +35,11 @@ def marks_csv() -> bytes:
             *(f"{name} (Foray)" if name.casefold() in taken else name for name in ours),
         ],
         (
-            [*(row.get(column, "") for column in theirs), person.username, person.name, *results.of(person.team)]
+            [
+                *(row.get(column, "") for column in theirs),
+                *(person.username, person.name),
+                *results.of(person.team, person.team__name, person.team__is_withdrawn),
+            ]
             for person, row in zip(people, rows, strict=True)
         ),
     )
@@ -50,8 +54,12 @@ class _Results:
         teams = ranked([row for row in everyone if row.kind == TeamKind.PARTICIPANT])
         fill_against(teams, self._house, final.stage)
         self._teams = {row.team_id: row for row in teams}
-        self._thresholds = [(self._house_bot(each), each) for each in contest().settings.marks]
-        self._bracket = bracket(final)
+        self._thresholds = [
+            # The points are added as they were written, so that 0.1 and 0.2 make 0.3.
+            (self._house_bot(each), each.share, Decimal(str(each.points)))
+            for each in contest().settings.marks
+        ]
+        self._reached = played.reached() if (played := bracket(final)) else {}
         self._alike: dict[str, list[str]] = defaultdict(list)
         if (found := copies()) is None:
             raise RefusedError("The marks are waiting for the search for copies. Try again in a moment.")
@@ -65,26 +73,19 @@ class _Results:
             "code is like",
         ]
 
-    def of(self, team: Team | None) -> list[object]:
-        row = self._teams.get(team.pk) if team else None
-        if team is None or row is None:
-            note = "no team" if team is None else "withdrawn" if team.is_withdrawn else "not in the final"
-            blanks = [""] * (len(self.columns) - 3 - bool(self._thresholds))
-            return [
-                team.name if team else "",
-                note,
-                *blanks,
-                *["" if note == "withdrawn" else 0] * bool(self._thresholds),
-                "",
-            ]
-        shares = {bot.name: _share(row.against.get(bot.name, Results())) for bot in self._house}
-        mark = sum(_exact(each.points) for bot, each in self._thresholds if shares[bot] >= _exact(each.share))
+    def of(self, team_id: int | None, name: str | None, is_withdrawn: bool | None) -> list[object]:
+        has_marks = bool(self._thresholds)
+        if team_id is None or (row := self._teams.get(team_id)) is None:
+            note = "no team" if team_id is None else "withdrawn" if is_withdrawn else "not in the final"
+            blanks = [""] * (len(self.columns) - 3 - has_marks)
+            return [name, note, *blanks, *["" if is_withdrawn else 0] * has_marks, ""]
+        shares = {bot.name: row.against[bot.name].score if bot.name in row.against else 0.0 for bot in self._house}
+        mark = sum(points for bot, share, points in self._thresholds if shares[bot] >= share)
         return [
-            *(team.name, "", row.version, row.rank, row.rating, row.low, row.high),
-            self._bracket and self._bracket.reached(team.name),
-            *(round(float(share), 3) for share in shares.values()),
-            *[int(mark) if mark == int(mark) else float(mark)] * bool(self._thresholds),
-            "; ".join(dict.fromkeys(self._alike[team.name])),
+            *(name, "", row.version, row.rank, row.rating, row.low, row.high, self._reached.get(row.name)),
+            *(round(share, 3) for share in shares.values()),
+            *[int(mark) if mark == int(mark) else float(mark)] * has_marks,
+            "; ".join(dict.fromkeys(self._alike[row.name])),
         ]
 
     def _house_bot(self, threshold: Threshold) -> str:
@@ -103,12 +104,3 @@ def _numbered(roster_row: list[list[str]]) -> dict[tuple[str, int], str]:
     for column, cell in roster_row:
         cells[column, sum(name == column for name, _ in cells)] = cell
     return cells
-
-
-def _share(results: Results) -> Fraction:
-    return Fraction(2 * results.wins + results.draws, 2 * max(results.matches, 1))
-
-
-def _exact(number: float) -> Fraction:
-    """The number as it was written, so that 11 of 20 reaches 0.55."""
-    return Fraction(str(number))

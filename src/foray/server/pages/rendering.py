@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, urlencode
 from jinja2 import Environment, StrictUndefined
 
 from foray.league.pages.contents import Paging, Site
@@ -20,6 +20,7 @@ from foray.server.current import contest
 from foray.server.final.reading import final
 from foray.server.pages.links import ServedLinks
 from foray.server.teams.models import Person
+from foray.server.teams.names import MAX_USERNAME
 
 REFRESH_SECONDS = 3
 
@@ -73,6 +74,21 @@ def paging_of(request: HttpRequest, total: int, size: int = 100, key: str = "pag
     if not paging.exists:
         raise Http404
     return paging
+
+
+def query_of(request: HttpRequest) -> str:
+    """What the reader has typed into a page's search box."""
+    return request.GET.get("q", "")[:MAX_USERNAME]
+
+
+def found_page(request: HttpRequest, total: int, size: int = 100) -> dict[str, Any]:
+    """What a template needs to show a search box, and one page of the `total` rows that the search found."""
+    query = query_of(request)
+    return {
+        "query": query,
+        "paging": paging_of(request, total, size),
+        "page_link": lambda number: f"?{urlencode({'q': query, 'page': number})}",
+    }
 
 
 def json_response(value: object, status: int = 200) -> HttpResponse:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from heapq import nlargest
 from typing import Any
-from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -18,10 +17,10 @@ from foray.server.ladder.models import Stage
 from foray.server.ladder.rating import TeamStanding
 from foray.server.pages.access import for_audience, may_act_for
 from foray.server.pages.chart import chart_of
-from foray.server.pages.rendering import REFRESH_SECONDS, moment, paging_of, person_of, show
+from foray.server.pages.rendering import REFRESH_SECONDS, found_page, moment, paging_of, person_of, query_of, show
 from foray.server.submissions.models import PlaysAs
 from foray.server.teams.models import Team, TeamKind
-from foray.server.teams.names import MAX_TEAM_NAME, name_key
+from foray.server.teams.names import name_key
 
 LATEST_MATCHES = 10
 CROSS_TABLE_SIDE = 40
@@ -40,22 +39,14 @@ def leaderboard(request: HttpRequest, is_final: bool) -> HttpResponse:
         tags={row.name: row.kind for row in rows if row.kind != TeamKind.PARTICIPANT},
         own=person.team.name if person and person.team else None,
     )
-    seconds = max(REFRESH_SECONDS, len(rows) // ROWS_FOR_A_SECOND)
+    seconds = max(REFRESH_SECONDS, min(len(rows), MOST_ROWS) // ROWS_FOR_A_SECOND)
     if len(rows) <= MOST_ROWS:
         return _show(request, page, is_final, refresh_seconds=seconds)
-    query = request.GET.get("q", "")[:MAX_TEAM_NAME]
-    found = [row for row in rows if wanted in name_key(row.name)] if (wanted := name_key(query)) else rows
-    paging = paging_of(request, len(found), MOST_ROWS)
-    return _show(
-        request,
-        replace(page, shown=found[paging.start : paging.stop]),
-        is_final,
-        template="long_leaderboard.html",
-        refresh_seconds=seconds,
-        query=query,
-        paging=paging,
-        page_link=lambda number: f"?{urlencode({'q': query, 'page': number})}",
-    )
+    if wanted := name_key(query_of(request)):
+        rows = [row for row in rows if wanted in name_key(row.name)]
+    found = found_page(request, len(rows), MOST_ROWS)
+    page = replace(page, shown=rows[found["paging"].start : found["paging"].stop])
+    return _show(request, page, is_final, "long_leaderboard.html", refresh_seconds=seconds, **found)
 
 
 @for_audience

@@ -1,7 +1,6 @@
 """The people and the teams of the contest."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
@@ -14,7 +13,7 @@ from django.views.decorators.http import require_POST
 from foray.errors import ForayError
 from foray.server.pages.access import for_organisers
 from foray.server.pages.forms import MAX_REAL_NAME, Form
-from foray.server.pages.rendering import own_address, paging_of, person_of, sheet_response, show
+from foray.server.pages.rendering import found_page, own_address, person_of, query_of, sheet_response, show
 from foray.server.refusals import RefusedError
 from foray.server.submissions.models import Submission
 from foray.server.teams import joining
@@ -155,13 +154,7 @@ def _show_link(request: HttpRequest, person: Person) -> HttpResponse:
 
 def _listed(request: HttpRequest, rows: QuerySet[Any], *searched: str) -> dict[str, Any]:
     """One page of the rows that have the query in any of these fields."""
-    query = request.GET.get("q", "")[:MAX_USERNAME]
-    if wanted := name_key(query):
+    if wanted := name_key(query_of(request)):
         rows = rows.filter(Q.create([(f"{field}__icontains", wanted) for field in searched], Q.OR)).distinct()
-    paging = paging_of(request, rows.count())
-    return {
-        "rows": list(rows[paging.start : paging.stop]),
-        "paging": paging,
-        "query": query,
-        "page_link": lambda number: f"?{urlencode({'q': query, 'page': number})}",
-    }
+    found = found_page(request, rows.count())
+    return found | {"rows": list(rows[found["paging"].start : found["paging"].stop])}
