@@ -1,12 +1,15 @@
 import base64
+import ctypes
 import hashlib
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 import wasmtime
 
 from foray.arcade.blob import ArcadeLimits, Blob
+from foray.arcade.compiled import blob_caller
 from foray.arcade.instance import Cause
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.position import Position, read_position
@@ -167,6 +170,47 @@ def test_a_call_leaves_nothing_behind_for_the_next():
     judge = Judge(tally(START, "(unreachable)"), Mode.BROWSER)
     assert judge.initial_state(2).failure.cause is Cause.TRAP
     instance = judge.instance()
-    address = instance.allocate(8)
+    address = instance.lend(8)
     assert address > 0
-    assert instance.call("arcade_free", address, 8) == 0
+    assert instance.give_back(address, 8) is None
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_a_query_that_traps_costs_no_other_its_answer(mode):
+    heading = '(func $count (export "arcade_turn_count")'
+    blob = tally(heading, '(func (export "arcade_turn_count") (param i32) (result i32) unreachable) (func $count')
+    position = read_position(Judge(blob, mode), 2, b"\x02\x01\x09")
+    assert position == Position(2, b"\x02\x01\x09", is_finished=True, winner=0)
+    assert [str(failure).partition(":")[0] for failure in position.failures] == ["`arcade_turn_count` trapped"]
+
+
+def test_the_first_of_two_failures_is_the_one_that_is_told():
+    text = (HERE / "tally.wat").read_text().replace(START, "(loop (br 0))")
+    text = text.replace('"arcade_free") (param i32 i32)', '"arcade_free") (param i32 i32) unreachable')
+    judge = Judge(Blob(bytes(wasmtime.wat2wasm(text))), Mode.BROWSER)
+    assert "`arcade_initial_state` used up" in str(judge.initial_state(2).failure)
+    assert "`arcade_free` trapped" in str(judge.parse(2, b"\x02").failure)
+
+
+@pytest.mark.parametrize("name", ["_initialize", "arcade_alloc", "arcade_parse_state", "arcade_winner"])
+def test_an_export_of_the_wrong_type_is_never_called(name):
+    text = (HERE / "tally.wat").read_text().replace(f'(export "{name}")', "")
+    text = text.replace("(module", f'(module (func (export "{name}") (param {"i64 " * 40}) unreachable)')
+    with Judge(Blob(bytes(wasmtime.wat2wasm(text)))).parse(2, b"\x02") as parsed:
+        assert parsed.winner().failure.cause is Cause.EXPORT
+
+
+def test_threads_can_share_a_blob():
+    blob = race()
+
+    def states(seats):
+        judge = Judge(blob)
+        return {judge.parse(seats, judge.initial_state(seats).value).apply_move(b"\x01").value for _ in range(300)}
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(states, (2, 3, 4))) == list(map(states, (2, 3, 4)))
+
+
+def test_a_record_has_room_for_wasmtimes_structures():
+    assert ctypes.sizeof(wasmtime._ffi.wasmtime_extern_t) == 8 * blob_caller.EXTERN_WORDS
+    assert ctypes.sizeof(wasmtime._ffi.wasmtime_instance_t) == 8 * (blob_caller.METER - blob_caller.INSTANCE)

@@ -1,12 +1,18 @@
 """A blob under the Arcade's pinned configuration, and what can be told of it without running it."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import wasmtime
 
-from foray.arcade.engine import FEATURES_OFF, Compiled
+from foray.arcade.compiled.blob_caller import BlobApi, BlobCaller
+from foray.arcade.engine import FEATURES_OFF, MachineCode
+from foray.arcade.native_calls import NativeCalls
+from foray.artifacts.native import compiled
 from foray.files import MIB, blaming, read_file
+from foray.sandbox.addresses import c_functions
 from foray.sandbox.modules import compile_module
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import signature
@@ -36,6 +42,9 @@ KNOWN_HELPERS = ("arcade_scripted_move", LEGAL_MOVES)
 CALLED_HELPERS = {LEGAL_MOVES: (3, 1), "foray_describe": (3, 1), "foray_reached": (2, 1)}
 """The helpers that Foray calls. Only a twin has the last two."""
 CALLABLE = FUNCTIONS | CALLED_HELPERS
+LOG = "foray_log"
+NUMBERED = ["memory", *CALLABLE, LOG]
+"""The exports that the judge uses, in the order of the numbers that a BlobCaller knows them by."""
 
 PADDED_INDEX = "zero byte expected"
 PADDED_INDEX_ADVICE = (
@@ -64,23 +73,38 @@ class Blob:
     def __init__(self, wasm: bytes, limits: ArcadeLimits | None = None) -> None:
         self.wasm = wasm
         self.limits = limits or ArcadeLimits()
-        self.module: wasmtime.Module | None = None
-        self.compiled: Compiled | None = None
+        self.code: MachineCode | None = None
+        """It is None unless the bytes are a valid module."""
         self.exports: dict[str, object] = {}
         self.problems = self._inspect()
         self.misfits = {name: misfit for name in CALLABLE if (misfit := self._misfit(name))}
         """For each function of the ABI that cannot be called, this holds the reason."""
 
+    @property
+    def sha256(self) -> str:
+        return sha256_of(self.wasm)
+
+    @cached_property
+    def calls(self) -> NativeCalls:
+        parameters = {name: count for name, (count, _) in CALLABLE.items() if name not in self.misfits}
+        if signature(self.exports.get(LOG)) == "() -> (i64)":
+            parameters[LOG] = 0
+        counts, limits = [parameters.get(name, -1) for name in NUMBERED], self.limits
+        caller = compiled(BlobCaller)(
+            c_functions(BlobApi), NUMBERED, counts, limits.fuel, limits.memory_bytes, limits.table_elements
+        )
+        return NativeCalls(caller)
+
     def _inspect(self) -> list[str]:
         if len(self.wasm) > self.limits.blob_bytes:
             return [f"it has {len(self.wasm):,} bytes, past the limit of {self.limits.blob_bytes:,}"]
         try:
-            self.module = compile_module(self.wasm, FEATURES_OFF)
+            module = compile_module(self.wasm, FEATURES_OFF)
         except LoadError as error:
             return [f"{error}: {PADDED_INDEX_ADVICE}" if PADDED_INDEX in str(error) else str(error)]
-        self.compiled = Compiled(self.module)
-        self.exports = {export.name: export.type for export in self.module.exports}
-        problems = [f"it imports {entry.module}.{entry.name}" for entry in self.module.imports]
+        self.code = MachineCode(module)
+        self.exports = {export.name: export.type for export in module.exports}
+        problems = [f"it imports {entry.module}.{entry.name}" for entry in module.imports]
         if not isinstance(self.exports.get("memory"), wasmtime.MemoryType):
             problems.append("it exports no memory named `memory`")
         missing = [name for name in CONSENSUS if signature(self.exports.get(name)) is None]
@@ -94,6 +118,10 @@ class Blob:
             return f"its export `{name}` is not a function"
         expected = " -> ".join(f"({', '.join(['i32'] * count)})" for count in CALLABLE[name])
         return None if found == expected else f"`{name}` has the type {found}, and must have {expected}"
+
+
+def sha256_of(wasm: bytes) -> str:
+    return hashlib.sha256(wasm).hexdigest()
 
 
 def load_blob(path: str | Path, limits: ArcadeLimits | None = None) -> Blob:

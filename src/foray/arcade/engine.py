@@ -6,7 +6,7 @@ from typing import TypeAlias
 import wasmtime
 
 from foray.files import MIB
-from foray.sandbox.addresses import pooled_engine
+from foray.sandbox.addresses import address_behind, pooled_engine
 from foray.sandbox.engine import configuration
 
 FEATURES_OFF = ("wasm_simd", "wasm_reference_types", "wasm_function_references", "epoch_interruption")
@@ -16,7 +16,8 @@ STACK_BYTES = MIB // 2
 POOL_INSTANCES = 6
 POOL_RESIDENT_BYTES = 2 * MIB
 
-Choice: TypeAlias = tuple[wasmtime.Engine, wasmtime.Module]
+Choice: TypeAlias = tuple[int, int]
+"""The addresses of an engine and of the module in it."""
 
 
 @cache
@@ -29,11 +30,12 @@ def _pooled_engine() -> wasmtime.Engine | None:
     return pooled_engine(configuration(FEATURES_OFF, STACK_BYTES), POOL_INSTANCES, POOL_RESIDENT_BYTES)
 
 
-class Compiled:
+class MachineCode:
     """A blob's machine code, in the engines that run it. An instance starts out the same in either."""
 
     def __init__(self, module: wasmtime.Module) -> None:
         self._code = module.serialize()
+        self._modules: list[wasmtime.Module] = []
         self._plain = [self._loaded(_plain_engine())]
 
     def choices(self, is_brief: bool) -> list[Choice]:
@@ -49,4 +51,5 @@ class Compiled:
             return self._plain
 
     def _loaded(self, engine: wasmtime.Engine) -> Choice:
-        return engine, wasmtime.Module.deserialize(engine, self._code)
+        self._modules.append(module := wasmtime.Module.deserialize(engine, self._code))
+        return address_behind(engine), address_behind(module)

@@ -1,18 +1,23 @@
 """One running copy of a blob: metered calls, and buffers in its memory."""
 
 import ctypes
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from enum import StrEnum
+from functools import cache, lru_cache
+from threading import get_ident
+from typing import cast
 
 import wasmtime
 
-from foray.arcade.blob import CALLABLE, Blob
-from foray.sandbox.addresses import Exports
+from foray.arcade.blob import LOG, NUMBERED, Blob
+from foray.arcade.compiled import blob_caller as native
+from foray.sandbox.addresses import delete_store, error_at, trap_at
+from foray.sandbox.compiled.calls import LOW_HALF
 from foray.sandbox.engine import root_cause
-from foray.sandbox.wasm import signature
+from foray.typed.foreign import view_at
 
-LOW_HALF = 0xFFFFFFFF
-SIGN_BIT = 0x80000000
+_NUMBERS = {name: number for number, name in enumerate(NUMBERED)}
+_Record = ctypes.c_int64 * (native.EXTERNS + native.EXTERN_WORDS * len(NUMBERED))
 
 
 class Cause(StrEnum):
@@ -38,98 +43,139 @@ class CallFailed(Exception):
         super().__init__(detail)
         self.cause = cause
 
-    def detached(self) -> "CallFailed":
-        """A copy with no traceback, which would keep the instance and its memory alive."""
-        return CallFailed(self.cause, str(self))
 
+class Meter(ctypes.Structure):
+    """What some calls have used. A BlobCaller writes the fields."""
 
-@dataclass(slots=True)
-class Meter:
-    """What some calls have used."""
-
-    calls: int = 0
-    fuel: int = 0
-    peaks: dict[str, int] = field(default_factory=dict)
-    """The most fuel that one call of each export burned."""
+    _fields_ = (("calls", ctypes.c_int64), ("fuel", ctypes.c_int64), ("_peaks", ctypes.c_int64 * len(NUMBERED)))
+    calls: int
+    fuel: int
     log: bytes | None = None
     """Unless it is None, each trap leaves a twin's log here: what it printed, and then its exception."""
 
+    @property
+    def peaks(self) -> dict[str, int]:
+        """The most fuel that one call of each export burned."""
+        return {name: peak - 1 for name, peak in zip(NUMBERED, self._peaks, strict=True) if peak}
 
-class Instance:
-    """Every method raises CallFailed when the blob lets it down."""
 
-    def __init__(self, blob: Blob, meter: Meter, *, is_brief: bool = False) -> None:
-        """An instance that `is_brief` is made from a small pool, which is much quicker."""
-        if blob.compiled is None or blob.problems:
+class BlobInstance:
+    """Making one raises CallFailed if the blob lets it down. A method gives that in the place of its result."""
+
+    def __init__(self, blob: Blob, meter: Meter, *, frees: bool) -> None:
+        """One that `frees` each buffer is for keeping. Any other is made from a small pool, which is much quicker."""
+        self._words = words = _Record()
+        if blob.code is None or blob.problems:
             raise CallFailed(Cause.GATE, "; ".join(blob.problems))
-        self.blob = blob
-        self.meter = meter
-        self.highest_address = self._seen_bytes = 0
-        self._budget = blob.limits.fuel
-        for engine, module in blob.compiled.choices(is_brief):
-            store = wasmtime.Store(engine)
-            store.set_limits(blob.limits.memory_bytes, blob.limits.table_elements, instances=1, tables=1, memories=1)
-            store.set_fuel(self._budget)
-            try:
-                self._exports = Exports(store, wasmtime.Instance(store, module, []))
+        self.blob, self.meter, self._calls = blob, meter, blob.calls
+        self._record = record = ctypes.addressof(words)
+        words[native.METER], words[native.FREES] = ctypes.addressof(meter), frees
+        for engine, module in blob.code.choices(is_brief=not frees):
+            if self._word(self._calls.start(record, record, engine, module)):
                 break
-            except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-                reason = root_cause(str(error))
+            reason = root_cause(str(self._take_error()))
+            self._close()
         else:
             raise CallFailed(Cause.GATE, f"it does not start: {reason}")
-        self.call("_initialize")
+        if words[native.FAULT]:
+            raise self._take_failure()
+
+    def __del__(self) -> None:
+        self._close()
 
     @property
-    def memory_bytes(self) -> int:
-        self._seen_bytes = self._exports.memory_size()
-        return self._seen_bytes
-
-    def call(self, name: str, *arguments: int) -> int:
-        """Call an export on a full budget of fuel."""
-        if name in self.blob.misfits:
-            raise CallFailed(Cause.EXPORT, self.blob.misfits[name])
-        parameters, results = CALLABLE[name]
-        if len(arguments) != parameters:
-            raise TypeError(f"`{name}` takes {parameters} arguments")
-        budget, meter, exports = self._budget, self.meter, self._exports
-        try:
-            bits = exports.call(name, arguments, budget)
-        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
-            if isinstance(error, wasmtime.Trap) and error.trap_code is wasmtime.TrapCode.OUT_OF_FUEL:
-                raise CallFailed(Cause.FUEL, f"`{name}` used up its {budget:,} fuel") from None
-            if meter.log is not None:
-                meter.log = self._take_log()
-            raise CallFailed(Cause.TRAP, f"`{name}` trapped: {root_cause(str(error))}") from None
-        finally:
-            burned = budget - exports.fuel_left()
-            meter.calls += 1
-            meter.fuel += burned
-            if burned > meter.peaks.get(name, -1):
-                meter.peaks[name] = burned
-        return ((bits & LOW_HALF) ^ SIGN_BIT) - SIGN_BIT if results else 0
-
-    def allocate(self, size: int, content: bytes = b"") -> int:
-        """The address of a buffer that lies wholly in the blob's memory, and starts with `content`."""
-        address = self.call("arcade_alloc", size) & LOW_HALF
-        if address == 0:
-            raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned 0")
-        # Memory never shrinks, so the size last seen will mostly do.
-        if size and address + size > self._seen_bytes and address + size > self.memory_bytes:
-            raise CallFailed(Cause.MEMORY, f"`arcade_alloc({size})` returned {address}, which runs past its memory")
-        if content:
-            ctypes.memmove(self._exports.memory_start() + address, content, min(len(content), size))
-        if address > self.highest_address:
-            self.highest_address = address
+    def highest_address(self) -> int:
+        """Of all the buffers that the blob has lent."""
+        address: int = self._words[native.HIGHEST_ADDRESS]
         return address
 
-    def read(self, address: int, size: int) -> bytes:
-        """The bytes at an address, as far as the memory goes."""
-        if address + size > self._seen_bytes:
-            size = min(size, self.memory_bytes - address)
-        return ctypes.string_at(self._exports.memory_start() + address, size) if size > 0 else b""
+    def memory(self) -> bytes:
+        start = self._word(self._calls.memory(self._record, self._record))
+        return bytes(view_at(start, self._words[native.ANSWER + 1]))
+
+    def lend(self, size: int, content: bytes = b"") -> int | CallFailed:
+        """The address of a buffer that lies wholly in the blob's memory, and starts with `content`."""
+        return self._result(self._calls.lend(self._record, self._record, size, content, len(content)))
+
+    def give_back(self, address: int, size: int) -> CallFailed | None:
+        result = self._result(self._calls.give_back(self._record, self._record, address, size))
+        return result if isinstance(result, CallFailed) else None
+
+    def parse(self, seats: int, state: bytes) -> int | CallFailed:
+        return self._result(self._calls.parse(self._record, self._record, seats, bytes(state), len(state)))
+
+    def query(self, names: tuple[str, ...], handle: int) -> list[int | CallFailed]:
+        """What each of these exports says of a handle."""
+        count = self._word(self._calls.query(self._record, self._record, handle, _numbers(names), len(names)))
+        results: list[int | CallFailed] = [*self._words[native.RESULTS : native.RESULTS + count]]
+        if count < len(names):
+            results.append(self._take_failure())
+        return results if len(results) == len(names) else results + self.query(names[count + 1 :], handle)
+
+    def output(
+        self, name: str, room: int, subject: int = 0, given: bytes | int = b""
+    ) -> tuple[int, bytes] | CallFailed:
+        """What an export that ends with a buffer returns, and the bytes that it wrote if that is a length that fits."""
+        seat, data = (given, b"") if isinstance(given, int) else (0, bytes(given))
+        record, out = self._record, _out_buffer(room, get_ident())
+        length = self._result(
+            self._calls.output(record, record, _NUMBERS[name], subject, seat, data, len(data), out, room)
+        )
+        return (
+            length
+            if isinstance(length, CallFailed)
+            else (length, cast("bytes", out[:length]) if 0 < length <= room else b"")
+        )
+
+    def _result(self, has_finished: bool) -> int | CallFailed:
+        word = self._word(has_finished)
+        return self._take_failure() if self._words[native.FAULT] else word
+
+    def _word(self, has_finished: bool) -> int:
+        """The result of the native call that has just been made."""
+        if not has_finished:
+            raise MemoryError
+        word: int = self._words[native.ANSWER]
+        return word
+
+    def _take_failure(self) -> CallFailed:
+        kind, first, second = self._words[native.FAULT : native.RESULTS]
+        error = self._take_error()
+        if kind == native.BAD_BUFFER:
+            beyond = ", which runs past its memory" if second else ""
+            return CallFailed(Cause.MEMORY, f"`arcade_alloc({first})` returned {second}{beyond}")
+        name = NUMBERED[first]
+        if kind == native.UNCALLABLE:
+            return CallFailed(Cause.EXPORT, self.blob.misfits[name])
+        if isinstance(error, wasmtime.Trap) and error.trap_code is wasmtime.TrapCode.OUT_OF_FUEL:
+            return CallFailed(Cause.FUEL, f"`{name}` used up its {self.blob.limits.fuel:,} fuel")
+        if self.meter.log is not None:
+            self.meter.log = self._take_log()
+        return CallFailed(Cause.TRAP, f"`{name}` trapped: {root_cause(str(error))}")
+
+    def _take_error(self) -> Exception | None:
+        """Clear the fault, and take over what wasmtime has to say of it."""
+        kind, _, address = self._words[native.FAULT : native.RESULTS]
+        self._words[native.FAULT] = 0
+        return trap_at(address) if kind == native.TRAPPED else error_at(address) if kind == native.ERRED else None
 
     def _take_log(self) -> bytes:
-        if signature(self.blob.exports.get("foray_log")) != "() -> (i64)":
-            return b""
-        region = self._exports.call("foray_log", (), self._budget)
-        return self.read(region >> 32 & LOW_HALF, region & LOW_HALF)
+        region = self._word(self._calls.region(self._record, self._record, _NUMBERS[LOG]))
+        self._take_error()
+        return self.memory()[region >> 32 & LOW_HALF :][: region & LOW_HALF]
+
+    def _close(self, delete: Callable[[int], object] = delete_store, at: int = native.STORE) -> None:
+        """It uses no global, since those may be gone when Python shuts down."""
+        store, self._words[at] = self._words[at], 0
+        if store:
+            delete(store)
+
+
+@lru_cache(maxsize=16)
+def _out_buffer(room: int, thread: int) -> ctypes.Array[ctypes.c_char]:
+    return ctypes.create_string_buffer(room)
+
+
+@cache
+def _numbers(names: tuple[str, ...]) -> bytes:
+    return bytes(map(_NUMBERS.__getitem__, names))

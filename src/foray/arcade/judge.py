@@ -1,17 +1,29 @@
 """The judge: it runs any blob as the Arcade's hosts do, and turns every failure into a reject value."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from struct import unpack
-from typing import Generic, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from foray.arcade.blob import Blob
-from foray.arcade.instance import CallFailed, Cause, Instance, Meter
+from foray.arcade.instance import BlobInstance, CallFailed, Cause, Meter
 from foray.arcade.kit.constants import NO_HANDLE, NO_MASK, NO_TURN, TOO_SMALL, UNDECIDED, WEIGHT_BYTES
+from foray.arcade.script import Step
 
 T = TypeVar("T")
+
+REJECT_VALUES = {
+    "arcade_is_valid": False,
+    "arcade_whose_turn": NO_TURN,
+    "arcade_turn_count": 0,
+    "arcade_is_finished": False,
+    "arcade_winner": UNDECIDED,
+    "arcade_ejected_mask": NO_MASK,
+    "arcade_release": 0,
+}
+"""Of the exports that take only a handle. Those with False must answer 0 or 1."""
+QUERIES = tuple(REJECT_VALUES)[:-1]
 
 Explainer: TypeAlias = Callable[[Callable[["Judge"], object]], str | None]
 """It is given a function that makes a trapping call again on another judge, and names the exception behind the trap."""
@@ -38,92 +50,68 @@ class Judge:
     For example: `with judge.parse(2, judge.initial_state(2).value) as parsed: parsed.whose_turn().value`.
     """
 
-    def __init__(self, blob: Blob, mode: Mode = Mode.CHAIN, explainer: Explainer | None = None) -> None:
+    def __init__(
+        self, blob: Blob, mode: Mode = Mode.CHAIN, explainer: Explainer | None = None, meter: Meter | None = None
+    ) -> None:
         self.blob = blob
         self.mode = mode
-        self.meter = Meter()
+        self.meter = Meter() if meter is None else meter
         self.frees = mode is Mode.BROWSER
-        self._shared: Instance | None = None
+        self._shared: BlobInstance | None = None
         self._explainer = explainer
 
     def initial_state(self, seats: int, cfg: bytes = b"") -> Answer[bytes | None]:
-        try:
-            return Answer(self.transition(self.instance(), "arcade_initial_state", seats, cfg))
-        except CallFailed as failure:
-            return Answer(None, self.explained(failure, lambda judge: judge.initial_state(seats, cfg)))
+        instance = self.instance()
+        state = instance if isinstance(instance, CallFailed) else _written(instance, seats, "arcade_initial_state", cfg)
+        if isinstance(state, CallFailed):
+            return Answer(None, self.explained(state, lambda judge: judge.initial_state(seats, cfg)))
+        return Answer(state)
 
     def parse(self, seats: int, state: bytes) -> "Parsed":
         """A handle on a state, to use in a `with` block. If it was rejected, so is every call on it."""
-        try:
-            instance = self.instance()
-            address = instance.allocate(len(state), state)
-            try:
-                handle = instance.call("arcade_parse_state", seats, address, len(state))
-            finally:
-                self._free(instance, address, len(state))
-        except CallFailed as failure:
-            return Parsed(self, seats, self.explained(failure, lambda judge: judge.parse(seats, state)))
+        instance = self.instance()
+        handle = instance if isinstance(instance, CallFailed) else instance.parse(seats, state)
+        if isinstance(handle, CallFailed):
+            return Parsed(self, seats, self.explained(handle, lambda judge: judge.parse(seats, state)))
         if handle == NO_HANDLE:
             return Parsed(self, seats, CallFailed(Cause.REJECTED, "`arcade_parse_state` rejected the state"))
         if handle < 0:
             return Parsed(self, seats, CallFailed(Cause.ANSWER, f"`arcade_parse_state` returned {handle}"))
         return Parsed(self, seats, instance, handle, state)
 
-    def instance(self) -> Instance:
-        """The instance for the next state. It raises CallFailed."""
-        if not self.frees:
-            return Instance(self.blob, self.meter, is_brief=True)
-        self._shared = self._shared or Instance(self.blob, self.meter)
-        return self._shared
-
-    @contextmanager
-    def buffer(self, instance: Instance, size: int, content: bytes = b"") -> Iterator[int]:
-        """Lend a buffer in the blob's memory. It raises CallFailed."""
-        address = instance.allocate(size, content)
+    def instance(self) -> BlobInstance | CallFailed:
+        """The instance for the next state."""
         try:
-            yield address
-        finally:
-            self._free(instance, address, size)
-
-    def transition(self, instance: Instance, name: str, subject: int, given: bytes | int) -> bytes:
-        """Call an export that writes a state. It raises CallFailed."""
-        if isinstance(given, int):
-            return self.output(instance, name, self.blob.limits.output_bytes, subject, given)
-        address = instance.allocate(len(given), given)
-        try:
-            return self.output(instance, name, self.blob.limits.output_bytes, subject, address, len(given))
-        finally:
-            self._free(instance, address, len(given))
-
-    def output(self, instance: Instance, name: str, room: int, *arguments: int) -> bytes:
-        """Call an export whose last two parameters are a buffer that it writes to. It raises CallFailed."""
-        address = instance.allocate(room)
-        try:
-            length = instance.call(name, *arguments, address, room)
-            if length == TOO_SMALL or length > room:
-                raise CallFailed(Cause.ANSWER, f"`{name}` returned {length}: it needs more than {room:,} bytes")
-            if length < 0:
-                raise CallFailed(Cause.REJECTED, f"`{name}` returned {length}")
-            return instance.read(address, length)
-        finally:
-            self._free(instance, address, room)
+            instance = self._shared or BlobInstance(self.blob, self.meter, frees=self.frees)
+        except CallFailed as failure:
+            # Its traceback would keep the instance and its memory alive.
+            return failure.with_traceback(None)
+        self._shared = instance if self.frees else None
+        return instance
 
     def explained(self, failure: CallFailed, again: Callable[["Judge"], object]) -> CallFailed:
         """The failure to hand over. If it is a trap whose exception can be learned, it names that exception."""
         if failure.cause is Cause.TRAP and self._explainer and (exception := self._explainer(again)):
             return CallFailed(Cause.TRAP, f"{str(failure).partition(' trapped')[0]} raised {exception}")
-        return failure.detached()
+        return failure
 
-    def _free(self, instance: Instance, address: int, size: int) -> None:
-        if self.frees:
-            instance.call("arcade_free", address, size)
+    def lending_failure(self, *buffers: tuple[int, bytes]) -> CallFailed | None:
+        """Have the blob lend a buffer of each size, put its content there, and give them all back."""
+        if isinstance(instance := self.instance(), CallFailed):
+            return instance
+        lent = []
+        for size, content in buffers:
+            if isinstance(address := instance.lend(size, content), CallFailed):
+                return address
+            lent.append((address, size))
+        return next(filter(None, (instance.give_back(*each) for each in reversed(lent))), None)
 
 
 class Parsed:
     """A state that the blob has parsed, or has refused to."""
 
     def __init__(
-        self, judge: Judge, seats: int, home: Instance | CallFailed, handle: int = NO_HANDLE, state: bytes = b""
+        self, judge: Judge, seats: int, home: BlobInstance | CallFailed, handle: int = NO_HANDLE, state: bytes = b""
     ) -> None:
         self.judge = judge
         self.seats = seats
@@ -139,78 +127,94 @@ class Parsed:
         if self.judge.frees:
             self.release()
 
-    def release(self) -> Answer[int]:
-        return self._query("arcade_release", 0)
+    def release(self) -> CallFailed | None:
+        return self._query("arcade_release").failure
 
     def is_valid(self) -> Answer[bool]:
-        return self._flag("arcade_is_valid")
+        return self._query("arcade_is_valid")
 
     def whose_turn(self) -> Answer[int]:
-        return self._query("arcade_whose_turn", NO_TURN)
+        return self._query("arcade_whose_turn")
 
     def turn_count(self) -> Answer[int]:
-        return self._query("arcade_turn_count", 0)
+        return self._query("arcade_turn_count")
 
     def is_finished(self) -> Answer[bool]:
-        return self._flag("arcade_is_finished")
+        return self._query("arcade_is_finished")
 
     def winner(self) -> Answer[int]:
-        return self._query("arcade_winner", UNDECIDED)
+        return self._query("arcade_winner")
 
     def ejected_mask(self) -> Answer[int]:
-        return self._query("arcade_ejected_mask", NO_MASK)
+        return self._query("arcade_ejected_mask")
+
+    def queries(self, names: tuple[str, ...] = QUERIES) -> list[Answer[Any]]:
+        """The answers of several exports that take only the handle. Asking for them together is much quicker."""
+        if isinstance(self._home, CallFailed):
+            return [Answer(REJECT_VALUES[name], self._home) for name in names]
+        return list(map(self._checked, names, self._home.query(names, self.handle)))
 
     def share_weights(self) -> Answer[tuple[int, ...] | None]:
         """One weight for each seat, whatever they add up to."""
-
-        def ask(parsed: Parsed, instance: Instance) -> tuple[int, ...]:
-            name, size, room = "arcade_share_weights", WEIGHT_BYTES * self.seats, instance.blob.limits.weights_bytes
-            if misfit := instance.blob.misfits.get(name):
-                raise CallFailed(Cause.EXPORT, misfit)
-            with parsed.judge.buffer(instance, room) as address:
-                length = instance.call(name, parsed.handle, address, room)
-                if length <= 0:
-                    raise CallFailed(Cause.REJECTED, f"`{name}` returned {length}")
-                if length != size or length > room:
-                    raise CallFailed(Cause.WEIGHTS, f"`{name}` returned {length}, and {self.seats} seats need {size}")
-                return unpack(f"<{self.seats}H", instance.read(address, length))
-
-        return self._answer(ask, None)
+        return self._output(_weights, self.seats)
 
     def apply_move(self, move: bytes) -> Answer[bytes | None]:
-        name = "arcade_apply_move"
-        return self._answer(lambda parsed, instance: parsed.judge.transition(instance, name, parsed.handle, move), None)
+        return self._output(_written, "arcade_apply_move", move)
 
     def resolve_timeout(self, seat: int) -> Answer[bytes | None]:
-        name = "arcade_resolve_timeout"
-        return self._answer(lambda parsed, instance: parsed.judge.transition(instance, name, parsed.handle, seat), None)
+        return self._output(_written, "arcade_resolve_timeout", seat)
+
+    def take(self, step: Step, late_seat: int) -> Answer[bytes | None]:
+        """Apply a move, or resolve a timeout of `late_seat`."""
+        return self.resolve_timeout(late_seat) if step is None else self.apply_move(step)
 
     def ask_helper(self, name: str, room: int) -> Answer[bytes | None]:
         """The bytes that a helper export writes about the state."""
-        return self._answer(lambda parsed, instance: parsed.judge.output(instance, name, room, parsed.handle), None)
+        return self._output(_written, name, b"", room)
 
-    def _query(self, name: str, reject_value: int) -> Answer[int]:
-        # This is `_answer` without its closures, since most of a check's calls are queries.
-        if isinstance(home := self._home, CallFailed):
-            return Answer(reject_value, home)
-        try:
-            return Answer(home.call(name, self.handle))
-        except CallFailed as failure:
-            return Answer(reject_value, self._explained(failure, lambda parsed: parsed._query(name, reject_value)))
+    def _query(self, name: str) -> Answer[Any]:
+        return self.queries((name,))[0]
 
-    def _flag(self, name: str) -> Answer[bool]:
-        answer = self._query(name, 0)
-        if answer.value not in (0, 1):
-            return Answer(False, CallFailed(Cause.ANSWER, f"`{name}` returned {answer.value}, and not 0 or 1"))
-        return Answer(answer.value == 1, answer.failure)
+    def _checked(self, name: str, result: int | CallFailed) -> Answer[Any]:
+        if isinstance(result, CallFailed):
+            return Answer(REJECT_VALUES[name], self._explained(result, lambda parsed: parsed._query(name)))
+        if REJECT_VALUES[name] is not False:
+            return Answer(result)
+        if result in (0, 1):
+            return Answer(result == 1)
+        return Answer(False, CallFailed(Cause.ANSWER, f"`{name}` returned {result}, and not 0 or 1"))
 
-    def _answer(self, ask: Callable[["Parsed", Instance], T], reject_value: T) -> Answer[T]:
+    def _output(self, ask: Callable[..., T | CallFailed], *arguments: object) -> Answer[T | None]:
         if isinstance(self._home, CallFailed):
-            return Answer(reject_value, self._home)
-        try:
-            return Answer(ask(self, self._home))
-        except CallFailed as failure:
-            return Answer(reject_value, self._explained(failure, lambda parsed: parsed._answer(ask, reject_value)))
+            return Answer(None, self._home)
+        if isinstance(result := ask(self._home, self.handle, *arguments), CallFailed):
+            return Answer(None, self._explained(result, lambda parsed: parsed._output(ask, *arguments)))
+        return Answer(result)
 
     def _explained(self, failure: CallFailed, again: Callable[["Parsed"], object]) -> CallFailed:
         return self.judge.explained(failure, lambda judge: again(judge.parse(self.seats, self.state)))
+
+
+def _written(
+    instance: BlobInstance, subject: int, name: str, given: bytes | int, room: int | None = None
+) -> bytes | CallFailed:
+    """What an export writes about a handle, or about a count of seats."""
+    room = instance.blob.limits.output_bytes if room is None else room
+    if isinstance(result := instance.output(name, room, subject, given), CallFailed):
+        return result
+    length, written = result
+    if length == TOO_SMALL or length > room:
+        return CallFailed(Cause.ANSWER, f"`{name}` returned {length}: it needs more than {room:,} bytes")
+    return written if length >= 0 else CallFailed(Cause.REJECTED, f"`{name}` returned {length}")
+
+
+def _weights(instance: BlobInstance, handle: int, seats: int) -> tuple[int, ...] | CallFailed:
+    name, size = "arcade_share_weights", WEIGHT_BYTES * seats
+    if isinstance(result := instance.output(name, instance.blob.limits.weights_bytes, handle), CallFailed):
+        return result
+    length, written = result
+    if length <= 0:
+        return CallFailed(Cause.REJECTED, f"`{name}` returned {length}")
+    if len(written) != size:
+        return CallFailed(Cause.WEIGHTS, f"`{name}` returned {length}, and {seats} seats need {size}")
+    return unpack(f"<{seats}H", written)

@@ -49,8 +49,7 @@ def read_position(judge: Judge, seats: int, state: bytes) -> Position:
 
 
 def position_of(parsed: Parsed, state: bytes) -> Position:
-    valid, turn, count = parsed.is_valid(), parsed.whose_turn(), parsed.turn_count()
-    finished, winner, mask = parsed.is_finished(), parsed.winner(), parsed.ejected_mask()
+    valid, turn, count, finished, winner, mask = parsed.queries()
     weights = parsed.share_weights() if finished.value else Answer(None)
     failures = {each.failure: 0 for each in (valid, turn, count, finished, winner, mask, weights) if each.failure}
     return Position(

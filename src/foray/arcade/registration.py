@@ -1,14 +1,13 @@
 """Registration: the gate, and the `{"sha256", "z"}` document that carries a blob onto the chain."""
 
 import base64
-import hashlib
 import zlib
 from dataclasses import dataclass
 
 import msgspec
 
-from foray.arcade.blob import ArcadeLimits, Blob
-from foray.arcade.instance import CallFailed, Instance, Meter
+from foray.arcade.blob import ArcadeLimits, Blob, sha256_of
+from foray.arcade.judge import Judge
 from foray.errors import ForayError
 
 RAW_DEFLATE = -zlib.MAX_WBITS
@@ -25,18 +24,15 @@ def gate(blob: Blob) -> list[str]:
     """List the reasons for which registration would refuse a blob. It passes if there are none."""
     if blob.problems:
         return blob.problems
-    try:
-        Instance(blob, Meter()).allocate(0)
-    except CallFailed as failure:
-        return [str(failure)]
-    return []
+    failure = Judge(blob).lending_failure((0, b""))
+    return [] if failure is None else [str(failure)]
 
 
 def pack(blob: Blob) -> Packed:
     """The registration of a blob that passes the gate."""
     _require_gate(blob)
     stream = zlib.compress(blob.wasm, zlib.Z_BEST_COMPRESSION, RAW_DEFLATE)
-    return Packed(hashlib.sha256(blob.wasm).hexdigest(), base64.b64encode(stream).decode())
+    return Packed(blob.sha256, base64.b64encode(stream).decode())
 
 
 def read_packed(text: str) -> Packed:
@@ -54,7 +50,7 @@ def unpack(packed: Packed, limits: ArcadeLimits | None = None) -> Blob:
     except ValueError as error:
         raise ForayError(f"z is not padded standard base64: {error}") from None
     wasm = _inflate(stream, limits.blob_bytes)
-    if (digest := hashlib.sha256(wasm).hexdigest()) != packed.sha256.lower():
+    if (digest := sha256_of(wasm)) != packed.sha256.lower():
         raise ForayError(f"the blob's sha256 is {digest}, and not the declared {packed.sha256:.80}")
     blob = Blob(wasm, limits)
     _require_gate(blob)

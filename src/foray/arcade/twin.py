@@ -23,13 +23,13 @@ from foray.errors import ForayError
 from foray.files import MIB, blaming, read_file
 from foray.sandbox.cpython.sources import Sources, gather
 from foray.sandbox.side import LoadError
+from foray.sandbox.traps import ERROR_MARK
 
 FORAYS_TAG = b"foray/commitment/1"
 MAX_SOURCE_FILE_BYTES = 64 * MIB
 TEXT_BYTES = MIB // 4
 FUEL_FACTOR = 8
 """Marks cost fuel, and the twin must get as far as the blob did."""
-ERROR_MARK = b"\x1f"
 PLACE = re.compile(r"^(\w+ at )(.+?):(\d+)")
 
 
@@ -101,11 +101,11 @@ class Twin:
         if self._marked is None:
             return None
         lines = self._marked.lines
-        try:
-            reached = self.judge.output(self.judge.instance(), "foray_reached", len(lines) + 1)
-        except CallFailed:
+        instance = self.judge.instance()
+        reached = instance if isinstance(instance, CallFailed) else instance.output("foray_reached", len(lines) + 1)
+        if isinstance(reached, CallFailed):
             return None
-        return sorted({line for line, has_run in zip(lines, reached, strict=False) if not has_run})
+        return sorted({line for line, has_run in zip(lines, reached[1], strict=False) if not has_run})
 
     def _original_place(self, place: re.Match[str]) -> str:
         number = int(place[3])
@@ -130,7 +130,7 @@ def find_twin(blob: Blob, path: Path | None = None, source: Path | None = None) 
     if path is not None and (beside := source_path(path)).is_file():
         with blaming(beside):
             kept = _read_source_file(beside)
-        if kept.sha256 == hashlib.sha256(blob.wasm).hexdigest():
+        if kept.sha256 == blob.sha256:
             return Twin(blob, kept.sources)
     if FORAYS_TAG in blob.wasm:
         from foray.arcade.build import foray_blob

@@ -90,7 +90,7 @@ def check_handles(session: Session, node: Node, move: bytes) -> None:
 
     released = Judge(session.blob, Mode.BROWSER).parse(node.position.seats, node.position.state)
     if released.failure is None:
-        if failure := released.release().failure:
+        if failure := released.release():
             session.note("release", str(failure), node)
         elif "bad-handle" not in session.findings.by_code and (wrong := _wrong_answer(released, node.position, move)):
             session.note("release", f"for a handle that has been released, {wrong}", node)

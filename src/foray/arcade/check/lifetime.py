@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import inf
 
 from foray.arcade.check.session import Node, Session, difference
-from foray.arcade.instance import CallFailed, Cause, Instance
+from foray.arcade.instance import BlobInstance, CallFailed, Cause
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.position import position_of, read_position
 
@@ -25,9 +25,9 @@ def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) 
     filling = b"\xff" * session.blob.limits.output_bytes
 
     def lend_buffers(judge: Judge) -> object:
-        instance = judge.instance()
-        with judge.buffer(instance, len(state), state), judge.buffer(instance, len(filling), filling):
-            return None
+        if failure := judge.lending_failure((len(state), state), (len(filling), filling)):
+            raise failure
+        return None
 
     def parse_and_release(judge: Judge) -> object:
         with judge.parse(seats, state) as parsed:
@@ -43,9 +43,7 @@ def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) 
             read_position(judge, node.position.seats, node.position.state)
             for step in (node.step, b"\xff" * 5):
                 with judge.parse(before.seats, before.state) as parsed:
-                    answers.append(
-                        parsed.resolve_timeout(before.whose_turn) if step is None else parsed.apply_move(step)
-                    )
+                    answers.append(parsed.take(step, before.whose_turn))
         failures = [answer.failure for answer in answers]
         return [failure and failure.cause for failure in failures]
 
@@ -84,21 +82,26 @@ class _Repetition:
     def _snapshot_after(self, rounds: int) -> object:
         """If this comes round again unchanged, nothing is being used up."""
         self._repeat(STAGES[0], rounds)
-        instance = self.judge.instance()
-        return instance.highest_address, instance.read(0, instance.memory_bytes)
+        instance = self._instance()
+        return instance.highest_address, instance.memory()
 
     def _growth(self) -> str | None:
         """The memory in use may grow for a while, as a collector or a pool warms up. A leak goes on growing."""
         self._repeat(STAGES[0])
         for stage, budgets in enumerate(STAGES[1:], start=1):
-            rounds, used = self.rounds, _memory_in_use(self.judge.instance())
+            rounds, used = self.rounds, _memory_in_use(self._instance())
             self._repeat(budgets)
-            growth = max(now - before for now, before in zip(_memory_in_use(self.judge.instance()), used, strict=True))
+            growth = max(now - before for now, before in zip(_memory_in_use(self._instance()), used, strict=True))
             if growth <= self.rounds - rounds:
                 return None
             if stage > 1 and growth > JITTER_BYTES:
                 break
         return f"after {self.rounds:,} rounds, each still uses up {growth // max(self.rounds - rounds, 1):,} more bytes"
+
+    def _instance(self) -> BlobInstance:
+        if isinstance(instance := self.judge.instance(), CallFailed):
+            raise instance
+        return instance
 
     def _repeat(self, budgets: float, rounds: float = inf) -> None:
         meter = self.judge.meter
@@ -108,9 +111,9 @@ class _Repetition:
                 raise CallFailed(Cause.MEMORY, "calls that worked at first fail")
 
 
-def _memory_in_use(instance: Instance) -> tuple[int, int, int]:
+def _memory_in_use(instance: BlobInstance) -> tuple[int, int, int]:
     """Three measures, since a leak within a large fixed arena does not make memory grow."""
-    memory, blank = instance.read(0, instance.memory_bytes), bytes(CHUNK_BYTES)
+    memory, blank = instance.memory(), bytes(CHUNK_BYTES)
     written = sum(not memory.startswith(blank, start) for start in range(0, len(memory), CHUNK_BYTES))
     return len(memory), instance.highest_address, written * CHUNK_BYTES
 

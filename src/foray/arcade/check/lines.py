@@ -21,8 +21,5 @@ def unreached_lines(twin: Twin, session: Session, rejected: dict[Node, list[byte
         with twin.judge.parse(position.seats, position.state) as parsed:
             position_of(parsed, position.state)
             for step in dict.fromkeys(taken):
-                if step is None:
-                    parsed.resolve_timeout(position.whose_turn)
-                else:
-                    parsed.apply_move(step)
+                parsed.take(step, position.whose_turn)
     return twin.unreached()

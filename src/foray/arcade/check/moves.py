@@ -138,6 +138,4 @@ class MoveFinder:
         return random.choice((0x7F, 0x80, 0xFF)) if kind < 0.75 else random.randrange(256)
 
     def _judge(self, blob: Blob) -> Judge:
-        judge = Judge(blob, Mode.BROWSER)
-        judge.meter = self.meter
-        return judge
+        return Judge(blob, Mode.BROWSER, meter=self.meter)

@@ -1,6 +1,5 @@
 """Runs all the checks on a blob."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +13,7 @@ from foray.arcade.check.lines import unreached_lines
 from foray.arcade.check.moves import MoveFinder
 from foray.arcade.check.opening import Cfgs, choose_cfgs
 from foray.arcade.check.session import Node, Session
-from foray.arcade.instance import CallFailed, Meter
+from foray.arcade.instance import Meter
 from foray.arcade.marking import Line
 from foray.arcade.referee import SeatRange
 from foray.arcade.script import Script, Step
@@ -107,7 +106,7 @@ def check_blob(
         version=REPORT_VERSION,
         sound=not findings.has_error and not any(map(is_doubt, ordered)),
         passes=not findings.has_error,
-        sha256=hashlib.sha256(blob.wasm).hexdigest(),
+        sha256=blob.sha256,
         size=len(blob.wasm),
         passes_gate=passes_gate,
         exports=tiers,
@@ -121,12 +120,9 @@ def check_blob(
 
 
 def _can_allocate(session: Session) -> bool:
-    try:
-        session.chain.instance().allocate(session.blob.limits.output_bytes)
-    except CallFailed as failure:
+    if failure := session.chain.lending_failure((session.blob.limits.output_bytes, b"")):
         session.findings.add("alloc", str(failure))
-        return False
-    return True
+    return failure is None
 
 
 def _check_play(

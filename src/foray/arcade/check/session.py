@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from foray.arcade.blob import Blob
@@ -16,7 +17,7 @@ T = TypeVar("T")
 
 HANDLES_KEPT = 3
 FUEL_PER_CALL = 20_000
-"""This much fuel takes about as long as the host takes to make a call."""
+"""In the measure of work, this much fuel counts as one call."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -90,11 +91,7 @@ class Session:
         later answers count only if the browser bears them out. Otherwise a fresh instance is asked.
         """
         key = node.position.seats, node.position.state
-
-        def ask(parsed: Parsed) -> Answer[bytes | None]:
-            with parsed:
-                return parsed.resolve_timeout(late_seat) if step is None else parsed.apply_move(step)
-
+        ask = partial(_take_and_release, step, late_seat)
         parsed, is_used = self._handles.pop(key) if key in self._handles else (self.chain.parse(*key), False)
         on_chain = ask(parsed)
         in_browser = None if code_of(on_chain.failure) else ask(self.browser.parse(*key))
@@ -166,6 +163,11 @@ def difference(on_chain: Position, in_browser: Position) -> str:
         return f"in the browser alone, {in_browser.failures[0]}"
     name = next(name for name in Position.__slots__ if getattr(on_chain, name) != getattr(in_browser, name))
     return f"{name} is {getattr(on_chain, name)} on the chain, and {getattr(in_browser, name)} in the browser"
+
+
+def _take_and_release(step: Step, late_seat: int, parsed: Parsed) -> Answer[bytes | None]:
+    with parsed:
+        return parsed.take(step, late_seat)
 
 
 def _shown(answer: Answer[T]) -> str:

@@ -1,6 +1,5 @@
 """The checks that need no game to be played: the gate, the exports, the sections and the sidecar."""
 
-import hashlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from io import BytesIO
@@ -53,7 +52,7 @@ def check_exports(blob: Blob, helpers: Collection[str], findings: Findings) -> T
 
 
 def check_sections(blob: Blob, findings: Findings) -> None:
-    if blob.module is not None:
+    if blob.code is not None:
         names = [name for name in _custom_sections(blob.wasm) if name.startswith(DEBUG_SECTIONS)]
         if names:
             findings.add("debug-section", f"it holds {', '.join(names):.500}")
@@ -61,7 +60,7 @@ def check_sections(blob: Blob, findings: Findings) -> None:
 
 def check_sidecar(blob: Blob, sidecar: str, findings: Findings) -> None:
     """The sidecar holds the hash alone, or a line of `sha256sum`."""
-    digest = hashlib.sha256(blob.wasm).hexdigest()
+    digest = blob.sha256
     if digest not in sidecar.lower().split():
         findings.add("sidecar", f"the .sha256 file says {sidecar.strip()!r:.100}, and the blob's hash is {digest}")
 

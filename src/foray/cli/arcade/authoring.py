@@ -1,11 +1,11 @@
 """foray arcade new, and foray arcade build"""
 
-import hashlib
 from pathlib import Path
 
 import click
 import msgspec
 
+from foray.arcade.blob import sha256_of
 from foray.artifacts.cache import checksum_path
 from foray.cli.new import write_starter
 from foray.cli.terminal import printable
@@ -55,11 +55,11 @@ def build(source: Path | None, out: Path, rebuild: bool) -> None:
     sources = None if source is None else gather(source, imports_only=True)
     wasm = foray_blob() if sources is None else build_sources(sources)
     if rebuild and (again := build_blob(source)) != wasm:
-        raise ForayError(f"the build gives the hash {_digest(wasm)}, and a clean one gives {_digest(again)}")
+        raise ForayError(f"the build gives the hash {sha256_of(wasm)}, and a clean one gives {sha256_of(again)}")
     write_blob(out, wasm)
     if beside is not None and sources is not None:
         with writing(beside) as file:
-            file.write(msgspec.json.encode(SourceFile(_digest(wasm), sources)))
+            file.write(msgspec.json.encode(SourceFile(sha256_of(wasm), sources)))
     if rebuild:
         click.echo("A clean build gives the same hash.")
 
@@ -77,9 +77,5 @@ def write_blob(path: Path, wasm: bytes) -> None:
         file.write(wasm)
     if is_file:
         with writing(checksum_path(path)) as file:
-            file.write(f"{_digest(wasm)}\n".encode())
-        click.echo(f"{printable(str(path))}: {len(wasm):,} bytes, sha256 {_digest(wasm)}")
-
-
-def _digest(wasm: bytes) -> str:
-    return hashlib.sha256(wasm).hexdigest()
+            file.write(f"{sha256_of(wasm)}\n".encode())
+        click.echo(f"{printable(str(path))}: {len(wasm):,} bytes, sha256 {sha256_of(wasm)}")
