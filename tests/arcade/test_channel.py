@@ -18,6 +18,7 @@ from foray.arcade.play import Silence, channel_steps, play_channel
 from foray.arcade.position import read_position
 from foray.arcade.referee import Refused, channel_cfg, play_move
 from foray.arcade.run import Channel
+from foray.arcade.script import Script
 from foray.game.basics import Team
 from tests.wat import save
 
@@ -36,8 +37,11 @@ def blob():
 
 @pytest.fixture(scope="module")
 def steps():
-    """A match on seed 7, with tags, jelly and banking."""
-    return list(channel_steps(foray.play("fuel-probe", "greedy-raider", seed=7).replay.moves, []))
+    """A match on seed 7, with tags, jelly and banking. Its salts are the same in every run."""
+    moves = foray.play("fuel-probe", "greedy-raider", seed=7).replay.moves
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("secrets.token_bytes", Random(0).randbytes)
+        return list(channel_steps(moves, []))
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +61,7 @@ def test_sha256_is_the_standard_one(size):
 
 
 def test_the_blob_is_sound(blob, steps):
-    report = check_blob(blob, cfg=cfg(7, 60), script=steps[:150], strict=True, effort=0.05)
+    report = check_blob(blob, cfg=cfg(7, 60), scripts=[Script("the match", steps[:150])], strict=True, effort=0.05)
     assert (report.findings, report.sound) == ([], True)
     assert report.coverage[0].steps_accepted == 150
 

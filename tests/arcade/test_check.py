@@ -78,6 +78,10 @@ FOUND_BELOW = (
 )
 
 
+def one_script(steps):
+    return [Script("the moves", steps)]
+
+
 def codes(report):
     return {finding.code for finding in report.findings}
 
@@ -104,19 +108,21 @@ def test_every_finding_has_a_faulty_blob():
     ],
 )
 def test_sound_blobs_in_c_and_wat_have_no_findings(make, seats):
-    report = check_blob(make(), SeatRange(*seats), script=ONES[:4], strict=True)
+    report = check_blob(make(), SeatRange(*seats), scripts=one_script(ONES[:4]), strict=True)
     assert report.findings == []
     assert all(each.steps_accepted == 4 and each.finished for each in report.coverage)
 
 
 def test_the_example_is_sound():
-    report = check_blob(harvest(), SeatRange(2, 4), script=read_script(EXAMPLES / "harvest.moves"), strict=True)
+    report = check_blob(
+        harvest(), SeatRange(2, 4), scripts=one_script(read_script(EXAMPLES / "harvest.moves")), strict=True
+    )
     assert report.findings == []
     assert [each.steps_accepted for each in report.coverage] == [5, 13, 13]
 
 
 def test_the_steps_of_a_finding_lead_to_it():
-    [finding] = check_blob(race("wedge_after_two"), SeatRange(4, 4), script=ONES).findings
+    [finding] = check_blob(race("wedge_after_two"), SeatRange(4, 4), scripts=one_script(ONES)).findings
     channel = Channel.open(Judge(race("wedge_after_two")), finding.seats)
     for step in finding.steps:
         channel.take(None if step == "timeout" else bytes.fromhex(step))
@@ -131,7 +137,7 @@ def test_a_game_that_goes_on_without_a_mask_gets_a_warning():
 
 
 def test_moves_that_are_never_accepted_get_a_warning():
-    assert codes(check_blob(tally(), script=[b"\x01", b"\x02"])) == {"moves-unused"}
+    assert codes(check_blob(tally(), scripts=one_script([b"\x01", b"\x02"]))) == {"moves-unused"}
 
 
 def test_every_script_counts_and_each_that_is_cut_short_is_named():

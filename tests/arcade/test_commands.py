@@ -168,3 +168,47 @@ def test_a_played_match_verifies_and_runs_again_on_the_chain():
     assert CliRunner().invoke(main, ["verify", "replay.json"]).exit_code == 0
     arcade("build")
     assert "seat 0 10,000, seat 1 0" in arcade("run", "rules.wasm", "--moves", "moves.txt").output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_each_text_file_may_be_as_windows_saves_it(encoding):
+    traced_race()
+    Path("packed.json").write_text(arcade("pack", "race.wasm").stdout)
+    Path("race.wasm.sha256").write_text(f"Algorithm Hash\nSHA256 {race().sha256.upper()} race.wasm\n")
+    run = ("run", "race.wasm", "--moves", "moves.txt", "--seats", 3)
+    clean = arcade(*run).stdout
+    for name in ("moves.txt", "game.trace", "packed.json", "race.wasm.sha256"):
+        Path(name).write_text(Path(name).read_text(), encoding, newline="\r\n")
+    assert arcade(*run).stdout == clean
+    assert "all 7 states match" in arcade("run", "race.wasm", "--trace", "game.trace").output
+    assert "The blob is sound." in arcade("check", "race.wasm", "--effort", 0.02).output
+    arcade("unpack", "packed.json", "-o", "again.wasm")
+    assert Path("again.wasm").read_bytes() == race().wasm
+
+
+def test_a_file_in_the_wrong_place_is_named_with_the_remedy():
+    traced_race()
+    Path("game.py").write_text("class Game: ...")
+    assert "foray arcade build" in arcade("check", "game.py", status=1).output
+    assert "give it with --trace" in arcade("check", "race.wasm", "--moves", "game.trace", status=1).output
+    assert "moves.txt: the gate refuses" in arcade("agree", "moves.txt", "game.trace", status=1).output
+
+
+def test_a_trace_that_could_not_be_read_is_not_written(monkeypatch):
+    traced_race()
+    kept, run = Path("game.trace").read_bytes(), ("run", "race.wasm", "--trace", "game.trace", "--trace-out", "new")
+    monkeypatch.setattr("foray.arcade.trace.MAX_SCRIPT_BYTES", len(kept))
+    arcade(*run)
+    Path("game.trace").write_bytes(kept.replace(b" ", b""))
+    monkeypatch.setattr("foray.arcade.trace.MAX_SCRIPT_BYTES", len(kept) - 1)
+    assert "holds at most" in arcade(*run, status=1).output
+    assert Path("new").read_bytes() == kept
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It limits the address space.")
+def test_a_machine_that_is_short_of_memory_is_not_blamed_on_the_blob():
+    arcade("pack", "tally.wasm")  # Whatever must be compiled is compiled without the limit.
+    limited = ["sh", "-c", 'ulimit -v 4000000; exec "$0" -m foray arcade check tally.wasm', sys.executable]
+    run = subprocess.run(limited, capture_output=True, text=True, check=False)
+    assert (run.returncode, run.stdout) == (1, "")
+    assert "this machine has too little memory" in run.stderr

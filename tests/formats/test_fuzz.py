@@ -11,6 +11,7 @@ import pytest
 import foray
 from foray.arcade.registration import read_packed, unpack
 from foray.arcade.script import read_script
+from foray.arcade.trace import read_trace
 from foray.formats.logs import TickLog
 from foray.formats.manifest import load_manifest
 from foray.formats.map_writer import save_map
@@ -86,8 +87,9 @@ def test_records(tmp_path):
         (b'[contract]\nentry = "tick"\n[sandbox]\nfuel_per_tick = 9\n[simulation]\nmax_ticks = 9\n', load_manifest),
         (b'name,bot\nAda,random\n"B, o",b/bot.py:DEPTH=3\n', read_roster),
         (b"00ff # a move\n\ntimeout\n0x\n0x1234\n", read_script),
+        (b'{"trace_version":1,"seats":2,"cfg":"","start":"02","steps":[{"move":"01","state":"0201"}]}', read_trace),
     ],
-    ids=["manifest", "roster", "moves"],
+    ids=["manifest", "roster", "moves", "trace"],
 )
 def test_small_files(tmp_path, sample, read):
     fuzz(tmp_path / "file", sample, read)

@@ -11,6 +11,7 @@ from foray.arcade.compiled.blob_caller import BlobApi, BlobCaller
 from foray.arcade.engine import FEATURES_OFF, MachineCode
 from foray.arcade.native_calls import NativeCalls
 from foray.artifacts.native import compiled
+from foray.errors import ForayError
 from foray.files import MIB, blaming, read_file
 from foray.sandbox.addresses import c_functions
 from foray.sandbox.modules import compile_module
@@ -128,4 +129,6 @@ def load_blob(path: str | Path, limits: ArcadeLimits | None = None) -> Blob:
     """The blob in a file. One that is somewhat too large is read all the same, so that the gate can say so."""
     limits = limits or ArcadeLimits()
     with blaming(path):
+        if Path(path).suffix.lower() == ".py":
+            raise ForayError("it is Python source, and not a blob; compile it with `foray arcade build`")
         return Blob(read_file(Path(path), 8 * limits.blob_bytes), limits)

@@ -97,7 +97,7 @@ def _build(path: Path | None, twin: tuple[int, bool] | None = None) -> Artifact:
             marks, describes = twin
             sources["foray_marks"] = Source("foray/arcade/kit/marks.py", MARKS.format(marks=marks))
             parts = ["import foray_marks", main.source.text, REACHED, DESCRIBE * describes]
-            parts.append(LEGAL_MOVES * _has_method(game, "legal_moves"))
+            parts.append(LEGAL_MOVES * ("legal_moves" in game.methods))
             main = Module(f"{EXPORTS}_of_twin", Source(main.source.name, "\n".join(parts)), loader)
         is_twin = twin is not None
         text = translate(main, Options(is_wasm=True, has_log=is_twin), hide_own_modules=is_twin and path is not None)
@@ -113,15 +113,11 @@ def _rules_class(module: Module, name: str) -> Class:
     game = module.member(name)
     if not isinstance(game, Class):
         raise Refusal(f"{module.source.name}: a rules file needs `class Game`; `foray arcade new` writes one")
-    if missing := [name for name in METHODS if not _has_method(game, name)]:
+    if missing := [name for name in METHODS if name not in game.methods]:
         raise Refusal(
             f"`Game` lacks these methods of foray.arcade.kit.Rules: {', '.join(missing)}", game.module.at(game.node)
         )
     return game
-
-
-def _has_method(game: Class, name: str) -> bool:
-    return name in game.methods
 
 
 def _blamed(refusal: Refusal, game: Class) -> Refusal:

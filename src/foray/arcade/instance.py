@@ -11,9 +11,10 @@ import wasmtime
 
 from foray.arcade.blob import LOG, NUMBERED, Blob
 from foray.arcade.compiled import blob_caller as native
+from foray.errors import MachineError
 from foray.sandbox.addresses import delete_store, error_at, trap_at
 from foray.sandbox.compiled.calls import LOW_HALF
-from foray.sandbox.engine import root_cause
+from foray.sandbox.engine import REFUSED_BY_SYSTEM, root_cause
 from foray.typed.foreign import view_at
 
 _NUMBERS = {name: number for number, name in enumerate(NUMBERED)}
@@ -73,9 +74,13 @@ class BlobInstance:
         for engine, module in blob.code.choices(is_brief=not frees):
             if self._word(self._calls.start(record, record, engine, module)):
                 break
-            reason = root_cause(str(self._take_error()))
+            error = self._take_error()
             self._close()
         else:
+            reason = root_cause(str(error))
+            # A blob chooses some of the words of a trap.
+            if not isinstance(error, wasmtime.Trap) and REFUSED_BY_SYSTEM.search(reason):
+                raise MachineError(f"this machine has too little memory or address space left to run a blob: {reason}")
             raise CallFailed(Cause.GATE, f"it does not start: {reason}")
         if words[native.FAULT]:
             raise self._take_failure()

@@ -37,7 +37,7 @@ class Mode(StrEnum):
 
 
 @dataclass(slots=True, unsafe_hash=True)
-class Answer(Generic[T]):
+class BlobAnswer(Generic[T]):
     """What a call came to. With a `failure`, the value is the export's reject value; None stands for no bytes."""
 
     value: T
@@ -60,12 +60,12 @@ class Judge:
         self._shared: BlobInstance | None = None
         self._explainer = explainer
 
-    def initial_state(self, seats: int, cfg: bytes = b"") -> Answer[bytes | None]:
+    def initial_state(self, seats: int, cfg: bytes = b"") -> BlobAnswer[bytes | None]:
         instance = self.instance()
         state = instance if isinstance(instance, CallFailed) else _written(instance, seats, "arcade_initial_state", cfg)
         if isinstance(state, CallFailed):
-            return Answer(None, self.explained(state, lambda judge: judge.initial_state(seats, cfg)))
-        return Answer(state)
+            return BlobAnswer(None, self.explained(state, lambda judge: judge.initial_state(seats, cfg)))
+        return BlobAnswer(state)
 
     def parse(self, seats: int, state: bytes) -> "Parsed":
         """A handle on a state, to use in a `with` block. If it was rejected, so is every call on it."""
@@ -130,66 +130,66 @@ class Parsed:
     def release(self) -> CallFailed | None:
         return self._query("arcade_release").failure
 
-    def is_valid(self) -> Answer[bool]:
+    def is_valid(self) -> BlobAnswer[bool]:
         return self._query("arcade_is_valid")
 
-    def whose_turn(self) -> Answer[int]:
+    def whose_turn(self) -> BlobAnswer[int]:
         return self._query("arcade_whose_turn")
 
-    def turn_count(self) -> Answer[int]:
+    def turn_count(self) -> BlobAnswer[int]:
         return self._query("arcade_turn_count")
 
-    def is_finished(self) -> Answer[bool]:
+    def is_finished(self) -> BlobAnswer[bool]:
         return self._query("arcade_is_finished")
 
-    def winner(self) -> Answer[int]:
+    def winner(self) -> BlobAnswer[int]:
         return self._query("arcade_winner")
 
-    def ejected_mask(self) -> Answer[int]:
+    def ejected_mask(self) -> BlobAnswer[int]:
         return self._query("arcade_ejected_mask")
 
-    def queries(self, names: tuple[str, ...] = QUERIES) -> list[Answer[Any]]:
+    def queries(self, names: tuple[str, ...] = QUERIES) -> list[BlobAnswer[Any]]:
         """The answers of several exports that take only the handle. Asking for them together is much quicker."""
         if isinstance(self._home, CallFailed):
-            return [Answer(REJECT_VALUES[name], self._home) for name in names]
+            return [BlobAnswer(REJECT_VALUES[name], self._home) for name in names]
         return list(map(self._checked, names, self._home.query(names, self.handle)))
 
-    def share_weights(self) -> Answer[tuple[int, ...] | None]:
+    def share_weights(self) -> BlobAnswer[tuple[int, ...] | None]:
         """One weight for each seat, whatever they add up to."""
         return self._output(_weights, self.seats)
 
-    def apply_move(self, move: bytes) -> Answer[bytes | None]:
+    def apply_move(self, move: bytes) -> BlobAnswer[bytes | None]:
         return self._output(_written, "arcade_apply_move", move)
 
-    def resolve_timeout(self, seat: int) -> Answer[bytes | None]:
+    def resolve_timeout(self, seat: int) -> BlobAnswer[bytes | None]:
         return self._output(_written, "arcade_resolve_timeout", seat)
 
-    def take(self, step: Step, late_seat: int) -> Answer[bytes | None]:
+    def take(self, step: Step, late_seat: int) -> BlobAnswer[bytes | None]:
         """Apply a move, or resolve a timeout of `late_seat`."""
         return self.resolve_timeout(late_seat) if step is None else self.apply_move(step)
 
-    def ask_helper(self, name: str, room: int) -> Answer[bytes | None]:
+    def ask_helper(self, name: str, room: int) -> BlobAnswer[bytes | None]:
         """The bytes that a helper export writes about the state."""
         return self._output(_written, name, b"", room)
 
-    def _query(self, name: str) -> Answer[Any]:
+    def _query(self, name: str) -> BlobAnswer[Any]:
         return self.queries((name,))[0]
 
-    def _checked(self, name: str, result: int | CallFailed) -> Answer[Any]:
+    def _checked(self, name: str, result: int | CallFailed) -> BlobAnswer[Any]:
         if isinstance(result, CallFailed):
-            return Answer(REJECT_VALUES[name], self._explained(result, lambda parsed: parsed._query(name)))
+            return BlobAnswer(REJECT_VALUES[name], self._explained(result, lambda parsed: parsed._query(name)))
         if REJECT_VALUES[name] is not False:
-            return Answer(result)
+            return BlobAnswer(result)
         if result in (0, 1):
-            return Answer(result == 1)
-        return Answer(False, CallFailed(Cause.ANSWER, f"`{name}` returned {result}, and not 0 or 1"))
+            return BlobAnswer(result == 1)
+        return BlobAnswer(False, CallFailed(Cause.ANSWER, f"`{name}` returned {result}, and not 0 or 1"))
 
-    def _output(self, ask: Callable[..., T | CallFailed], *arguments: object) -> Answer[T | None]:
+    def _output(self, ask: Callable[..., T | CallFailed], *arguments: object) -> BlobAnswer[T | None]:
         if isinstance(self._home, CallFailed):
-            return Answer(None, self._home)
+            return BlobAnswer(None, self._home)
         if isinstance(result := ask(self._home, self.handle, *arguments), CallFailed):
-            return Answer(None, self._explained(result, lambda parsed: parsed._output(ask, *arguments)))
-        return Answer(result)
+            return BlobAnswer(None, self._explained(result, lambda parsed: parsed._output(ask, *arguments)))
+        return BlobAnswer(result)
 
     def _explained(self, failure: CallFailed, again: Callable[["Parsed"], object]) -> CallFailed:
         return self.judge.explained(failure, lambda judge: again(judge.parse(self.seats, self.state)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from foray.arcade.instance import CallFailed, Cause
-from foray.arcade.judge import Answer, Judge, Parsed
+from foray.arcade.judge import BlobAnswer, Judge, Parsed
 from foray.arcade.kit.constants import NO_TURN, UNDECIDED, WHOLE_POT
 
 HARMLESS = (Cause.REJECTED, Cause.EXPORT)
@@ -50,7 +50,7 @@ def read_position(judge: Judge, seats: int, state: bytes) -> Position:
 
 def position_of(parsed: Parsed, state: bytes) -> Position:
     valid, turn, count, finished, winner, mask = parsed.queries()
-    weights = parsed.share_weights() if finished.value else Answer(None)
+    weights = parsed.share_weights() if finished.value else BlobAnswer(None)
     failures = {each.failure: 0 for each in (valid, turn, count, finished, winner, mask, weights) if each.failure}
     return Position(
         seats=parsed.seats,

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from foray.arcade.judge import Answer, Judge
+from foray.arcade.judge import BlobAnswer, Judge
 from foray.arcade.kit.constants import (
     DRAW,
+    LAST_SEED,
     MAX_SEATS,
     MAX_SUFFIX_BYTES,
     MIN_SEATS,
@@ -93,16 +94,21 @@ class Cleared:
 
 def channel_cfg(seed: int, suffix: bytes = b"") -> bytes:
     """The cfg of a channel that has a seed."""
-    if not 0 <= seed < 1 << 8 * SEED_BYTES:
+    if not 0 <= seed <= LAST_SEED:
         raise ForayError(f"a channel's seed has {8 * SEED_BYTES} bits, and {seed} does not fit")
     if len(suffix) > MAX_SUFFIX_BYTES:
-        raise ForayError(f"a cfg's suffix has at most {MAX_SUFFIX_BYTES} bytes, not {len(suffix)}")
+        raise ForayError(f"a suffix has at most {MAX_SUFFIX_BYTES} bytes, not {len(suffix)}")
     return seed.to_bytes(SEED_BYTES, "little") + suffix
 
 
 def host_cfg(suffix: bytes, seed: int = DEFAULT_CHANNEL_SEED) -> bytes:
     """The cfg that the host passes to a game with that registered suffix. With none, the seed is not passed either."""
     return channel_cfg(seed, suffix) if suffix else b""
+
+
+def host_passes(cfg: bytes, suffix: bytes) -> bool:
+    """Whether some channel of a game with that registered suffix gets this cfg."""
+    return cfg[SEED_BYTES:] == suffix if suffix else not cfg
 
 
 def open_channel(judge: Judge, registered: SeatRange, seats: int, cfg: bytes = b"") -> Position | Refused:
@@ -113,7 +119,7 @@ def open_channel(judge: Judge, registered: SeatRange, seats: int, cfg: bytes = b
 
 def adopt(judge: Judge, held: Position, state: bytes) -> Position | Refused:
     """A state that a peer or a dispute puts forward, if it is to replace the one that is held."""
-    offered = _admit(judge, held.seats, Answer(state))
+    offered = _admit(judge, held.seats, BlobAnswer(state))
     if isinstance(offered, Position) and offered.turn_count <= held.turn_count:
         return Refused(f"the turn count goes from {held.turn_count} to {offered.turn_count}, and must rise")
     return offered
@@ -172,7 +178,7 @@ def settle(position: Position, draw_policy: DrawPolicy = DrawPolicy.SPLIT) -> Se
     return Settlement(equal if draw_policy is DrawPolicy.SPLIT else (0,) * position.seats, Basis.DRAW_POLICY)
 
 
-def _admit(judge: Judge, seats: int, answer: Answer[bytes | None]) -> Position | Refused:
+def _admit(judge: Judge, seats: int, answer: BlobAnswer[bytes | None]) -> Position | Refused:
     if answer.value is None:
         return Refused(str(answer.failure))
     if not answer.value:

@@ -4,10 +4,9 @@ import base64
 import zlib
 from dataclasses import dataclass
 
-import msgspec
-
 from foray.arcade.blob import ArcadeLimits, Blob, sha256_of
 from foray.arcade.judge import Judge
+from foray.arcade.text import decoded
 from foray.errors import ForayError
 
 RAW_DEFLATE = -zlib.MAX_WBITS
@@ -30,16 +29,13 @@ def gate(blob: Blob) -> list[str]:
 
 def pack(blob: Blob) -> Packed:
     """The registration of a blob that passes the gate."""
-    _require_gate(blob)
+    require_gate(blob)
     stream = zlib.compress(blob.wasm, zlib.Z_BEST_COMPRESSION, RAW_DEFLATE)
     return Packed(blob.sha256, base64.b64encode(stream).decode())
 
 
 def read_packed(text: str) -> Packed:
-    try:
-        return msgspec.json.decode(text, type=Packed)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ForayError(f'it is not JSON with "sha256" and "z": {error}') from None
+    return decoded(text, Packed, 'JSON with "sha256" and "z"')
 
 
 def unpack(packed: Packed, limits: ArcadeLimits | None = None) -> Blob:
@@ -53,7 +49,7 @@ def unpack(packed: Packed, limits: ArcadeLimits | None = None) -> Blob:
     if (digest := sha256_of(wasm)) != packed.sha256.lower():
         raise ForayError(f"the blob's sha256 is {digest}, and not the declared {packed.sha256:.80}")
     blob = Blob(wasm, limits)
-    _require_gate(blob)
+    require_gate(blob)
     return blob
 
 
@@ -72,6 +68,6 @@ def _inflate(stream: bytes, limit: int) -> bytes:
     return wasm
 
 
-def _require_gate(blob: Blob) -> None:
+def require_gate(blob: Blob) -> None:
     if reasons := gate(blob):
         raise ForayError(f"the gate refuses the blob: {'; '.join(reasons)}")

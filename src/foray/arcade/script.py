@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TypeAlias
 
+from foray.arcade.text import from_hex, open_text
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_file, writing
+from foray.files import MIB, blaming, writing
 
 MAX_SCRIPT_BYTES = 256 * MIB
 TIMEOUT_WORD = "timeout"
@@ -25,27 +25,17 @@ class Script:
     cfg: bytes | None = None
 
 
-def from_hex(text: str) -> bytes:
-    """`0x` alone is no bytes."""
-    try:
-        return bytes.fromhex(text.lower().removeprefix("0x"))
-    except ValueError:
-        raise ForayError(f"{text!r:.60} is not pairs of hex digits") from None
-
-
-def read_text(path: Path, limit: int) -> str:
-    return read_file(path, limit).decode("utf-8-sig", errors="replace")
-
-
 def read_script(path: Path) -> list[Step]:
     """Blank lines, and anything after a `#`, are skipped."""
     steps: list[Step] = []
     with blaming(path):
-        lines = TextIOWrapper(BytesIO(read_file(path, MAX_SCRIPT_BYTES)), "utf-8-sig", errors="replace")
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(open_text(path, MAX_SCRIPT_BYTES), 1):
             if text := line.partition("#")[0].strip():
-                with blaming(f"line {number}"):
+                try:
                     steps.append(step_of(text))
+                except ForayError as error:
+                    advice = "; if this is a trace, give it with --trace" * text.startswith("{")
+                    raise ForayError(f"line {number}: {error}{advice}") from None
     return steps
 
 

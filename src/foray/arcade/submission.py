@@ -8,8 +8,7 @@ from functools import partial
 from foray.arcade.blob import Blob
 from foray.arcade.build import build_blob, build_sources
 from foray.arcade.judge import Judge, Mode
-from foray.arcade.kit.constants import SEED_BYTES
-from foray.arcade.referee import SeatRange
+from foray.arcade.referee import SeatRange, host_passes
 from foray.arcade.run import cfg_text
 from foray.arcade.trace import Trace
 from foray.arcade.twin import Twin
@@ -17,7 +16,7 @@ from foray.arcade.v8 import has_node, require_agreement
 from foray.errors import ForayError, MachineError
 
 
-class Outcome(StrEnum):
+class TestOutcome(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_RUN = "not run"
@@ -26,13 +25,13 @@ class Outcome(StrEnum):
 @dataclass(frozen=True, slots=True)
 class TestResult:
     test: str
-    outcome: Outcome
+    outcome: TestOutcome
     detail: str
 
 
 def rebuild_result(blob: Blob, twin: Twin | None) -> TestResult:
     if twin is None:
-        return TestResult("rebuild", Outcome.NOT_RUN, "Foray has no typed-Python source for this blob")
+        return TestResult("rebuild", TestOutcome.NOT_RUN, "Foray has no typed-Python source for this blob")
 
     def rebuild() -> str:
         if (build_blob() if twin.sources is None else build_sources(twin.sources)) != blob.wasm:
@@ -46,7 +45,7 @@ def trace_results(blob: Blob, seats: SeatRange, suffix: bytes, traces: dict[str,
     """A game keeps traces that were made under its registered cfg, so having none is a failure."""
 
     def replay(trace: Trace) -> str:
-        if trace.cfg[SEED_BYTES:] != suffix or bool(trace.cfg) != bool(suffix):
+        if not host_passes(trace.cfg, suffix):
             raise ForayError(f"it was made under {cfg_text(trace.cfg)}, which the host does not pass to this game")
         if seats.clamp(trace.seats) != trace.seats:
             raise ForayError(f"it has {trace.seats} seats, which the game does not register")
@@ -57,21 +56,21 @@ def trace_results(blob: Blob, seats: SeatRange, suffix: bytes, traces: dict[str,
         return f"wasmtime and V8 {require_agreement(blob, trace)} agree on every byte"
 
     if not traces:
-        yield TestResult("traces", Outcome.FAILED, "none was given; make one with `foray arcade run --trace-out`")
+        yield TestResult("traces", TestOutcome.FAILED, "none was given; make one with `foray arcade run --trace-out`")
     for name, trace in traces.items():
         yield (replayed := _result(f"trace {name}", partial(replay, trace)))
-        if replayed.outcome is Outcome.PASSED and has_node():
+        if replayed.outcome is TestOutcome.PASSED and has_node():
             yield _result(f"V8 on {name}", partial(agree, trace))
         else:
             yield TestResult(
-                f"V8 on {name}", Outcome.NOT_RUN, "the trace failed" if has_node() else "Node is not installed"
+                f"V8 on {name}", TestOutcome.NOT_RUN, "the trace failed" if has_node() else "Node is not installed"
             )
 
 
 def _result(test: str, run: Callable[[], str]) -> TestResult:
     try:
-        return TestResult(test, Outcome.PASSED, run())
+        return TestResult(test, TestOutcome.PASSED, run())
     except MachineError:
         raise
     except ForayError as error:
-        return TestResult(test, Outcome.FAILED, str(error))
+        return TestResult(test, TestOutcome.FAILED, str(error))

@@ -9,9 +9,10 @@ import msgspec
 from foray.arcade.judge import Judge
 from foray.arcade.kit.constants import MAX_SEATS, MIN_SEATS
 from foray.arcade.run import Channel
-from foray.arcade.script import MAX_SCRIPT_BYTES, Script, Step, from_hex, read_text, step_of, step_text
+from foray.arcade.script import MAX_SCRIPT_BYTES, Script, Step, step_of, step_text
+from foray.arcade.text import decoded, from_hex, read_text
 from foray.errors import ForayError
-from foray.files import blaming, writing
+from foray.files import MIB, blaming, writing
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Trace:
     def require_state(self, number: int, state: bytes) -> None:
         """Raise a ForayError unless this is the state after that many steps."""
         if state != (golden := self.states[number]):
-            at = first_difference(state, golden)
+            at = _first_difference(state, golden)
             raise ForayError(
                 f"the state differs from the trace's at byte {at}: from there the blob gives "
                 f"{state[at : at + 16].hex() or 'nothing'}, and the trace has {golden[at : at + 16].hex() or 'nothing'}"
@@ -61,7 +62,7 @@ class _Stored:
     steps: list[_StoredStep]
 
 
-def first_difference(one: bytes, other: bytes) -> int:
+def _first_difference(one: bytes, other: bytes) -> int:
     return next(
         (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), min(map(len, (one, other)))
     )
@@ -69,10 +70,7 @@ def first_difference(one: bytes, other: bytes) -> int:
 
 def read_trace(path: Path) -> Trace:
     with blaming(path):
-        try:
-            stored = msgspec.json.decode(read_text(path, MAX_SCRIPT_BYTES), type=_Stored)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise ForayError(f"it is not a trace from `foray arcade run --trace-out`: {error}") from None
+        stored = decoded(read_text(path, MAX_SCRIPT_BYTES), _Stored, "a trace from `foray arcade run --trace-out`")
         states = [from_hex(stored.start), *(from_hex(step.state) for step in stored.steps)]
         return Trace(stored.seats, from_hex(stored.cfg), [step_of(step.move) for step in stored.steps], states)
 
@@ -82,5 +80,8 @@ def write_trace(path: Path, trace: Trace) -> None:
         _StoredStep(step_text(step), state.hex()) for step, state in zip(trace.steps, trace.states[1:], strict=True)
     ]
     stored = _Stored(1, trace.seats, trace.cfg.hex(), trace.states[0].hex(), steps)
+    text = msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n"
+    if len(text) > MAX_SCRIPT_BYTES:
+        raise ForayError(f"{path}: a trace holds at most {MAX_SCRIPT_BYTES // MIB} MiB, so record a shorter game")
     with writing(path) as file:
-        file.write(msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n")
+        file.write(text)

@@ -12,20 +12,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from foray.arcade.blob import Blob
+from foray.arcade.compiled.config import COMMITMENT_TAG
 from foray.arcade.instance import CallFailed
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.marking import Line, marked
+from foray.arcade.text import decoded, read_text
 from foray.artifacts.cache import Artifact, announce, built_once
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_file
+from foray.files import MIB, blaming
 from foray.sandbox.cpython.sources import Sources, gather
 from foray.sandbox.side import LoadError
 from foray.sandbox.traps import ERROR_MARK
 
-FORAYS_TAG = b"foray/commitment/1"
 MAX_SOURCE_FILE_BYTES = 64 * MIB
 TEXT_BYTES = MIB // 4
 FUEL_FACTOR = 8
@@ -132,7 +131,7 @@ def find_twin(blob: Blob, path: Path | None = None, source: Path | None = None) 
             kept = _read_source_file(beside)
         if kept.sha256 == blob.sha256:
             return Twin(blob, kept.sources)
-    if FORAYS_TAG in blob.wasm:
+    if COMMITMENT_TAG in blob.wasm:
         from foray.arcade.build import foray_blob
 
         return Twin(blob, None) if blob.wasm == foray_blob() else None
@@ -140,10 +139,7 @@ def find_twin(blob: Blob, path: Path | None = None, source: Path | None = None) 
 
 
 def _read_source_file(path: Path) -> SourceFile:
-    try:
-        kept = msgspec.json.decode(read_file(path, MAX_SOURCE_FILE_BYTES), type=SourceFile)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ForayError(f"it is not the source that `foray arcade build` keeps: {error}") from None
+    kept = decoded(read_text(path, MAX_SOURCE_FILE_BYTES), SourceFile, "the source that `foray arcade build` keeps")
     main = kept.sources.main
     # The files are written to a temporary folder under these names.
     if main not in kept.sources.files or re.search(r"[/\\:\0]", main) or not main.lower().endswith(".py"):

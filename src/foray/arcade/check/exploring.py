@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import compress, count, islice
 from operator import ne
 
+from foray.arcade.check.examiner import Examiner, Visit, work_of
 from foray.arcade.check.moves import MoveFinder
-from foray.arcade.check.session import Node, Session, work_of
 from foray.arcade.check.styles import Style
 from foray.arcade.kit.constants import MIN_SEATS
 from foray.arcade.script import Step
@@ -40,11 +40,11 @@ IDLE_GAMES = 200
 class Explorer:
     """Explores the games of one seat count. `starts` are the first positions that the host's cfgs give."""
 
-    def __init__(self, session: Session, finder: MoveFinder, starts: list[Node], effort: float) -> None:
-        self.session = session
+    def __init__(self, examiner: Examiner, finder: MoveFinder, starts: list[Visit], effort: float) -> None:
+        self.examiner = examiner
         self.finder = finder
         self.starts = list(dict.fromkeys(starts))
-        self.finishes: set[Node] = set()
+        self.finishes: set[Visit] = set()
         """The finished positions that moves alone have led to."""
         self._effort = effort
         self._random = finder.random
@@ -53,8 +53,8 @@ class Explorer:
         """The positions that moves alone have led to."""
         self._offered = set(starts)
         """The positions that offered moves and timeouts alone have led to."""
-        self._stuck: dict[Node, None] = {}
-        self._first_with: list[dict[int, Node]] = [{} for _ in range(RARE_BYTES)]
+        self._stuck: dict[Visit, None] = {}
+        self._first_with: list[dict[int, Visit]] = [{} for _ in range(RARE_BYTES)]
         """For each byte of a state, the position in which it first had each value."""
         self._last_noted = b""
         self._script_finishes = False
@@ -67,16 +67,16 @@ class Explorer:
         is_guided = self._script_finishes or not self.finishes.isdisjoint(self._offered)
         return bool(self.finishes) and (is_guided or not is_blocked)
 
-    def add_start(self, start: Node) -> None:
+    def add_start(self, start: Visit) -> None:
         self._played.add(start)
 
-    def follow(self, start: Node, script: list[Step]) -> int:
+    def follow(self, start: Visit, script: list[Step]) -> int:
         """Take the given steps for as long as they are accepted, and say how many were."""
         moves = [step for step in script if step is not None]
-        node, moves_made = start, 0
+        visit, moves_made = start, 0
         for taken, step in enumerate([*script, None]):
-            after = self._take(node, step) if node.goes_on and taken < len(script) else None
-            for reinit in self._time_out(node):
+            after = self._take(visit, step) if visit.goes_on and taken < len(script) else None
+            for reinit in self._time_out(visit):
                 self._resume(reinit, moves, moves_made)
                 self._resume(reinit, moves, 0)
             if after is None:
@@ -84,39 +84,39 @@ class Explorer:
             if step is not None:
                 self.finder.learn(step)
             self._note_rare(after)
-            node, moves_made = after, moves_made + (step is not None)
-        self._script_finishes |= node in self.finishes
+            visit, moves_made = after, moves_made + (step is not None)
+        self._script_finishes |= visit in self.finishes
         return taken
 
     def search(self) -> None:
         """Play games in many styles, from the starts and from unusual positions, until the work is used up."""
         limit = max(self._first_work + self._effort * SEARCH_WORK, self._work() + self._effort * LEAST_SEARCH_WORK)
         game = idle = 0
-        while game < FIRST_GAMES or not (self._work() > limit or idle > IDLE_GAMES or self.session.findings.has_error):
-            known, is_early = len(self.session.nodes), game < FIRST_GAMES // 3
+        while game < FIRST_GAMES or not (self._work() > limit or idle > IDLE_GAMES or self.examiner.findings.has_error):
+            known, is_early = len(self.examiner.visits), game < FIRST_GAMES // 3
             style = Style(self._random, is_plain=game == 0, may_time_out=not is_early)
             rare = self._rare_position() if game >= FIRST_GAMES and self._random.random() < 0.75 else None
             steps = SHORT_GAME_STEPS if rare and self._random.random() < 0.8 else GAME_STEPS
             # No one game may use up all of the work, and little more is needed once the verdict is known.
             share = min(
-                limit, self._work() + self._effort * SEARCH_WORK / (50 if self.session.findings.has_error else 5)
+                limit, self._work() + self._effort * SEARCH_WORK / (50 if self.examiner.findings.has_error else 5)
             )
             self._play(rare or self.starts[game % len(self.starts)], style, steps, share)
-            game, idle = game + 1, idle + 1 if len(self.session.nodes) == known else 0
-        if not self.finishes and not self.session.findings.has_error:
+            game, idle = game + 1, idle + 1 if len(self.examiner.visits) == known else 0
+        if not self.finishes and not self.examiner.findings.has_error:
             self._play_to_the_end()
-        is_known = "dead-end" in self.session.findings.by_code
+        is_known = "dead-end" in self.examiner.findings.by_code
         if self._stuck and self.finishes and self.finder.longest_known <= 1 and not is_known:
             detail = "none of the moves that were tried is accepted, though elsewhere no move is longer than a byte"
-            self.session.note("no-move", detail, next(iter(self._stuck)))
+            self.examiner.note("no-move", detail, next(iter(self._stuck)))
 
-    def _play(self, start: Node, style: Style, steps: int, limit: float) -> None:
-        node: Node | None = start
+    def _play(self, start: Visit, style: Style, steps: int, limit: float) -> None:
+        visit: Visit | None = start
         for step in range(steps):
-            if node is None or not node.goes_on or (step and self._work() > limit):
+            if visit is None or not visit.goes_on or (step and self._work() > limit):
                 return
-            after = self._move(node, style)
-            reinits = self._time_out(node)
+            after = self._move(visit, style)
+            reinits = self._time_out(visit)
             if reinits and self._random.random() < style.timeout_chance:
                 after = self._random.choice(reinits)
             elif reinits and (self._side_positions < SIDE_POSITIONS or self._random.random() < 0.2):
@@ -126,48 +126,48 @@ class Explorer:
                         self._time_out(moved)
             if after is not None:
                 self._note_rare(after)
-            node = after
-        if node is not None:
-            self._time_out(node)
+            visit = after
+        if visit is not None:
+            self._time_out(visit)
 
     def _play_to_the_end(self) -> None:
         """Play one game with no timeouts and no probes, for a game that is too long for the search to finish."""
-        node: Node | None = self.starts[0]
+        visit: Visit | None = self.starts[0]
         style, limit = Style(self._random, is_plain=True), self._work() + max(self._effort, 1) * LONG_GAME_WORK
-        visits: dict[Node, int] = {}
-        while node is not None and node.goes_on and self._work() < limit and visits.get(node, 0) < LONGEST_CHAIN:
-            visits[node] = visits.get(node, 0) + 1
-            node = self._move(node, style, probes=0)
+        returns: dict[Visit, int] = {}
+        while visit is not None and visit.goes_on and self._work() < limit and returns.get(visit, 0) < LONGEST_CHAIN:
+            returns[visit] = returns.get(visit, 0) + 1
+            visit = self._move(visit, style, probes=0)
 
-    def _move(self, node: Node, style: Style, probes: int = PROBES) -> Node | None:
+    def _move(self, visit: Visit, style: Style, probes: int = PROBES) -> Visit | None:
         """Play a move, and try a few guesses beside it."""
-        if node in self._stuck:
+        if visit in self._stuck:
             return None
-        offers = style.ordered(self.finder.offers(node), node.position.whose_turn, by_place=True)
-        chosen: tuple[bytes, Node] | None = None
-        for move, after in self._accepted(node, style, offers):
+        offers = style.ordered(self.finder.offers(visit), visit.position.whose_turn, by_place=True)
+        chosen: tuple[bytes, Visit] | None = None
+        for move, after in self._accepted(visit, style, offers):
             if chosen and offers and move not in offers:
                 break
             chosen = move, after
             if after.goes_on or not style.stalls:
                 break
         if chosen is None or (offers and chosen[0] not in offers):
-            self._note_no_offer(node, offers, chosen is None)
+            self._note_no_offer(visit, offers, chosen is None)
         if chosen is None:
-            self._stuck[node] = None
+            self._stuck[visit] = None
             return None
         move, after = chosen
-        if node in self._offered and move in offers:
+        if visit in self._offered and move in offers:
             self._offered.add(after)
-        guesses = [self.finder.guess(node, move if index % 2 else None) for index in range(probes)]
-        for guess in self.finder.sift(node, guesses):
+        guesses = [self.finder.guess(visit, move if index % 2 else None) for index in range(probes)]
+        for guess in self.finder.sift(visit, guesses):
             # An offer may be the only commitment that can be opened, so guesses beside it are not played on.
-            if (beside := self._take(node, guess)) and not offers:
+            if (beside := self._take(visit, guess)) and not offers:
                 self.finder.learn(guess)
                 self._note_rare(beside)
         return after
 
-    def _accepted(self, node: Node, style: Style, offers: list[bytes]) -> Iterator[tuple[bytes, Node]]:
+    def _accepted(self, visit: Visit, style: Style, offers: list[bytes]) -> Iterator[tuple[bytes, Visit]]:
         finder, has_moved = self.finder, False
 
         def candidates() -> Iterator[bytes]:
@@ -175,79 +175,79 @@ class Explorer:
             if not (has_moved and offers):
                 # Moves that are legal only here would never be found if the known ones always came first.
                 if not offers and self._random.random() < 0.01:
-                    yield from finder.sweep(node)
-                yield from style.ordered(finder.known(), node.position.whose_turn)
+                    yield from finder.sweep(visit)
+                yield from style.ordered(finder.known(), visit.position.whose_turn)
             if not has_moved:
-                yield from finder.sweep(node)
+                yield from finder.sweep(visit)
 
-        for move in islice(finder.sift(node, candidates()), MOVES_TRIED):
-            if after := self._take(node, move):
+        for move in islice(finder.sift(visit, candidates()), MOVES_TRIED):
+            if after := self._take(visit, move):
                 has_moved = True
                 finder.learn(move)
                 yield move, after
 
-    def _note_no_offer(self, node: Node, offers: list[bytes], is_stuck: bool) -> None:
+    def _note_no_offer(self, visit: Visit, offers: list[bytes], is_stuck: bool) -> None:
         """Offers are made for the game's own moves. After any others, such as a real commitment, they may all fail."""
-        if not self.finder.has_offers or node not in self._offered or self.session.findings.has_error:
+        if not self.finder.has_offers or visit not in self._offered or self.examiner.findings.has_error:
             return
         if is_stuck:
             offered = f"none of the {len(offers)} offered moves is accepted" if offers else "no move is offered"
-            self.session.note("dead-end", f"seat {node.position.whose_turn} has the turn, and {offered}", node)
+            self.examiner.note("dead-end", f"seat {visit.position.whose_turn} has the turn, and {offered}", visit)
         else:
-            self.session.note("bad-offer", f"every offered move is rejected, such as {offers[0].hex():.80}", node)
+            self.examiner.note("bad-offer", f"every offered move is rejected, such as {offers[0].hex():.80}", visit)
 
-    def _take(self, node: Node, step: Step) -> Node | None:
-        after = self.session.take(node, step)
+    def _take(self, visit: Visit, step: Step) -> Visit | None:
+        after = self.examiner.take(visit, step)
         if after is None:
             return None
         if step is None:
-            if node in self._offered:
+            if visit in self._offered:
                 self._offered.add(after)
-        elif node in self._played:
+        elif visit in self._played:
             self._played.add(after)
             if after.position.is_finished:
                 self.finishes.add(after)
         return after
 
-    def _time_out(self, node: Node) -> list[Node]:
+    def _time_out(self, visit: Visit) -> list[Visit]:
         """Let one dispute after another expire. Returns the positions in which the channel goes on."""
-        reinits: list[Node] = []
-        last = node
+        reinits: list[Visit] = []
+        last = visit
         while last.goes_on and len(reinits) < LONGEST_CHAIN:
             after = self._take(last, None)
             if after is None or after.position.seats == MIN_SEATS or not after.goes_on:
                 return reinits
-            if "arcade_ejected_mask" not in self.session.blob.exports:
-                self.session.note("no-mask", "the game goes on after a timeout, and has no ejected mask", after)
+            if "arcade_ejected_mask" not in self.examiner.blob.exports:
+                self.examiner.note("no-mask", "the game goes on after a timeout, and has no ejected mask", after)
             reinits.append(last := after)
-        if reinits and all(each.position.whose_turn == node.position.whose_turn for each in reinits):
-            detail = f"seat {node.position.whose_turn} still has the turn after {LONGEST_CHAIN} timeouts"
-            self.session.note("timeout-stalls", detail, node, None)
-        return reinits[: node.position.seats]
+        if reinits and all(each.position.whose_turn == visit.position.whose_turn for each in reinits):
+            detail = f"seat {visit.position.whose_turn} still has the turn after {LONGEST_CHAIN} timeouts"
+            self.examiner.note("timeout-stalls", detail, visit, None)
+        return reinits[: visit.position.seats]
 
-    def _resume(self, node: Node, moves: list[bytes], index: int) -> None:
+    def _resume(self, visit: Visit, moves: list[bytes], index: int) -> None:
         """Go on with the given moves after a timeout, passing over those that no longer fit."""
-        while node.goes_on:
-            tries = ((at, self._take(node, moves[at])) for at in range(index, len(moves)))
+        while visit.goes_on:
+            tries = ((at, self._take(visit, moves[at])) for at in range(index, len(moves)))
             index, after = next(((at + 1, to) for at, to in islice(tries, MOVES_TRIED) if to), (0, None))
             if after is None:
                 return
-            self._time_out(node := after)
+            self._time_out(visit := after)
             self._side_positions += 1
             if self._side_positions > SIDE_POSITIONS or self._work() > self._first_work + SIDE_WORK:
                 return
 
-    def _note_rare(self, node: Node) -> None:
-        if node.goes_on:
+    def _note_rare(self, visit: Visit) -> None:
+        if visit.goes_on:
             # Most bytes are as they were in the last state, and so are known already.
-            state, last = node.position.state, self._last_noted
+            state, last = visit.position.state, self._last_noted
             changed = compress(count(), map(ne, state, last))
             for index in (*changed, *range(len(last), len(state))):
                 if index < RARE_BYTES:
-                    self._first_with[index].setdefault(state[index], node)
+                    self._first_with[index].setdefault(state[index], visit)
             self._last_noted = state
 
-    def _rare_position(self) -> Node | None:
+    def _rare_position(self) -> Visit | None:
         """A position in which some byte first had some value. Faults lie at extremes, so half are the highest."""
         varied = [first_with for first_with in self._first_with if len(first_with) > 1]
         if not varied:
@@ -256,4 +256,4 @@ class Explorer:
         return first_with[max(first_with) if self._random.random() < 0.5 else self._random.choice(list(first_with))]
 
     def _work(self) -> int:
-        return work_of(self.session.chain.meter, self.session.browser.meter, self.finder.meter)
+        return work_of(self.examiner.chain.meter, self.examiner.browser.meter, self.finder.meter)

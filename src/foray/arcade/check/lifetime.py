@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from foray.arcade.check.session import Node, Session, difference
+from foray.arcade.check.examiner import Examiner, Visit, difference
 from foray.arcade.instance import BlobInstance, CallFailed, Cause
 from foray.arcade.judge import Judge, Mode
 from foray.arcade.position import position_of, read_position
@@ -19,10 +19,10 @@ JITTER_BYTES = 16 * CHUNK_BYTES
 """What is written in a collected heap wanders by a few chunks, so growth below this proves nothing."""
 
 
-def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) -> bool:
+def check_leaks(examiner: Examiner, start: Visit, samples: list[Visit], cfg: bytes) -> bool:
     """Repeat ever more of what a browser does, and say whether memory stayed flat through it all."""
     seats, state = start.position.seats, start.position.state
-    filling = b"\xff" * session.blob.limits.output_bytes
+    filling = b"\xff" * examiner.blob.limits.output_bytes
 
     def lend_buffers(judge: Judge) -> object:
         if failure := judge.lending_failure((len(state), state), (len(filling), filling)):
@@ -38,10 +38,10 @@ def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) 
         for count, data in ((seats, state[:-1]), (seats, state + b"\0"), (seats - 1, state)):
             with judge.parse(count, data):
                 pass
-        for node in samples:
-            before = (node.parent or node).position
-            read_position(judge, node.position.seats, node.position.state)
-            for step in (node.step, b"\xff" * 5):
+        for visit in samples:
+            before = (visit.parent or visit).position
+            read_position(judge, visit.position.seats, visit.position.state)
+            for step in (visit.step, b"\xff" * 5):
                 with judge.parse(before.seats, before.state) as parsed:
                     answers.append(parsed.take(step, before.whose_turn))
         failures = [answer.failure for answer in answers]
@@ -53,10 +53,10 @@ def check_leaks(session: Session, start: Node, samples: list[Node], cfg: bytes) 
         ("leak", "the same few moves, timeouts and rejections", play),
     )
     # One instance for all, so that the large buffers of the first have warmed up its allocator for the others.
-    judge = Judge(session.blob, Mode.BROWSER)
+    judge = Judge(examiner.blob, Mode.BROWSER)
     for code, work, one_round in workloads:
         if trouble := _Repetition(judge, one_round).trouble():
-            session.findings.add(code, f"{work}, over and over: {trouble}")
+            examiner.findings.add(code, f"{work}, over and over: {trouble}")
             return False
     return True
 
@@ -118,11 +118,11 @@ def _memory_in_use(instance: BlobInstance) -> tuple[int, int, int]:
     return len(memory), instance.highest_address, written * CHUNK_BYTES
 
 
-def check_two_handles(session: Session, first: Node, second: Node) -> None:
+def check_two_handles(examiner: Examiner, first: Visit, second: Visit) -> None:
     """The browser's one instance holds all handles, so parsing a state must not disturb an earlier one."""
-    judge = Judge(session.blob, Mode.BROWSER)
+    judge = Judge(examiner.blob, Mode.BROWSER)
     positions = first.position, second.position
     handles = [judge.parse(position.seats, position.state) for position in positions]
     for position, parsed in zip(positions, handles, strict=True):
         if (seen := position_of(parsed, position.state)) != position:
-            session.note("modes-differ", f"with two handles live, {difference(position, seen)}", second)
+            examiner.note("modes-differ", f"with two handles live, {difference(position, seen)}", second)

@@ -7,16 +7,16 @@ from itertools import pairwise
 from foray.arcade.blob import CONSENSUS, LEGAL_MOVES, Blob
 from foray.arcade.check import bad_input, lifetime, surface
 from foray.arcade.check.bad_input import spread
+from foray.arcade.check.examiner import Examiner, Visit
 from foray.arcade.check.exploring import Explorer
 from foray.arcade.check.findings import Finding, Findings, Severity, is_doubt
 from foray.arcade.check.lines import unreached_lines
 from foray.arcade.check.moves import MoveFinder
 from foray.arcade.check.opening import Cfgs, choose_cfgs
-from foray.arcade.check.session import Node, Session
 from foray.arcade.instance import Meter
 from foray.arcade.marking import Line
 from foray.arcade.referee import SeatRange
-from foray.arcade.script import Script, Step
+from foray.arcade.script import Script
 from foray.arcade.twin import Twin, find_twin
 from foray.errors import ForayError
 
@@ -67,7 +67,6 @@ def check_blob(
     *,
     cfg: bytes | None = None,
     cfg_suffix: bytes | None = None,
-    script: Sequence[Step] = (),
     scripts: Sequence[Script] = (),
     strict: bool = False,
     helpers: Collection[str] = (),
@@ -78,11 +77,9 @@ def check_blob(
 ) -> Report:
     """Check a blob that is to be registered for those seat counts. The same blob always gets the same report.
 
-    `script` is a short way to give one of `scripts`. `offers` is another build of the game, which exports
-    `arcade_legal_moves`.
+    `offers` is another build of the game, which exports `arcade_legal_moves`.
     """
     twin = twin or find_twin(blob)
-    scripts = [*scripts, Script("the moves", list(script))] if script else scripts
     if offers is not None and (wrong := offers.problems or offers.misfits.get(LEGAL_MOVES)):
         raise ForayError(f"the blob that is to offer moves cannot: {wrong if isinstance(wrong, str) else wrong[0]}")
     explainer = twin.explain if twin else None
@@ -92,15 +89,15 @@ def check_blob(
     surface.check_sections(blob, findings)
     if sidecar is not None:
         surface.check_sidecar(blob, sidecar, findings)
-    session, coverage, unreached = Session(blob, findings, explainer), [], None
+    examiner, coverage, unreached = Examiner(blob, findings, explainer), [], None
     suffix = cfg_suffix or b""
-    if passes_gate and not CONSENSUS.keys() & blob.misfits.keys() and _can_allocate(session):
+    if passes_gate and not CONSENSUS.keys() & blob.misfits.keys() and _can_allocate(examiner):
         seats = seats or SeatRange()
-        if cfgs := choose_cfgs(session, cfg, cfg_suffix, effort):
-            finder = MoveFinder(session, scripts, twin, offers)
-            coverage, suffix = _check_play(session, finder, seats, cfgs, scripts, effort), cfgs.suffix
-            unreached = unreached_lines(twin, session, finder.rejected) if twin else None
-        _check_fuel(session.chain.meter, blob.limits.fuel, findings)
+        if cfgs := choose_cfgs(examiner, cfg, cfg_suffix, effort):
+            finder = MoveFinder(examiner, scripts, twin, offers)
+            coverage, suffix = _check_play(examiner, finder, seats, cfgs, scripts, effort), cfgs.suffix
+            unreached = unreached_lines(twin, examiner, finder.rejected) if twin else None
+        _check_fuel(examiner.chain.meter, blob.limits.fuel, findings)
     ordered = sorted(findings.by_code.values(), key=lambda finding: finding.severity is not Severity.ERROR)
     return Report(
         version=REPORT_VERSION,
@@ -112,54 +109,57 @@ def check_blob(
         exports=tiers,
         coverage=coverage,
         fuel_cap=blob.limits.fuel,
-        peak_fuel=session.chain.meter.peaks,
+        peak_fuel=examiner.chain.meter.peaks,
         findings=ordered,
         cfg_suffix=suffix.hex(),
         unreached=unreached,
     )
 
 
-def _can_allocate(session: Session) -> bool:
-    if failure := session.chain.lending_failure((session.blob.limits.output_bytes, b"")):
-        session.findings.add("alloc", str(failure))
+def _can_allocate(examiner: Examiner) -> bool:
+    if failure := examiner.chain.lending_failure((examiner.blob.limits.output_bytes, b"")):
+        examiner.findings.add("alloc", str(failure))
     return failure is None
 
 
 def _check_play(
-    session: Session, finder: MoveFinder, seats: SeatRange, cfgs: Cfgs, scripts: Sequence[Script], effort: float
+    examiner: Examiner, finder: MoveFinder, seats: SeatRange, cfgs: Cfgs, scripts: Sequence[Script], effort: float
 ) -> list[Coverage]:
     coverage: list[Coverage] = []
-    last_game: list[Node] = []
+    last_game: list[Visit] = []
     most_accepted = [0] * len(scripts)
     for count in range(1, seats.most + 1):
-        if (start := session.open(count, cfgs.hosts[0], "seat-count")) is None:
+        if (start := examiner.open(count, cfgs.hosts[0], "seat-count")) is None:
             continue
         if count < seats.least:
-            bad_input.check_decoder(session, start)
+            bad_input.check_decoder(examiner, start)
             continue
-        others = [session.open(count, cfg, "cfg") for cfg in cfgs.hosts[1:]]
-        explorer = Explorer(session, finder, [start, *filter(None, others)], effort)
-        accepted = [_follow(session, explorer, script, cfgs) for script in scripts]
+        others = [examiner.open(count, cfg, "cfg") for cfg in cfgs.hosts[1:]]
+        explorer = Explorer(examiner, finder, [start, *filter(None, others)], effort)
+        accepted = [_follow(examiner, explorer, script, cfgs) for script in scripts]
         most_accepted = list(map(max, most_accepted, accepted))
         explorer.search()
-        last_game = nodes = [node for node in session.nodes.values() if node.position.seats == count]
-        _check_refusals(session, nodes)
-        finished, moved = sum(node.position.is_finished for node in nodes), sum(node.step is not None for node in nodes)
+        last_game = visits = [visit for visit in examiner.visits.values() if visit.position.seats == count]
+        _check_refusals(examiner, visits)
+        finished, moved = (
+            sum(visit.position.is_finished for visit in visits),
+            sum(visit.step is not None for visit in visits),
+        )
         by_play = len(explorer.finishes)
         coverage.append(
-            Coverage(count, max(accepted, default=0), len(nodes), finished, moved, by_play, explorer.is_tested)
+            Coverage(count, max(accepted, default=0), len(visits), finished, moved, by_play, explorer.is_tested)
         )
-    _note_gaps(session.findings, coverage, scripts, most_accepted)
-    if last_game and not lifetime.check_leaks(session, last_game[0], _one_of_each_kind(last_game), cfgs.hosts[0]):
+    _note_gaps(examiner.findings, coverage, scripts, most_accepted)
+    if last_game and not lifetime.check_leaks(examiner, last_game[0], _one_of_each_kind(last_game), cfgs.hosts[0]):
         # An instance that has run out of room disagrees with the chain for that reason alone.
-        session.findings.by_code.pop("modes-differ", None)
+        examiner.findings.by_code.pop("modes-differ", None)
     return coverage
 
 
-def _follow(session: Session, explorer: Explorer, script: Script, cfgs: Cfgs) -> int:
+def _follow(examiner: Examiner, explorer: Explorer, script: Script, cfgs: Cfgs) -> int:
     """Play a script from its cfg. If the host never passes that cfg, also play it from one that the host does pass."""
     cfg, start = cfgs.for_scripts if script.cfg is None else script.cfg, explorer.starts[0]
-    own = session.open(start.position.seats, cfg, "cfg")
+    own = examiner.open(start.position.seats, cfg, "cfg")
     if own is not None and cfgs.is_hosts(cfg):
         explorer.add_start(own)
         return explorer.follow(own, script.steps)
@@ -183,21 +183,21 @@ def _note_gaps(findings: Findings, coverage: list[Coverage], scripts: Sequence[S
         findings.add("untested", f"no game of {counts} seats was finished by play{beyond}")
 
 
-def _check_refusals(session: Session, nodes: list[Node]) -> None:
-    move = next((node.step for node in nodes if node.step is not None and node.parent is nodes[0]), b"\0")
-    samples = list(dict.fromkeys(spread(nodes, SAMPLES) + _one_of_each_kind(nodes)))
-    for node in samples:
-        bad_input.check_decoder(session, node)
-        bad_input.check_out_of_turn(session, node, move)
+def _check_refusals(examiner: Examiner, visits: list[Visit]) -> None:
+    move = next((visit.step for visit in visits if visit.step is not None and visit.parent is visits[0]), b"\0")
+    samples = list(dict.fromkeys(spread(visits, SAMPLES) + _one_of_each_kind(visits)))
+    for visit in samples:
+        bad_input.check_decoder(examiner, visit)
+        bad_input.check_out_of_turn(examiner, visit, move)
     for first, second in pairwise(samples):
-        lifetime.check_two_handles(session, first, second)
-    bad_input.check_forgeries(session, nodes[0])
-    bad_input.check_handles(session, nodes[0], move)
+        lifetime.check_two_handles(examiner, first, second)
+    bad_input.check_forgeries(examiner, visits[0])
+    bad_input.check_handles(examiner, visits[0], move)
 
 
-def _one_of_each_kind(nodes: list[Node]) -> list[Node]:
+def _one_of_each_kind(visits: list[Visit]) -> list[Visit]:
     """A position after a move and after a timeout, finished and not."""
-    return list({(node.step is None, node.position.is_finished): node for node in reversed(nodes[1:])}.values())
+    return list({(visit.step is None, visit.position.is_finished): visit for visit in reversed(visits[1:])}.values())
 
 
 def _check_fuel(meter: Meter, cap: int, findings: Findings) -> None:

@@ -2,15 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from io import BytesIO
 
 from foray.arcade.blob import CONSENSUS, FUNCTIONS, KNOWN_HELPERS, LEGAL_MOVES, OPTIONAL, Blob
 from foray.arcade.check.findings import Findings
 from foray.arcade.judge import Explainer
 from foray.arcade.registration import gate
+from foray.sandbox.rewriting.binary import CUSTOM_SECTION, HEADER_BYTES, Reader
 
-HEADER_BYTES = 8
-CUSTOM_SECTION = b"\0"
 DEBUG_SECTIONS = (".debug", "sourceMappingURL", "external_debug_info")
 
 
@@ -67,15 +65,8 @@ def check_sidecar(blob: Blob, sidecar: str, findings: Findings) -> None:
 
 def _custom_sections(wasm: bytes) -> Iterator[str]:
     """The names of the custom sections of a valid module."""
-    stream = BytesIO(wasm)
-    stream.seek(HEADER_BYTES)
-    while kind := stream.read(1):
-        end = _leb128(stream) + stream.tell()
-        if kind == CUSTOM_SECTION:
-            yield stream.read(_leb128(stream)).decode()
-        stream.seek(end)
-
-
-def _leb128(stream: BytesIO) -> int:
-    byte = stream.read(1)[0]
-    return byte if byte < 0x80 else byte - 0x80 + (_leb128(stream) << 7)
+    reader = Reader(wasm[HEADER_BYTES:])
+    while reader.at < len(reader.data):
+        section, content = reader.byte(), Reader(reader.take(reader.number()))
+        if section == CUSTOM_SECTION:
+            yield content.take(content.number()).decode()

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from foray.arcade.compiled.board import read_board, write_board
-from foray.arcade.compiled.config import LAST_SEED, Config, config_of, first_state
+from foray.arcade.compiled.config import COMMITMENT_TAG, Config, config_of, first_state
 from foray.arcade.compiled.invariants import could_be_reached
 from foray.arcade.kit.commitments import (
     COMMITMENT_BYTES,
@@ -12,7 +12,7 @@ from foray.arcade.kit.commitments import (
     practice_openings,
     reveal,
 )
-from foray.arcade.kit.constants import DRAW, equal_weights
+from foray.arcade.kit.constants import DRAW, LAST_SEED, equal_weights
 from foray.arcade.kit.encoding import Reader, Writer
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.outcome import Ending
@@ -30,14 +30,13 @@ ANSWER = 1
 REVEAL = 2
 MOVES_PER_TICK = 3
 
-DOMAIN = b"foray/commitment/1"
 OFFERED_ACTIONS = 8
 """How many of the 125 actions `legal_moves` offers in one tick."""
 
 
 def commitment(seat: int, tick: int, letters: bytes, salt: bytes) -> bytes:
     """What binds a seat to the letters that it will play once `tick` ticks have been played."""
-    return commit(DOMAIN, seat, tick, letters, salt)
+    return commit(COMMITMENT_TAG, seat, tick, letters, salt)
 
 
 class ChannelRules:
@@ -126,10 +125,10 @@ class ChannelRules:
             for n in numbers
         ]
         if self.phase == COMMIT:
-            return practice_commitments(DOMAIN, RED_SEAT, tick, actions)
+            return practice_commitments(COMMITMENT_TAG, RED_SEAT, tick, actions)
         if self.phase == ANSWER:
             return actions
-        return practice_openings(DOMAIN, RED_SEAT, tick, actions, self.pending[:COMMITMENT_BYTES])
+        return practice_openings(COMMITMENT_TAG, RED_SEAT, tick, actions, self.pending[:COMMITMENT_BYTES])
 
     def __repr__(self) -> str:
         state = self.state
@@ -140,7 +139,7 @@ class ChannelRules:
         )
 
     def _reveal(self, opening: bytes) -> bool:
-        letters = reveal(DOMAIN, RED_SEAT, self.state.tick, opening, self.pending[:COMMITMENT_BYTES])
+        letters = reveal(COMMITMENT_TAG, RED_SEAT, self.state.tick, opening, self.pending[:COMMITMENT_BYTES])
         if letters is None or not _are_letters(letters):
             return False
         play_tick(self.state, action_at(letters, 0), action_at(self.pending, COMMITMENT_BYTES))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foray.arcade.kit.constants import SEED_BYTES
+from foray.arcade.kit.constants import LAST_SEED, SEED_BYTES
 from foray.game.basics import Team
 from foray.game.copying import copied
 from foray.game.fairness import out_of_reach
@@ -11,9 +11,9 @@ from foray.game.rng_seed import DEFAULT_RNG_SEED
 from foray.game.rules import MAX_TICKS, Rules, Simulation
 from foray.game.state import State, start
 
+COMMITMENT_TAG = b"foray/commitment/1"
 DEFAULT_TICK_CAP = 3000
 TICK_CAP_BYTES = 4
-LAST_SEED = 0xFFFFFFFF
 SEEDS_TRIED = 3
 """Each costs fuel. After this many sealed mazes in a row, the channel gets the canonical one."""
 

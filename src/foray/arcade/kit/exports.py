@@ -14,7 +14,7 @@ LAST_HANDLE = 0x7FFFFFFF
 
 
 @dataclass(frozen=True)
-class Held:
+class HeldState:
     """What a handle stands for. There is no `game` on the board of one seat, nor in a state that is not valid."""
 
     state: bytes
@@ -23,7 +23,7 @@ class Held:
 
 
 _buffers: dict[int, bytearray] = {}
-_handles: dict[int, Held] = {}
+_handles: dict[int, HeldState] = {}
 _last_handle = NO_HANDLE
 
 
@@ -67,11 +67,11 @@ def arcade_parse_state(seats: I32, data: memoryview) -> I32:
         return NO_HANDLE
     state = bytes(data)
     if seats == 1:
-        return _hold(Held(state, True, None)) if state == header(seats) else NO_HANDLE
+        return _hold(HeldState(state, True, None)) if state == header(seats) else NO_HANDLE
     game = decode(Game.read, seats, state)
     if game is None:
         return NO_HANDLE
-    return _hold(Held(state, True, game) if game.is_valid() else Held(state, False, None))
+    return _hold(HeldState(state, True, game) if game.is_valid() else HeldState(state, False, None))
 
 
 @export
@@ -137,7 +137,7 @@ def arcade_resolve_timeout(handle: I32, seat: I32, out: memoryview) -> I32:
     return _put(encode(game), out)
 
 
-def _hold(held: Held) -> int:
+def _hold(held: HeldState) -> int:
     """Numbers are not soon reused, so a stale handle stays a bad one."""
     global _last_handle
     _last_handle = _last_handle % LAST_HANDLE + 1

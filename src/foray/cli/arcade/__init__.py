@@ -4,8 +4,11 @@ import click
 
 from foray.cli.arcade import authoring, check, playing, registration, running, submission
 
+COMMANDS = [authoring.new, authoring.build, check.check, running.run, running.agree, submission.submission]
+COMMANDS += [playing.play, registration.pack_command, registration.unpack_command]
 
-@click.group("arcade", commands=[authoring.new, authoring.build, check.check, running.run, playing.play])
+
+@click.group("arcade", commands=COMMANDS)
 def command() -> None:
     """Build, check and referee rules blobs for the Xaya Arcade.
 
@@ -13,9 +16,3 @@ def command() -> None:
     Example:
       foray arcade build -o rules.wasm && foray arcade check rules.wasm --strict
     """
-
-
-command.add_command(running.agree)
-command.add_command(submission.submission)
-command.add_command(registration.pack_command)
-command.add_command(registration.unpack_command)

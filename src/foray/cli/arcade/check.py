@@ -15,30 +15,20 @@ from foray.arcade.blob import CONSENSUS, ArcadeLimits, Blob, load_blob
 from foray.arcade.check.findings import Finding, is_in_doubt
 from foray.arcade.check.report import Coverage, Report, check_blob
 from foray.arcade.referee import SeatRange
-from foray.arcade.script import Script, read_script, read_text
+from foray.arcade.script import Script, read_script
+from foray.arcade.text import read_text
 from foray.arcade.trace import Trace, read_trace
 from foray.arcade.twin import Twin, find_twin
 from foray.artifacts.cache import checksum_path
-from foray.cli.arcade.options import blob_argument, cfg_options, limit_options, source_option
+from foray.cli.arcade.options import blob_argument, cfg_options, limit_options, parse_seats, source_option
 from foray.cli.options import Command
 from foray.cli.summary import say
 from foray.cli.terminal import printable
-from foray.errors import ForayError
 from foray.files import MIB, blaming
 
 STEPS_SHOWN = 8
 LINES_SHOWN = 20
 MOST_EFFORT = 1000
-
-
-def _parse_seats(context: click.Context, option: click.Parameter, text: str) -> SeatRange:
-    least, dash, most = text.partition("-")
-    try:
-        return SeatRange(int(least), int(most if dash else least))
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number or a range such as 2-4") from None
-    except ForayError as error:
-        raise click.BadParameter(str(error)) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +64,7 @@ def checking_options(command: Command) -> Command:
             "--moves", type=Path, multiple=True, metavar="FILE", help="Legal moves from the start. Repeatable."
         ),
         click.option(
-            "--seats", default="2", show_default=True, metavar="N[-M]", callback=_parse_seats, help="As registered."
+            "--seats", default="2", show_default=True, metavar="N[-M]", callback=parse_seats, help="As registered."
         ),
     ):
         command = add(command)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from foray.arcade.compiled.config import DEFAULT_TICK_CAP, LAST_SEED, TICK_CAP_BYTES
+from foray.arcade.compiled.config import DEFAULT_TICK_CAP, TICK_CAP_BYTES
 from foray.arcade.referee import channel_cfg
 from foray.arcade.script import write_script
-from foray.cli.arcade.options import cfg_option
+from foray.cli.arcade.options import cfg_option, parse_channel_seed
 from foray.cli.arcade.running import say_settlement
-from foray.cli.options import named_files, parse_seed_option
+from foray.cli.options import named_files
 from foray.cli.summary import say, say_lines, say_outcome, say_setup
 from foray.formats.replay import REPLAY_FILE
 from foray.game.basics import Team
@@ -24,7 +24,7 @@ CHANNEL_MOVES_FILE = FileKind("a file of moves", starts_like(rb"[0-9a-f]{64}\r?\
 @click.command("play", short_help="Play two bots through Foray's blob.")
 @click.option("--red", required=True, metavar="BOT", help="Seat 0: a .wasm or .py file, or a shipped one's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Seat 1.")
-@click.option("--seed", metavar="N", callback=parse_seed_option, help="The channel's seed, which picks the maze.")
+@click.option("--seed", metavar="N", callback=parse_channel_seed, help="The channel's seed, which picks the maze.")
 @click.option(
     "--max-ticks", type=click.IntRange(1, MAX_TICKS), metavar="N", help=f"The tick cap.  [default: {DEFAULT_TICK_CAP}]"
 )
@@ -77,7 +77,5 @@ def _chosen_cfg(cfg: bytes | None, seed: int | None, max_ticks: int | None) -> b
         return cfg or b""
     if cfg is not None:
         raise click.UsageError("--cfg sets the seed and the tick cap, so it cannot go with --seed or --max-ticks")
-    if seed is not None and seed > LAST_SEED:
-        raise click.BadParameter("a channel's seed has 32 bits", param_hint="--seed")
     suffix = b"" if max_ticks is None else max_ticks.to_bytes(TICK_CAP_BYTES, "little")
     return channel_cfg(DEFAULT_RNG_SEED if seed is None else seed, suffix)

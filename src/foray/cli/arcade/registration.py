@@ -7,7 +7,7 @@ import msgspec
 
 from foray.arcade.blob import ArcadeLimits, load_blob
 from foray.arcade.registration import pack, read_packed, unpack
-from foray.arcade.script import read_text
+from foray.arcade.text import read_text
 from foray.cli.arcade.authoring import claim_blob, write_blob
 from foray.cli.arcade.options import blob_argument, limit_options
 from foray.files import MIB, blaming

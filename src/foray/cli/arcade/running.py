@@ -9,6 +9,7 @@ from foray.arcade.judge import Judge, Mode
 from foray.arcade.kit.constants import MAX_SEATS, MIN_SEATS, WHOLE_POT
 from foray.arcade.position import Position
 from foray.arcade.referee import DrawPolicy, Settlement, required_signers
+from foray.arcade.registration import require_gate
 from foray.arcade.run import Channel
 from foray.arcade.script import Step, read_script, step_text
 from foray.arcade.trace import Trace, read_trace, write_trace
@@ -112,6 +113,8 @@ def agree(path: Path, traces: tuple[Path, ...], limits: ArcadeLimits) -> None:
     The exit status is 1 if the engines differ from each other or from a trace.
     """
     blob, golden = load_blob(path, limits), {each: read_trace(each) for each in traces}
+    with blaming(path):
+        require_gate(blob)
     twin = find_twin(blob, path)
     for name, trace in golden.items():
         with blaming(name):

@@ -22,12 +22,12 @@ def submission(candidate: Candidate, as_json: bool) -> None:
     Example:
       foray arcade submission rules.wasm --seats 2-4 --cfg-suffix 01 --trace game.trace
     """
-    from foray.arcade.submission import Outcome, TestResult, rebuild_result, trace_results
+    from foray.arcade.submission import TestOutcome, TestResult, rebuild_result, trace_results
 
     report, seats, blob = candidate.report, candidate.seats, candidate.blob
     found = ", ".join(f"{finding.severity} {finding.code}" for finding in report.findings) or "no findings"
     tests = [
-        TestResult("check --strict", Outcome.PASSED if report.sound else Outcome.FAILED, found),
+        TestResult("check --strict", TestOutcome.PASSED if report.sound else TestOutcome.FAILED, found),
         rebuild_result(blob, candidate.twin),
         *trace_results(
             blob,
@@ -61,4 +61,4 @@ def submission(candidate: Candidate, as_json: bool) -> None:
         click.echo("\n".join(map(printable, lines)))
         for finding in report.findings:
             describe_finding(finding)
-    sys.exit(int(any(each.outcome is Outcome.FAILED for each in tests)))
+    sys.exit(int(any(each.outcome is TestOutcome.FAILED for each in tests)))
