@@ -69,7 +69,7 @@ def test_moves_and_neighbours_come_in_compass_order(ring):
 
 
 def test_a_match_has_one_maze_and_remembers_a_bounded_number_of_searches(monkeypatch):
-    monkeypatch.setattr(maze_module, "MAX_REMEMBERED_CELLS", 500)
+    monkeypatch.setattr(maze_module, "MAX_REMEMBERED_CELLS", 2000)
     world = World.from_text(RING)
     first = Maze.of(world).to_tile((1, 1))
     assert Maze.of(world).to_tile((1, 1)) is first
@@ -106,7 +106,41 @@ def test_explore_goes_round_what_is_refused_and_ends_with_the_walk_that_will_do(
 
 def test_the_plain_way_home_is_never_forgotten(ring, monkeypatch):
     monkeypatch.setattr(maze_module, "MAX_REMEMBERED_CELLS", 1)
-    plain, careful = ring.to_home(Team.RED), ring.to_home(Team.RED, avoid=[(4, 1)])
-    ring.to_tile((1, 1))
+    plain, first = ring.to_home(Team.RED), ring.to_tile((1, 1))
+    ring.to_tile((2, 1))
     assert ring.to_home(Team.RED) is plain
-    assert ring.to_home(Team.RED, avoid=[(4, 1)]) is not careful
+    assert ring.to_tile((1, 1)) is not first
+
+
+def test_a_search_is_kept_for_long_once_it_has_been_asked_for_twice():
+    maze = Maze(Board(40, 2, 20, ()))
+    once, twice = maze.to_nearest([(0, 0)]), maze.to_home(Team.RED, avoid=[(0, 0), (1, 0)])
+    assert maze.to_home(Team.RED, avoid=[(1, 0), (0, 0)]) is twice
+    for _ in range(2):
+        many = [maze.to_nearest([(x, 1)]) for x in range(40)]
+    assert all(maze.to_nearest([(x, 1)]) is routes for x, routes in enumerate(many))
+    assert maze.to_home(Team.RED, avoid=[(0, 0), (1, 0)]) is twice
+    assert maze.to_nearest([(0, 0)]) is not once
+
+
+@pytest.mark.parametrize("length", [246, 248, 250, 600])
+def test_walks_of_any_length_are_exact(length):
+    # The way round the wall comes back beside its start, so an avoided tile there has both near and far neighbours.
+    maze = Maze(Board(length // 2 + 1, 3, 1, tuple((x, 1) for x in range(1, length // 2))))
+    routes, last = maze.to_nearest([(0, 2)], avoid=[(0, 1)]), length // 2
+    way = [(x, 0) for x in range(last + 1)] + [(last, 1)] + [(x, 2) for x in range(last, -1, -1)]
+    assert routes.path((0, 0)) == way[1:]
+    for steps, tile in enumerate(reversed(way)):
+        assert (routes.distance(tile), routes.within(tile, steps), routes.within(tile, steps - 1)) == (
+            steps,
+            True,
+            False,
+        )
+    assert (routes.distance((0, 1)), routes.step((0, 1))) == (1, Dir.S)
+
+
+def test_a_bot_s_function_may_explore_too(ring):
+    def is_near(tile, steps):
+        return any(walk.tile == (1, 1) for walk in ring.explore(tile, lambda _, steps: steps <= 1, lambda _: False))
+
+    assert [walk.tile for walk in ring.explore((1, 1), is_near, lambda _: False)] == [(1, 1), (1, 2), (2, 1)]

@@ -152,8 +152,9 @@ class Raids:
         self.danger = danger
         self.is_restless = is_restless
         self.to_home = maze.to_home(world.team)
-        self.loot = loot
-        self.to_seeds = maze.to_nearest(loot[:: 1 + len(loot) // MOST_GOALS])
+        self.to_loot = maze.to_seeds(world)
+        one_in = 1 + len(loot) // MOST_GOALS
+        self.to_seeds = self.to_loot if one_in == 1 else maze.to_nearest(loot[::one_in])
         self.large_weights = {seed.tile: seed.value for seed in world.large_seeds}
         self.claimed: list[Tile] = []
         """The goals of the raiders that have chosen so far."""
@@ -166,8 +167,7 @@ class Raids:
         walks = self.danger.safe_walks(Runner.of(ant), foresight=NERVE if is_daring else HORIZON)
         if is_daring and dice.below(FIDGET_TICKS) == 0:
             return dice.choice(self.maze.legal_moves(ant.tile))
-        nearby = {seed for seed in self.loot if steps_apart(seed, ant.tile) <= HORIZON}
-        seeds = [walk for walk in walks if walk.tile in nearby and self.is_worth_it(ant, walk)]
+        seeds = [walk for walk in walks if self.to_loot.within(walk.tile, 0) and self.is_worth_it(ant, walk)]
         seeds.sort(key=self.price)
         walk = (
             self.hunt(ant, walks)

@@ -38,6 +38,12 @@ class Grid:
         return (tile[0] + 1) * self.stride + tile[1] + 1
 
     @unchecked
+    def cell_or_rim(self, tile: Tile) -> int:
+        """The cell of any tile. That of one off the board is on the rim, and so is a wall."""
+        x, y = tile
+        return (x + 1) * self.stride + y + 1 if 0 <= x < self.width and 0 <= y < self.height else 0
+
+    @unchecked
     def tile(self, cell: int) -> Tile:
         return cell // self.stride - 1, cell % self.stride - 1
 
@@ -45,6 +51,7 @@ class Grid:
     def beside(self, cell: int, direction: Dir) -> int:
         return cell + (self.stride if direction is Dir.E else self._westward if direction is Dir.W else direction.dy)
 
+    @unchecked
     def neighbours(self, cell: int) -> tuple[int, int, int, int]:
         """The cells to the north, south, east and west, floor or not."""
         return cell - 1, cell + 1, cell + self.stride, cell - self.stride

@@ -2,20 +2,30 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from foray.game.basics import COMPASS, Dir, Team, Tile
 from foray.game.estimation.unseen_enemies import possible_tiles
 from foray.game.grid import Grid
 from foray.game.world import World
 from foray.game.world_parts import Board, Unseen
-from foray.sdk.routes import UNSEEN, WALL, Routes
+from foray.sdk.routes import GOAL, UNSEEN, WALL, Routes
+from foray.typed import unchecked
 
-# Searches are forgotten once they hold this many cells in all, which is 8 MB compiled.
-MAX_REMEMBERED_CELLS = 1_000_000
-# What a search takes up beyond its cells, which matters on a small board.
-ROUTES_OVERHEAD_CELLS = 100
+# Searches are forgotten once they hold this many cells in all.
+MAX_REMEMBERED_CELLS = 2_000_000
+# What a search takes up beyond its cells, which are a byte each.
+ROUTES_OVERHEAD_CELLS = 500
+CELLS_A_TILE = 16
 MAX_RECENT_MAZES = 4
+# Most sets of goals are asked for on one tick only, and what is kept makes every collection of garbage dearer. So a
+# search is kept for good only when it is asked for again. Until then there is room for this many,
+MAX_NEW_SEARCHES = 16
+# and a table of this size tells, by a hash, which have been asked for at all.
+ASKED_SLOTS = 8191
+
+_Question: TypeAlias = tuple[Team | None, tuple[Tile, ...], tuple[Tile, ...]]
+"""The team whose half is the goal, or else the goals, and then the tiles to avoid."""
 
 
 class Walk(NamedTuple):
@@ -38,9 +48,7 @@ class _SeedSearch:
 class _Half:
     team: Team
     border: tuple[Tile, ...]
-    searched: list[int]
-    to_home: dict[tuple[Tile, ...], Routes]
-    """By the tiles avoided, if there are any."""
+    searched: bytearray
     straight_home: Routes | None = None
     to_border: Routes | None = None
 
@@ -56,13 +64,16 @@ class Maze:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.grid = Grid(board.width, board.height, board.border_x, board.walls)
-        self._unsearched = [UNSEEN if floor else WALL for floor in self.grid.floor]
+        self._unsearched = bytearray([UNSEEN if floor else WALL for floor in self.grid.floor])
         self._red, self._blue = self._new_half(Team.RED), self._new_half(Team.BLUE)
         self._to_tile: dict[Tile, Routes] = {}
-        self._to_nearest: dict[tuple[tuple[Tile, ...], tuple[Tile, ...]], Routes] = {}
+        self._searches: dict[_Question, Routes] = {}
+        self._new_searches: dict[_Question, Routes] = {}
+        self._asked = bytearray(ASKED_SLOTS)
         self._to_seeds: _SeedSearch | None = None
         self._to_nothing: Routes | None = None
         self._remembered_cells = 0
+        self._spare_walks: list[Walk] = []
 
     @staticmethod
     def of(world: World) -> "Maze":
@@ -77,7 +88,7 @@ class Maze:
 
     def is_floor(self, tile: Tile) -> bool:
         """False for a wall and for a tile off the board."""
-        return self.grid.contains(tile) and self.grid.floor[self.grid.cell(tile)] == 1
+        return self.grid.floor[self.grid.cell_or_rim(tile)] == 1
 
     def tiles(self) -> list[Tile]:
         """Every floor tile, sorted."""
@@ -117,19 +128,16 @@ class Maze:
         """The walks to one tile."""
         routes = self._to_tile.get(goal)
         if routes is None:
-            routes = self._to_tile[goal] = self._search(self._unsearched, (goal,), ())
+            self._make_room(0)
+            routes = self._to_tile[goal] = self._search((goal,), ())
         return routes
 
     def to_nearest(self, goals: Iterable[Tile], avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest of the goals. Tiles to avoid count as walls, even if they are goals."""
-        key = tuple(sorted(goals)), tuple(sorted(avoid))
-        if not key[0]:
-            if (routes := self._to_nothing) is None:
-                routes = self._to_nothing = self._search(self._unsearched, (), ())
-            return routes
-        routes = self._to_nearest.get(key)
-        if routes is None:
-            routes = self._to_nearest[key] = self._search(self._unsearched, *key)
+        if sorted_goals := tuple(sorted(goals)):
+            return self._answer((None, sorted_goals, tuple(sorted(avoid))))
+        if (routes := self._to_nothing) is None:
+            routes = self._to_nothing = self._search((), ())
         return routes
 
     def to_seeds(self, world: World, avoid: Iterable[Tile] = ()) -> Routes:
@@ -146,21 +154,20 @@ class Maze:
         half = self._half_of(team)
         routes = half.to_border
         if routes is None:
-            routes = half.to_border = self._search(self._unsearched, half.border, ())
+            routes = half.to_border = self._search(half.border, ())
         return routes
 
     def to_home(self, team: Team, avoid: Iterable[Tile] = ()) -> Routes:
         """The walks to the nearest tile of the team's half."""
-        half, avoided = self._half_of(team), tuple(sorted(avoid))
-        routes = half.to_home.get(avoided) if avoided else half.straight_home
-        if routes is None:
-            routes = self._search(self._home_searched(half), half.border, avoided)
-            if avoided:
-                half.to_home[avoided] = routes
-            else:
-                half.straight_home = routes
+        if avoided := tuple(sorted(avoid)):
+            return self._answer((team, (), avoided))
+        # This one is never forgotten. It is asked for on every tick, and is dear to find on a large board.
+        half = self._half_of(team)
+        if (routes := half.straight_home) is None:
+            routes = half.straight_home = self._search_home(half, ())
         return routes
 
+    @unchecked
     def explore(self, start: Tile, may_enter: Callable[[Tile, int], bool], until: Callable[[Walk], bool]) -> list[Walk]:
         """Search outward from a tile, and list the walks that are found, shortest first.
 
@@ -168,47 +175,78 @@ class Maze:
         """
         if not self.is_floor(start):
             return []
-        grid = self.grid
-        untried = bytearray(grid.floor)
-        untried[grid.cell(start)] = 0
-        walks = [Walk(start, 0, Dir.STOP)]
-        for index, walk in enumerate(walks):
+        stride, untried = self.grid.stride, self.grid.floor.copy()
+        untried[self.grid.cell_or_rim(start)] = 0
+        # A list that has grown before need not grow again. The bot's functions may explore too, so it is taken away.
+        walks, self._spare_walks = self._spare_walks, []
+        walks.append(Walk(start, 0, Dir.STOP))
+        count = 0
+        for walk in walks:
+            count += 1
             if until(walk):
-                return walks[: index + 1]
-            for side, cell in enumerate(grid.neighbours(grid.cell(walk.tile))):
-                if untried[cell]:
-                    untried[cell] = 0
-                    tile = grid.tile(cell)
-                    if may_enter(tile, walk.steps + 1):
-                        walks.append(Walk(tile, walk.steps + 1, walk.move if walk.steps else COMPASS[side]))
-        return walks
+                break
+            (x, y), steps, first_move = walk
+            cell = (x + 1) * stride + y + 1
+            for beside, tile, move in (
+                (cell - 1, (x, y - 1), Dir.N),
+                (cell + 1, (x, y + 1), Dir.S),
+                (cell + stride, (x + 1, y), Dir.E),
+                (cell - stride, (x - 1, y), Dir.W),
+            ):
+                if untried[beside]:
+                    untried[beside] = 0
+                    if may_enter(tile, steps + 1):
+                        walks.append(Walk(tile, steps + 1, first_move if steps else move))
+        found = walks[:count]
+        walks.clear()
+        self._spare_walks = walks
+        return found
 
     def _half_of(self, team: Team) -> _Half:
         return self._red if team is Team.RED else self._blue
 
     def _new_half(self, team: Team) -> _Half:
         x = self.grid.last_column(team)
-        return _Half(team, tuple((x, y) for y in range(self.grid.height) if self.is_floor((x, y))), [], {})
+        return _Half(team, tuple((x, y) for y in range(self.grid.height) if self.is_floor((x, y))), bytearray())
 
-    def _home_searched(self, half: _Half) -> list[int]:
-        """A search that has found all of a half to be goals, and so need only go on from its border."""
+    @unchecked
+    def _answer(self, question: _Question) -> Routes:
+        if (routes := self._searches.get(question)) is not None:
+            return routes
+        home, goals, avoid = question
+        if (routes := self._new_searches.get(question)) is None:
+            routes = self._search(goals, avoid) if home is None else self._search_home(self._half_of(home), avoid)
+        slot = 0
+        for tile in goals + avoid:
+            slot = (257 * slot + self.grid.cell_or_rim(tile)) % ASKED_SLOTS
+        if self._asked[slot]:
+            self._make_room(len(goals) + len(avoid))
+            self._searches[question] = routes
+        else:
+            if len(self._new_searches) == MAX_NEW_SEARCHES:
+                self._new_searches.clear()
+            self._asked[slot], self._new_searches[question] = 1, routes
+        return routes
+
+    def _search(self, goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> Routes:
+        return Routes(self.grid, self._unsearched.copy(), goals, avoid)
+
+    def _search_home(self, half: _Half, avoid: tuple[Tile, ...]) -> Routes:
+        """It starts with all of the half found to be goals, and so need only go on from its border."""
         if not half.searched:
-            half.searched = [
-                0 if steps == UNSEEN and self.grid.half(cell) is half.team else steps
-                for cell, steps in enumerate(self._unsearched)
-            ]
-        return half.searched
+            half.searched = self._unsearched.copy()
+            for cell, held in enumerate(self._unsearched):
+                if held == UNSEEN and self.grid.half(cell) is half.team:
+                    half.searched[cell] = GOAL
+        return Routes(self.grid, half.searched.copy(), half.border, avoid)
 
-    def _search(self, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> Routes:
+    def _make_room(self, tiles: int) -> None:
+        """Count one more search that is kept, whose question has that many tiles."""
         if self._remembered_cells >= MAX_REMEMBERED_CELLS:
             self._to_tile.clear()
-            self._to_nearest.clear()
-            # The straight way home stays. It is asked for on every tick, and is dear to find on a large board.
-            self._red.to_home.clear()
-            self._blue.to_home.clear()
+            self._searches.clear()
             self._remembered_cells = 0
-        self._remembered_cells += len(steps) + 2 * (len(goals) + len(avoid)) + ROUTES_OVERHEAD_CELLS
-        return Routes(self.grid, steps.copy(), goals, avoid)
+        self._remembered_cells += len(self._unsearched) + CELLS_A_TILE * tiles + ROUTES_OVERHEAD_CELLS
 
 
 # Boards are matched by identity, so matches that run in threads of one process never share a search.

@@ -2,14 +2,16 @@
 
 from foray.game.basics import COMPASS, Dir, Tile
 from foray.game.grid import Grid
+from foray.typed import inline, seldom_called, unchecked
 
 FAR = 1_000_000
 """The distance when there is no way. It is longer than any walk, so `min` passes it over."""
 
-# What a cell holds in place of its distance.
-UNSEEN = -1
-WALL = -2
-AVOIDED = -3
+# A cell is one byte, since making and freeing searches is much of what a bot does. It holds one of these,
+UNSEEN, WALL, AVOIDED = 0, 1, 2
+# or else GOAL plus its distance. Longer distances start again from GOAL, and their laps are counted apart.
+GOAL = 3
+LAP = 250
 
 
 class Routes:
@@ -21,49 +23,48 @@ class Routes:
     (3, [(1, 0), (2, 0), (3, 0)])
     """
 
-    def __init__(self, grid: Grid, steps: list[int], goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> None:
+    def __init__(self, grid: Grid, cells: bytearray, goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> None:
         self._grid = grid
-        self._steps = steps
+        self._cells = cells
+        self._laps: bytearray | None = None
         self._frontier: list[int] = []
         """The furthest cells seen so far."""
+        self._reach = 0
+        """Every cell within this many steps of a goal has been seen."""
         for tile in avoid:
-            if grid.contains(tile) and steps[grid.cell(tile)] != WALL:
-                steps[grid.cell(tile)] = AVOIDED
+            if cells[cell := grid.cell_or_rim(tile)] != WALL:
+                cells[cell] = AVOIDED
         for tile in goals:
-            if grid.contains(tile) and steps[grid.cell(tile)] >= UNSEEN:
-                steps[grid.cell(tile)] = 0
-                self._frontier.append(grid.cell(tile))
+            if cells[cell := grid.cell_or_rim(tile)] in (UNSEEN, GOAL):
+                cells[cell] = GOAL
+                self._frontier.append(cell)
 
     def distance(self, start: Tile) -> int:
         """The number of steps to the nearest goal, or FAR."""
-        if not self._grid.contains(start):
-            return FAR
-        cell = self._grid.cell(start)
-        steps = self._steps[cell]
-        if steps >= 0:
-            return steps
-        if steps != AVOIDED:
-            return self._search_to(cell)
-        # An ant may walk off a tile that it would not walk onto.
-        return min(FAR, 1 + min(self._search_to(neighbour) for neighbour in self._grid.neighbours(cell)))
+        cell = self._grid.cell_or_rim(start)
+        held = self._cells[cell]
+        return held - GOAL if held >= GOAL and self._laps is None else self._search_to(cell, FAR)
 
+    @inline
     def within(self, start: Tile, steps: int) -> bool:
         """Whether a goal is at most that many steps away. It searches no further, however large the maze."""
-        if not self._grid.contains(start):
+        cell = self._grid.cell_or_rim(start)
+        held = self._cells[cell]
+        if held >= GOAL and self._laps is None:
+            return held - GOAL <= steps
+        if held == UNSEEN and steps <= self._reach:
             return False
-        cell = self._grid.cell(start)
-        if self._steps[cell] == AVOIDED:
-            return any(self._search_to(beside, steps - 1) < min(steps, FAR) for beside in self._grid.neighbours(cell))
-        distance = self._search_to(cell, steps)
-        return distance <= steps and distance < FAR
+        return self._search_to(cell, steps) <= min(steps, FAR - 1)
 
     def step(self, start: Tile) -> Dir:
         """The first of N, S, E, W that leads nearer to a goal. STOP on a goal, and when there is no way."""
-        distance = self.distance(start)
-        if 0 < distance < FAR:
-            for direction, neighbour in zip(COMPASS, self._grid.neighbours(self._grid.cell(start)), strict=True):
-                if self._steps[neighbour] == distance - 1:
-                    return direction
+        cell, cells = self._grid.cell_or_rim(start), self._cells
+        nearer = cells[cell] - 1
+        if nearer < GOAL:
+            return Dir.STOP if cells[cell] == GOAL and self._laps is None else self._step_by_distances(cell)
+        for side, neighbour in enumerate(self._grid.neighbours(cell)):
+            if cells[neighbour] == nearer:
+                return COMPASS[side]
         return Dir.STOP
 
     def path(self, start: Tile) -> list[Tile]:
@@ -74,16 +75,51 @@ class Routes:
             tiles.append(start)
         return tiles
 
-    def _search_to(self, target: int, furthest: int = FAR) -> int:
+    @seldom_called
+    def _step_by_distances(self, cell: int) -> Dir:
+        distance = self._search_to(cell, FAR)
+        if 0 < distance < FAR:
+            for side, neighbour in enumerate(self._grid.neighbours(cell)):
+                if self._cells[neighbour] >= GOAL and self._distance_of(neighbour) == distance - 1:
+                    return COMPASS[side]
+        return Dir.STOP
+
+    @seldom_called
+    def _search_to(self, target: int, furthest: int) -> int:
+        """A cell's distance. It may be given as FAR if it is more than `furthest`."""
+        if self._cells[target] == WALL or (self._cells[target] == UNSEEN and not self._frontier):
+            return FAR
+        if self._cells[target] != AVOIDED:
+            return self._spread_to(target, furthest)
+        # An ant may walk off a tile that it would not walk onto.
+        return min(FAR, 1 + min(self._spread_to(cell, max(furthest, 0) - 1) for cell in self._grid.neighbours(target)))
+
+    @unchecked
+    def _spread_to(self, target: int, furthest: int) -> int:
         """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""
-        grid, steps = self._grid, self._steps
-        while steps[target] == UNSEEN and self._frontier and steps[self._frontier[0]] < furthest:
-            further = steps[self._frontier[0]] + 1
-            beyond: list[int] = []
-            for cell in self._frontier:
-                for neighbour in grid.neighbours(cell):
-                    if steps[neighbour] == UNSEEN:
-                        steps[neighbour] = further
+        cells, stride, frontier, reach = self._cells, self._grid.stride, self._frontier, self._reach
+        beyond: list[int] = []
+        while cells[target] == UNSEEN and reach < furthest and frontier:
+            reach += 1
+            held = GOAL + reach % LAP
+            for cell in frontier:
+                for neighbour in (cell - 1, cell + 1, cell + stride, cell - stride):
+                    if not cells[neighbour]:
+                        cells[neighbour] = held
                         beyond.append(neighbour)
-            self._frontier = beyond
-        return steps[target] if steps[target] >= 0 else FAR
+            if reach >= LAP:
+                self._count_laps(beyond, reach // LAP)
+            frontier, beyond = beyond, frontier
+            beyond.clear()
+        self._frontier, self._reach = frontier, reach
+        return FAR if cells[target] < GOAL else self._distance_of(target)
+
+    @unchecked
+    def _distance_of(self, seen: int) -> int:
+        return self._cells[seen] - GOAL + (0 if (laps := self._laps) is None else LAP * laps[seen])
+
+    @seldom_called
+    def _count_laps(self, cells: list[int], count: int) -> None:
+        laps = self._laps = self._laps or bytearray(len(self._cells))
+        for cell in cells:
+            laps[cell] = count

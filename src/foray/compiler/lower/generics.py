@@ -18,6 +18,7 @@ from foray.compiler.types import (
     NEVER,
     NONE,
     OMITTED,
+    Closure,
     Either,
     Instance,
     IterableOf,
@@ -190,7 +191,7 @@ def _is_followed(kind: Type, wanted: Type) -> bool:
     if is_union(kind):
         return any(_is_followed(option, wanted) for option in options_of(kind))
     if not isinstance(kind, Instance) or not kind.cls.on_heap:
-        return False
+        return isinstance(kind, Closure) and isinstance(wanted, Signature)
     if kind.cls.module.is_library:
         declared = relative(kind, wanted)
         return declared is not None and join(kind, declared) is not declared

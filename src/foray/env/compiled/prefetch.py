@@ -77,7 +77,7 @@ def prefetch_sides(sides: list[NativeSide | None], current: int) -> None:
             _prefetch_tiles(search.seeds)
         for routes in _usual_routes(side):
             if routes is not None:
-                prefetch(routes._steps)
+                prefetch(routes._cells)
         if (routes := side.maze._to_nothing) is not None:
             prefetch(routes._frontier)
     if (side := sides[current + 1]) is not None:
@@ -99,7 +99,7 @@ def _usual_routes(side: NativeSide) -> tuple[Routes | None, Routes | None, Route
 def _prefetch_around(routes: Routes | None, cell: int, stride: int) -> None:
     if routes is not None:
         for beside in (cell - stride, cell, cell + stride):
-            prefetch_items(routes._steps, beside)
+            prefetch_items(routes._cells, beside)
 
 
 def _prefetch_tiles(tiles: list[Tile]) -> None:
