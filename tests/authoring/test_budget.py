@@ -101,7 +101,7 @@ def test_a_bot_gains_nothing_by_changing_its_last_words(write, damage):
 
 
 def test_a_file_that_is_too_dear_to_read_is_named(write, monkeypatch):
-    monkeypatch.setattr("foray.sandbox.cpython.side.LOADING_FUEL", 100_000_000)
+    monkeypatch.setattr("foray.sandbox.compiled.interpreter_calls.LOADING_FUEL", 100_000_000)
     write(f"X = {[n / 7 for n in range(10_000)]}", "table.py")
     with pytest.raises(LoadError, match=r"fuel for loading while Python read table\.py; keep large tables in a data"):
         play(write(f"import table\ndef tick(world):{STOP}"))

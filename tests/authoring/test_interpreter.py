@@ -1,8 +1,10 @@
 """The sandboxed Python is the same everywhere, and a bot answers only for what it did."""
 
+import _thread
 import os
 import subprocess
 import sys
+import threading
 from dataclasses import fields
 from importlib.metadata import version
 
@@ -15,6 +17,7 @@ from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK
 from foray.game.world_parts import Unseen
 from foray.match.replaying import world_lines
 from foray.sandbox import processor_time
+from foray.sandbox.compiled.world_changes import WorldChanges
 from foray.sandbox.cpython import interpreter
 from foray.sandbox.cpython.inside.worlds import WorldReader
 from tests.authoring.test_plain_python import STOP, play, printed
@@ -75,12 +78,15 @@ def test_a_failing_tick_keeps_the_end_of_a_long_log(write):
     assert log.ticks[0].text.endswith("x last words\n")
 
 
-@pytest.mark.parametrize("reply", ["'N N N\\n0\\n' + 'x' * 100_000", "'N N N\\n' + '9' * 5_000 + '\\n'", "''"])
-def test_a_bot_that_rewrites_its_reply_to_be_dear_to_read_forfeits(write, reply):
+@pytest.mark.parametrize(
+    "rest", ["'\\n0\\n' + 'x' * 100_000", "'\\n' + '9' * 5_000 + '\\n'", "'\\n0\\n\\u0100'", "' ' * 200", "'\\n0'"]
+)
+def test_a_bot_that_rewrites_its_reply_to_be_dear_to_read_forfeits(write, rest):
     bot = write(f"""
         import sys
         def setup(world):
-            sys.modules["foray.sandbox.cpython.inside.app"]._reply = lambda work, text: {reply}
+            app = sys.modules["foray.sandbox.cpython.inside.app"]
+            app._reply = lambda work, text: app.ACTIONS["N", "N", "N"] + {rest}
         def tick(world):
             pass
     """)
@@ -88,9 +94,21 @@ def test_a_bot_that_rewrites_its_reply_to_be_dear_to_read_forfeits(write, reply)
     assert (forfeit.reason, forfeit.tick) == ("invalid_action", 0)
 
 
+def test_ctrl_c_stops_an_endless_tick(write):
+    bot = ticking(write, "while True: pass")
+    assert play(bot).forfeits[0].reason == "fuel"
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(1, _thread.interrupt_main).start()
+        play(bot, fuel_per_tick=10**15)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(200)
+        assert not thread.is_alive()
+
+
 def test_a_bot_whose_time_is_out_of_proportion_to_its_fuel_forfeits(write, monkeypatch):
-    for name, value in {"SECONDS_PER_FUEL": 0, "GRACE_SECONDS": 0.1, "GRACE_SECONDS_PER_BYTE": 0}.items():
-        monkeypatch.setattr(processor_time, name, value)
+    for name in ("SECONDS_PER_FUEL", "SECONDS_PER_CALL", "GRACE_SECONDS", "GRACE_SECONDS_PER_BYTE"):
+        monkeypatch.setattr(processor_time, name, 0.1 if name == "GRACE_SECONDS" else 0)
     (forfeit,) = play(ticking(write, "while True: pass"), fuel_per_tick=10**15).forfeits
     assert forfeit.reason == "time"
 
@@ -120,19 +138,19 @@ def test_the_reader_of_worlds_gives_what_msgspec_gives_for_every_field():
     for fog, ticks in ((False, 400), (True, 200)):
         settings = {"rules": foray.Rules(fog=fog), "simulation": foray.Simulation(max_ticks=ticks, timestep_ms=ticks)}
         replay = foray.play("queen", "greedy-raider", seed=ticks, **settings).replay
-        reader = WorldReader()
+        changes, reader = WorldChanges(), WorldReader()
         for line in b"".join(world_lines(replay)).splitlines():
-            world = reader.read(line.decode())
+            world = reader.read(changes.message(bytearray(line)).decode())
             assert repr(world) == repr(msgspec.json.decode(line, type=foray.World))
             for name, values in seen.items():
                 values.add(repr(getattr(world, name)))
     assert [name for name, values in seen.items() if len(values) < 2] == []
 
 
-def test_the_reader_of_worlds_takes_the_longest_fog():
+def test_the_reader_of_worlds_takes_negative_and_long_numbers():
     world = foray.World.from_text("Ra..o.xB")
-    world.fog = [Unseen(ant, (516, 516, 516)) for ant in range(3)]
-    assert WorldReader().read(msgspec.json.encode(world).decode()) == world
+    world.fog = [Unseen(0, (516, -3, 2**31)), Unseen(1, (-(2**31), 2**62, 128))]
+    assert WorldReader().read(WorldChanges().message(bytearray(msgspec.json.encode(world))).decode()) == world
 
 
 def test_the_cached_interpreter_is_named_for_the_tools_that_are_installed():

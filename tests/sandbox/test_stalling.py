@@ -14,7 +14,7 @@ from foray.formats.setup import new_setup
 from foray.match.play import play_match
 from foray.pool.choosing import default_seconds
 from foray.sandbox import processor_time
-from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD
+from foray.sandbox.compiled.stopwatch_words import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD
 from foray.sandbox.wasm import WasmBot
 from tests.opponents import first_move
 from tests.wat import ANSWER, bot

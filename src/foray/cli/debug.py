@@ -27,6 +27,7 @@ from foray.loading.bot_spec import BotSpec
 from foray.loading.opening import open_bot
 from foray.match.following import Follower
 from foray.match.replaying import turns
+from foray.sandbox.compiled.world_changes import WorldChanges
 from foray.sandbox.cpython.in_process import InProcessBot
 from foray.sandbox.cpython.inside.entry_point import NotAnAction, Tick
 from foray.sandbox.cpython.inside.worlds import WorldReader
@@ -136,10 +137,8 @@ class _Session:
             if path is None or isinstance(sources, bytes):
                 raise ForayError("--pdb needs a Python bot in a file or a folder")
         terms = self.team, self.replay.setup.rng_seed, self.limits.entry
-        bot, reader = (
-            InProcessBot(path, *terms, sources=sources, fuel_per_tick=self.limits.fuel_per_tick),
-            WorldReader(),
-        )
+        bot = InProcessBot(path, *terms, sources=sources, fuel_per_tick=self.limits.fuel_per_tick)
+        changes, reader = WorldChanges(), WorldReader()
         follower = None
         with suppress(LoadError):
             follower = self._follower()
@@ -149,8 +148,9 @@ class _Session:
             answer = follower and follower.answer(world)
             follower = follower if answer and isinstance(answer.outcome, Action) else None
             call = _in_debugger if is_stop else lambda tick, world: tick(world)
+            shown = reader.read(changes.message(bytearray(world)).decode())
             try:
-                return bot.play(reader.read(world.decode()), call, answer.readings if answer else ())
+                return bot.play(shown, call, answer.readings if answer else ())
             except _DebuggerQuit:
                 pass
             except NotAnAction as error:

@@ -101,6 +101,7 @@ class Sides:
                 shard, slot = self._batch.find(index)
                 failure = shard.failure(self.number, slot)
                 assert failure is not None
+                failure = self._batch.sandboxed[self._batch.shard_number(index)].explain((self.number, index), failure)
                 yield index, explain(failure, shard.invalid_action(self.number, slot), shard.log(self.number, slot))[0]
 
     def moves(self) -> Array:

@@ -7,12 +7,13 @@ from functools import partial
 
 from foray.env.compiled.handoff import Handoff
 from foray.env.compiled.shard import DONE, Shard
+from foray.formats.compiled.failure import Failure
 from foray.sandbox.side import Side
 from foray.sandbox.watchdog import Stopwatch, watched
 
 
 class SandboxedSides:
-    """The wasm sides that one shard calls. They must outlive its calls, and the watchdog must look at them."""
+    """The sandboxed sides that one shard calls. They must outlive its calls, and the watchdog must look at them."""
 
     def __init__(self) -> None:
         self._sides: dict[object, Side] = {}
@@ -30,6 +31,10 @@ class SandboxedSides:
         if self._stopwatches is None:
             self._stopwatches = [side.stopwatch for side in self._sides.values() if side.stopwatch]
         return self._stopwatches
+
+    def explain(self, key: object, failure: Failure) -> Failure:
+        side = self._sides.get(key)
+        return (side and side.explain(failure).failure) or failure
 
     def stopwatches_of(self, key: object) -> list[Stopwatch]:
         side = self._sides.get(key)

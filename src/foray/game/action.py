@@ -54,8 +54,9 @@ class ActionMessage:
 
 def action_from(answer: Any) -> Action | None:
     """The action in any three moves or their texts, as plain Python may give them. It does not compile."""
+    by_text: Any = Dir._value2member_map_  # Calling an enum takes five times the fuel.
     try:
-        first, second, third = map(Dir, answer)
-    except (TypeError, ValueError):
+        first, second, third = answer
+        return Action(by_text[first], by_text[second], by_text[third])
+    except (TypeError, ValueError, KeyError):
         return None
-    return Action(first, second, third)

@@ -18,7 +18,7 @@ from foray.match.forfeits import explain
 from foray.match.logs import Log
 from foray.sandbox.bot import Bot
 from foray.sandbox.interrupts import run_sides
-from foray.sandbox.side import Side
+from foray.sandbox.side import Side, Turn
 from foray.versions import RESULTS_VERSION
 
 
@@ -101,13 +101,14 @@ class _Table:
         logs, uses, forfeits = {}, [], []
         for team, side in self.sides.items():
             report = self.loop.report(team)
-            dropped = report.log_bytes_dropped + self.unsent_log_bytes[team]
+            last = Turn() if report.failure is None else side.explain(report.failure)
+            dropped = report.log_bytes_dropped + self.unsent_log_bytes[team] + last.log_bytes_dropped
             logs[team] = Log.split(self.loop.log(team), report.log_ends, dropped)
             loading = side.loading_fuel or 0
             uses.append(FuelUse(max(report.fuel), loading + sum(report.fuel), loading, report.fuel))
-            if report.failure is not None:
-                printed = logs[team].ticks.get(result.ticks, b"")
-                failure, printed = explain(report.failure, self.loop.invalid_action(team), printed)
+            if last.failure is not None:
+                printed = logs[team].ticks.get(result.ticks, b"") + last.log
+                failure, printed = explain(last.failure, self.loop.invalid_action(team), printed)
                 logs[team].rewrite(result.ticks, printed)
                 forfeits.append(Forfeit(team, result.ticks, failure.reason, failure.detail))
         fuel = Fuel(*uses)

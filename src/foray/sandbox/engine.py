@@ -79,7 +79,7 @@ def root_cause(message: str) -> str:
     return rest if number.isdigit() else cause
 
 
-def check_machine(error: Exception) -> None:
+def check_machine(error: Exception | str) -> None:
     """Raise MachineError if this error of wasmtime's says that the operating system refused it something."""
     if REFUSED_BY_SYSTEM.search(str(error)):
         raise MachineError(f"this machine has too little memory left to run a bot: {root_cause(str(error))}") from None

@@ -39,7 +39,7 @@ class Side(ABC):
     """What answers its calls of `fuel_left`, if it is metered and can make any."""
 
     handles: Handles | None = None
-    """A shortcut that a wasm side offers. With it, compiled code takes the side's turns without calling Python."""
+    """A shortcut that a sandboxed side offers. With it, compiled code takes the side's turns without calling Python."""
 
     stopwatch: Stopwatch | None = None
     """Whoever takes the shortcut passes this to `run_sides`."""
@@ -48,6 +48,10 @@ class Side(ABC):
     def loading_fuel(self) -> int | None:
         """The fuel so far that counts toward the total but toward no tick. It is None if the side is not metered."""
         return None
+
+    def explain(self, failure: Failure) -> Turn:
+        """Whoever takes the shortcut passes a failure through this, which may add to it and to the log."""
+        return Turn(failure=failure)
 
     @abstractmethod
     def turn(self, world: bytes) -> Turn:

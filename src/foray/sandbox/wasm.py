@@ -11,7 +11,8 @@ from foray.files import blaming
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import Team
 from foray.sandbox.addresses import Exports, api, context_address, type_name
-from foray.sandbox.compiled.calls import ENDLESS_FUEL, LOADING_WORD, PAGE_BYTES, Handles, WasmCaller
+from foray.sandbox.compiled.calls import ENDLESS_FUEL, PAGE_BYTES, Handles, WasmCaller
+from foray.sandbox.compiled.stopwatch_words import LOADING_WORD
 from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.engine import (
     MAX_TABLE_ELEMENTS,

@@ -1,4 +1,4 @@
-"""Measuring the processor time of wasm sides, and stopping one that takes too much.
+"""Measuring the processor time of sandboxed sides, and stopping one that takes too much.
 
 Reading a clock on every tick would cost more than the tick. Instead a thread looks at the running sides a hundred
 times a second. When it finds a side in the same call as last time, all the processor time that the calling thread has
@@ -18,7 +18,14 @@ import wasmtime
 
 from foray.errors import MachineError
 from foray.formats.compiled.limits import LOADING_FUEL, Limits
-from foray.sandbox.compiled.calls import ALLOWED_WORD, CALLS_WORD, FUEL_WORD, OVERDUE_WORD, STOPWATCH_WORDS
+from foray.sandbox.compiled.stopwatch_words import (
+    ALLOWED_WORD,
+    CALLS_WORD,
+    FUEL_WORD,
+    OVERDUE_WORD,
+    STOPPED_WORD,
+    STOPWATCH_WORDS,
+)
 from foray.sandbox.processor_time import TimeAccount, earned_seconds, slowness
 from foray.sandbox.thread_clock import Clock, own_clock
 
@@ -44,7 +51,7 @@ class Stopwatch:
     def __init__(self, store: wasmtime.Store, limits: Limits) -> None:
         self._store = store
         self.words = (ctypes.c_int64 * STOPWATCH_WORDS)()
-        """What the caller and the watchdog share. `calls.py` says what each word is."""
+        """What the caller and the watchdog share. `stopwatch_words.py` says what each word is."""
         self._account = TimeAccount(limits)
         self.is_suspected = False
         """Whether it was running when last seen, and its thread had taken more time than its fuel explains."""
@@ -52,18 +59,17 @@ class Stopwatch:
         """Whether its thread runs a whole batch of sides. That thread's time casts no suspicion on any one of them."""
         self._seen_seconds = self._settled_seconds = 0.0
         self._seen_calls = self._seen_fuel = 0
-        self._is_stopped = False
         with _watchdog.lock:
             store.set_epoch_deadline(1)
             _watchdog.stopwatches.add(self)
 
     def stop(self) -> None:
-        """Make the store's wasm trap now, or as soon as it is called. Any thread may do this."""
+        """Make a module trap now or at its next call, and an interpreter end its call. Any thread may do this."""
         with _watchdog.lock:
-            self._is_stopped, self.is_suspected = True, False
+            self.words[STOPPED_WORD], self.is_suspected = 1, False
             # All stores of an engine share its epoch, so the deadlines of the others are first moved out of the way.
             for other in list(_watchdog.stopwatches):
-                if other._store.engine is self._store.engine and not other._is_stopped:
+                if other._store.engine is self._store.engine and not other.words[STOPPED_WORD]:
                     other._store.set_epoch_deadline(2)
             time.sleep(0.001)  # Lets the other processors see those deadlines before they see the new epoch.
             self._store.engine.increment_epoch()
@@ -73,7 +79,7 @@ class Stopwatch:
         if self.is_one_of_many and self.words[CALLS_WORD] % 2 == 0:
             return
         calls, burned, seconds = self.words[CALLS_WORD], self.words[FUEL_WORD], clock()
-        if calls != self.words[CALLS_WORD] or self._is_stopped:
+        if calls != self.words[CALLS_WORD] or self.words[STOPPED_WORD]:
             return
         is_same_call = calls % 2 == 1 and calls == self._seen_calls
         if is_same_call:

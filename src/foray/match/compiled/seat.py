@@ -1,13 +1,18 @@
 """One side of a match in progress: its answer for this tick, and its fuel and log so far."""
 
+from typing import TypeAlias
+
 from foray.formats.compiled.failure import Failure, Reason
 from foray.formats.compiled.limits import MAX_ACTION_BYTES, MAX_LOG_BYTES_PER_TICK, Limits
 from foray.game.action import Action, ActionMessage
 from foray.game.basics import Team
 from foray.sandbox.compiled.calls import Handles, WasmCaller
+from foray.sandbox.compiled.interpreter_calls import InterpreterCaller
 from foray.typed.json import decode
 
 MAX_LOG_BYTES = 8 * 1024 * 1024
+
+Caller: TypeAlias = WasmCaller | InterpreterCaller
 
 
 class Seat:
@@ -15,7 +20,9 @@ class Seat:
 
     def __init__(self, team: Team, handles: Handles | None, limits: Limits) -> None:
         self.team = team
-        self.caller = None if handles is None else WasmCaller(handles, limits)
+        self.caller: Caller | None = None
+        if handles is not None:
+            self.caller = InterpreterCaller(handles, limits) if handles.is_interpreter else WasmCaller(handles, limits)
         self.answered = False
         self.action = Action()
         self.failure: Failure | None = None
@@ -27,8 +34,8 @@ class Seat:
         """Each tick in which it printed, and where that tick's part of `log` ends."""
         self.log_bytes_dropped = 0
 
-    def ask(self, caller: WasmCaller, world: bytearray) -> int:
-        """Have a wasm bot answer, and return how many bytes it sent."""
+    def ask(self, caller: Caller, world: bytearray) -> int:
+        """Have a sandboxed side answer, and return how many bytes it sent."""
         failure = caller.tick(world)
         sent = caller.output_size
         if failure is None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from foray.formats.compiled.failure import Failure, Reason, out_of_time
 from foray.formats.compiled.limits import LOADING_FUEL, MAX_ACTION_BYTES, Limits
+from foray.sandbox.compiled.stopwatch_words import LOADING_WORD, OVERDUE_WORD, add_to, end_call, read, start_call
 from foray.sandbox.system.compiled.link import SystemHandles, SystemLink
 from foray.typed import unsigned_shift_right
 from foray.typed.foreign import address_of, call_foreign, copy_to, load_word, store_word, view_at
@@ -26,19 +27,6 @@ STACK_EXHAUSTED = "wasm trap: call stack exhausted"
 INTERRUPTED = "wasm trap: interrupt"
 CLEAN_EXIT = "it exited with status 0"
 
-# The words of a Stopwatch.
-CALLS_WORD = 0
-"""It goes up by one as a call starts and again as it ends, so it is odd while the side is running."""
-FUEL_WORD = 1
-"""The fuel of all the calls that have ended."""
-OVERDUE_WORD = 2
-"""It is 1 once the side has been stopped for taking too long."""
-ALLOWED_WORD = 3
-"""The fuel that the latest call may burn."""
-LOADING_WORD = 4
-"""The fuel that counts toward the side's total, but toward no tick."""
-STOPWATCH_WORDS = 5
-
 LOW_HALF = 0xFFFFFFFF
 RAW_VALUE_BYTES = 16
 """The size and alignment of a wasmtime_val_raw_t."""
@@ -54,6 +42,8 @@ class Api:
 
     wasmtime_func_call_unchecked: int
     wasmtime_func_call_async: int
+    wasmtime_component_func_call_async: int
+    wasmtime_component_val_delete: int
     wasmtime_call_future_poll: int
     wasmtime_call_future_delete: int
     wasmtime_context_set_fuel: int
@@ -62,6 +52,7 @@ class Api:
     wasmtime_global_set: int
     wasmtime_memory_data: int
     wasmtime_memory_data_size: int
+    wasmtime_error_message: int
     wasmtime_error_delete: int
     wasm_trap_message: int
     wasm_trap_delete: int
@@ -74,20 +65,22 @@ class Handles:
 
     api: Api
     context: int
-    memory: int
-    alloc: int
-    entry: int
-    main: int
-    setup: int
-    log: int
-    meter: int
-    gauge: int
-    """Its first word is how much more fuel the store has been given than the bot may burn."""
-    room: int
     stopwatch: int
+    entry: int
+    setup: int
     shallow: list[int]
     """The functions of a deep module that do not need the deep stack, which is slower to call on."""
-    system: SystemHandles | None
+    is_interpreter: bool = False
+    """If so, its two functions are a component's, and it has none of the parts below."""
+    memory: int = 0
+    alloc: int = 0
+    main: int = 0
+    log: int = 0
+    meter: int = 0
+    gauge: int = 0
+    """Its first word is how much more fuel the store has been given than the bot may burn."""
+    room: int = 0
+    system: SystemHandles | None = None
 
 
 class WasmCaller:
@@ -132,7 +125,7 @@ class WasmCaller:
         if self.system is not None:
             return self._within_loading_fuel(failure, LOADING_FUEL)
         failure = self._within_fuel(failure, self._end())
-        self._add_to_stopwatch(LOADING_WORD, self.fuel_used)
+        add_to(self.handles.stopwatch, LOADING_WORD, self.fuel_used)
         return failure
 
     def tick(self, world: bytearray) -> Failure | None:
@@ -184,13 +177,13 @@ class WasmCaller:
     def _set_up(self, world: bytearray) -> Failure | None:
         allowed = LOADING_FUEL
         if self.system is not None:
-            allowed -= load_word(self.handles.stopwatch + 8 * LOADING_WORD)
+            allowed -= read(self.handles.stopwatch, LOADING_WORD)
         self._begin(allowed)
         return self._within_loading_fuel(self._show(world, self.handles.setup, 0), allowed)
 
     def _within_loading_fuel(self, failure: Failure | None, allowed: int) -> Failure | None:
         fuel = self._end()
-        self._add_to_stopwatch(LOADING_WORD, min(fuel, allowed))
+        add_to(self.handles.stopwatch, LOADING_WORD, min(fuel, allowed))
         self.fuel_used = 0
         if fuel > allowed and self.memory_size <= self.limits.max_memory_bytes:
             return Failure(Reason.FUEL, f"it used up the {LOADING_FUEL:,} fuel for loading")
@@ -234,8 +227,7 @@ class WasmCaller:
         call_foreign(self.api.wasmtime_context_set_fuel, handles.context, self.fuel_given)
         if handles.gauge:
             store_word(handles.gauge, self.fuel_given - allowed)
-        store_word(handles.stopwatch + 8 * ALLOWED_WORD, allowed)
-        self._add_to_stopwatch(CALLS_WORD, 1)
+        start_call(handles.stopwatch, allowed)
 
     def _end(self) -> int:
         """The fuel that the bot has burned since `_begin`. If it ran out, that is more than it was allowed."""
@@ -244,8 +236,7 @@ class WasmCaller:
         fuel = self.fuel_given - left
         if self.handles.meter and left > 0:
             fuel = max(0, fuel - unsigned_shift_right(self._global(self.handles.meter), DEPTH_BITS))
-        self._add_to_stopwatch(FUEL_WORD, fuel)
-        self._add_to_stopwatch(CALLS_WORD, 1)
+        end_call(self.handles.stopwatch, fuel)
         return fuel
 
     def _within_fuel(self, failure: Failure | None, fuel: int) -> Failure | None:
@@ -310,7 +301,7 @@ class WasmCaller:
             raise RuntimeError("the bot was interrupted, and cannot go on")
 
     def _is_overdue(self) -> bool:
-        return load_word(self.handles.stopwatch + 8 * OVERDUE_WORD) != 0
+        return read(self.handles.stopwatch, OVERDUE_WORD) != 0
 
     def _failure(self) -> Failure:
         """Why `_call` said no. The detail of a trap is wasmtime's message, and then any better cause."""
@@ -335,10 +326,6 @@ class WasmCaller:
     def _global(self, address: int) -> int:
         call_foreign(self.api.wasmtime_global_get, self.handles.context, address, self.typed_values)
         return load_word(self.typed_values + 8)
-
-    def _add_to_stopwatch(self, word: int, amount: int) -> None:
-        address = self.handles.stopwatch + 8 * word
-        store_word(address, load_word(address) + amount)
 
     def _memory_start(self) -> int:
         return call_foreign(self.api.wasmtime_memory_data, self.handles.context, self.handles.memory)

@@ -1,21 +1,21 @@
-"""A `.py` bot in a match. The bot can change anything inside its interpreter, so no reply is trusted."""
+"""A `.py` bot in a match: starting its interpreter, and finding out why it has failed."""
 
 import json
 import re
-from itertools import product
-
-import msgspec
+from dataclasses import replace
 
 from foray.errors import MachineError
 from foray.files import blaming
-from foray.formats.compiled.failure import Failure, Reason, out_of_time
-from foray.formats.compiled.limits import LOADING_FUEL, MAX_LOG_BYTES_PER_TICK, Limits
-from foray.game.action import Action
-from foray.game.basics import ANTS_PER_TEAM, Dir, Team
-from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
+from foray.formats.compiled.failure import Failure, Reason
+from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK, Limits
+from foray.game.basics import Team
+from foray.sandbox.compiled.interpreter_calls import REFUSED, STOPPED
+from foray.sandbox.compiled.stopwatch_words import LOADING_WORD
+from foray.sandbox.cpython.inside.reply import MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.surroundings import side_rng_seed
-from foray.sandbox.cpython.instance import Instance, OutOfTime, Stopped
+from foray.sandbox.cpython.instance import Instance
 from foray.sandbox.cpython.sources import Sources
+from foray.sandbox.engine import check_machine, root_cause
 from foray.sandbox.side import LoadError, Side, Turn
 
 EXPLAINING_FUEL = 200_000_000
@@ -24,13 +24,8 @@ TOO_DEEP = "RecursionError: calls inside Python itself went too deep for its sta
 STACK_OVERFLOW = "out of bounds memory access"
 """How wasmtime describes the trap of stack_guard.py."""
 
-# The bounds here keep a bot from making the host read a great deal for little fuel.
-REPLY = re.compile(rf"([\w ]{{1,32}})(?:\n([0-9]{{1,10}})\n([\x00-\xff]{{0,{MAX_LOG_BYTES_PER_TICK}}}))?")
 LAST_WORDS = re.compile(rb"([^\0]*)\0([0-9]{1,10})\n(.{0,%d})" % MAX_LOG_BYTES_PER_TICK, re.DOTALL)
 MAX_LAST_WORDS_BYTES = 1 << 16
-ACTIONS = {
-    " ".join(moves): msgspec.json.encode(Action(*moves).message()) for moves in product(Dir, repeat=ANTS_PER_TEAM)
-}
 
 
 class PythonBot:
@@ -51,23 +46,14 @@ class PythonBot:
             return PythonSide(self.sources, side_rng_seed(rng_seed, team), limits, keeps_readings=True)
 
 
-class _Forfeit(Exception):
-    def __init__(self, reason: Reason, detail: str) -> None:
-        self.failure = Failure(reason, detail)
-
-
 class PythonSide(Side):
     """An interpreter that has run the bot's file."""
 
     def __init__(self, sources: Sources, rng_seed: int, limits: Limits, keeps_readings: bool = False) -> None:
-        self._loading_fuel = 0
         self._limits = limits
-        self._is_set_up = False
-        self._fuel_used = 0
-        self._log = b""
-        self._log_bytes_dropped = 0
-        self._instance = Instance(limits)
-        self.gauge = self._instance.gauge
+        self._is_explained = False
+        instance = self._instance = Instance(limits)
+        self.gauge, self.handles, self.stopwatch = instance.gauge, instance.handles, instance.stopwatch
         if keeps_readings:
             self.gauge.keep_readings()
         self._instance.give_files({name: text.encode() for name, text in sources.files.items()} | sources.data)
@@ -77,81 +63,60 @@ class PythonSide(Side):
             "fuel": limits.fuel_per_tick,
             "is_barred": sources.is_barred_from_shipped_bots,
         }
-        try:
-            self._prepare("load", json.dumps(request))
-        except _Forfeit as forfeit:
-            raise LoadError(forfeit.failure.detail.partition("\n")[0]) from None
+        text = bytearray(json.dumps(request).encode())
+        if failure := instance.run(lambda: instance.caller.prepare(instance.address("load"), text)):
+            raise LoadError(self._explained(failure)[0].detail.partition("\n")[0])
 
     @property
     def loading_fuel(self) -> int:
-        return self._loading_fuel
+        fuel: int = self._instance.stopwatch.words[LOADING_WORD]
+        return fuel
 
     def turn(self, world: bytes) -> Turn:
-        view, ceiling = world.decode(), self._limits.fuel_per_tick
-        action, failure = b"", None
-        try:
-            if not self._is_set_up:
-                self._is_set_up = True
-                self._prepare("setup", view)
-            line = self._ask("tick", view, ceiling, f"the {ceiling:,} fuel of one tick")
-            if line not in ACTIONS:
-                raise self._forfeit(line)
-            action = ACTIONS[line]
-        except _Forfeit as forfeit:
-            failure = forfeit.failure
-        turn = Turn(action, self._fuel_used, self._log, failure, self._log_bytes_dropped)
-        self._log, self._log_bytes_dropped = b"", 0
-        return turn
+        caller = self._instance.caller
+        failure = self._instance.run(lambda: caller.tick(bytearray(world)))
+        action = b"" if failure else bytes(caller.output())
+        turn = Turn(action, caller.fuel_used, bytes(caller.log), None, caller.log_bytes_dropped)
+        if failure is None:
+            return turn
+        failure, printed, dropped = self._explained(failure)
+        self._is_explained = True
+        return replace(
+            turn, failure=failure, log=turn.log + printed, log_bytes_dropped=turn.log_bytes_dropped + dropped
+        )
 
-    def _prepare(self, export: str, text: str) -> None:
-        """Make a call that is paid for from the fuel for loading."""
-        try:
-            line = self._ask(export, text, LOADING_FUEL - self.loading_fuel, f"the {LOADING_FUEL:,} fuel for loading")
-        finally:
-            self._loading_fuel += self._fuel_used
-            self._fuel_used = 0
-        if line != DONE:
-            raise self._forfeit(line)
+    def explain(self, failure: Failure) -> Turn:
+        if self._is_explained:
+            return super().explain(failure)
+        failure, printed, dropped = self._explained(failure)
+        return Turn(log=printed, failure=failure, log_bytes_dropped=dropped)
 
-    def _ask(self, export: str, text: str, fuel: int, budget: str) -> str:
-        """Make a call, keep what the bot printed, and return the first line of the reply."""
-        try:
-            reply = REPLY.fullmatch(self._instance.call(export, fuel, text))
-        except Stopped as stop:
-            if self._instance.fuel_used == fuel:
-                raise _Forfeit(Reason.FUEL, f"it used up {budget}{self._take_last_words()}") from None
-            detail = TOO_DEEP if str(stop).endswith(STACK_OVERFLOW) else f"Python itself stopped: {stop}"
-            raise _Forfeit(Reason.TRAP, detail) from None
-        except OutOfTime:
-            raise _Forfeit(Reason.TIME, out_of_time().detail) from None
-        finally:
-            self._fuel_used = self._instance.fuel_used
-        if reply is None:
-            raise _Forfeit(Reason.INVALID_ACTION, "it changed the code that sends its answer, which cannot be read")
-        line, dropped, printed = reply.groups("")
-        self._log += printed.encode("latin-1")
-        self._log_bytes_dropped += int(dropped or 0)
-        return line
+    def _explained(self, failure: Failure) -> tuple[Failure, bytes, int]:
+        """What went wrong, what the bot printed but could not send, and how much of that is lost."""
+        if failure.reason is Reason.FUEL:
+            said = LAST_WORDS.fullmatch(self._instance.last_words(EXPLAINING_FUEL, MAX_LAST_WORDS_BYTES))
+            if said is not None:
+                where = said[1].decode(errors="replace")[:MAX_EXPLANATION_CHARACTERS]
+                return Failure(Reason.FUEL, failure.detail + where), said[3], int(said[2])
+        elif failure.detail.startswith(STOPPED):
+            message = failure.detail.removeprefix(STOPPED)
+            check_machine(message)
+            cause = root_cause(message)
+            failure = Failure(
+                Reason.TRAP, TOO_DEEP if cause.endswith(STACK_OVERFLOW) else f"Python itself stopped: {cause}"
+            )
+        elif failure.detail.startswith(REFUSED):
+            failure = self._ask_why(failure.detail.removeprefix(REFUSED))
+        return failure, b"", 0
 
-    def _take_last_words(self) -> str:
-        """Keep what a bot printed before it ran out of fuel, and return where it was. This burns none of its fuel."""
-        said = LAST_WORDS.fullmatch(self._instance.last_words(EXPLAINING_FUEL, MAX_LAST_WORDS_BYTES))
-        if said is None:
-            return ""
-        where, dropped, printed = said.groups()
-        self._log += printed
-        self._log_bytes_dropped += int(dropped)
-        return where.decode(errors="replace")[:MAX_EXPLANATION_CHARACTERS]
-
-    def _forfeit(self, line: str) -> _Forfeit:
-        """Ask the interpreter what went wrong. The fuel for this is not counted."""
+    def _ask_why(self, line: str) -> Failure:
         reason = Reason(line) if line in (Reason.TRAP, Reason.MEMORY) else Reason.INVALID_ACTION
         if reason is Reason.MEMORY:
             _check_room(min(self._limits.max_memory_bytes, MAX_WASM_MEMORY))
-        try:
-            return _Forfeit(reason, self._instance.call("explain", EXPLAINING_FUEL)[: 2 * MAX_EXPLANATION_CHARACTERS])
-        except (Stopped, OutOfTime):
-            return _Forfeit(reason, "it raised an exception that could not be described")
+        detail = (
+            self._instance.ask("explain", "", EXPLAINING_FUEL) or "it raised an exception that could not be described"
+        )
+        return Failure(reason, detail[: 2 * MAX_EXPLANATION_CHARACTERS])
 
 
 def _check_room(size: int) -> None:

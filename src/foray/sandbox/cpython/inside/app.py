@@ -5,6 +5,8 @@ import io
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
+from itertools import product
 from typing import Any
 
 import foray.bots.border_soldier
@@ -16,12 +18,14 @@ import foray.bots.random
 import foray.game.picture  # noqa: F401 - Nothing more can be loaded later, so this is all of Foray that bots can import.
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.limits import MAX_LOG_BYTES_PER_TICK
+from foray.game.action import Action
+from foray.game.basics import ANTS_PER_TEAM, Dir
 from foray.game.world import World
 from foray.sandbox.cpython.inside.barring import Bar
 from foray.sandbox.cpython.inside.entry_point import NotAnAction, Tick, checked_action, starter
 from foray.sandbox.cpython.inside.files import ROOT, Files
 from foray.sandbox.cpython.inside.importer import Importer
-from foray.sandbox.cpython.inside.reply import DONE, MAX_EXPLANATION_CHARACTERS
+from foray.sandbox.cpython.inside.reply import MAX_EXPLANATION_CHARACTERS
 from foray.sandbox.cpython.inside.seal import seal
 from foray.sandbox.cpython.inside.surroundings import seed_random
 from foray.sandbox.cpython.inside.worlds import WorldReader
@@ -31,6 +35,10 @@ from foray.sdk import draw
 RESERVE_BYTES = 256 * 1024
 MAX_HEADLINE_CHARACTERS = 500
 FORFEITS: dict[type, Reason] = {NotAnAction: Reason.INVALID_ACTION, MemoryError: Reason.MEMORY}
+ACTIONS = {
+    moves: json.dumps(asdict(Action(*moves).message()), separators=(",", ":"))
+    for moves in product(Dir, repeat=ANTS_PER_TEAM)
+}
 
 reader = WorldReader()
 bar = Bar()
@@ -59,11 +67,11 @@ class Exports:
     def load(self, request: str) -> str:
         return _reply(_load, request)
 
-    def setup(self, view: str) -> str:
-        return _reply(_setup, view)
+    def setup(self, message: str) -> str:
+        return _reply(_setup, message)
 
-    def tick(self, view: str) -> str:
-        return _reply(_tick, view)
+    def tick(self, message: str) -> str:
+        return _reply(_tick, message)
 
     def explain(self) -> str:
         importer, error = Exports.importer, Exports.error
@@ -96,18 +104,18 @@ def _load(request: str) -> str:
     if given["is_barred"]:
         bar.close()
     Exports.start = starter(importer.run(), given["entry_point"])
-    return DONE
+    return ""
 
 
-def _setup(view: str) -> str:
-    Exports.entry_point = Exports.start(reader.read(view))
-    return DONE
+def _setup(message: str) -> str:
+    Exports.entry_point = Exports.start(reader.read(message))
+    return ""
 
 
-def _tick(view: str) -> str:
-    world = reader.read(view)
+def _tick(message: str) -> str:
+    world = reader.read(message)
     clock.set_to(world, Exports.fuel)
-    return " ".join(checked_action(Exports.entry_point(world)))
+    return ACTIONS[checked_action(Exports.entry_point(world))]
 
 
 def _reply(work: Callable[[str], str], text: str) -> str:
@@ -121,7 +129,7 @@ def _reply(work: Callable[[str], str], text: str) -> str:
         Exports.error = bar.attempt or error
         line, has_failed = FORFEITS.get(type(error), Reason.TRAP), True
     output.flush()
-    return f"{line}\n{_take_printed(has_failed)}" if printed.tell() else line
+    return f"{line}\n{_take_printed(has_failed)}" if line and printed.tell() else line
 
 
 def _take_printed(has_failed: bool) -> str:

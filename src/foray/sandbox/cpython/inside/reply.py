@@ -1,8 +1,8 @@
 """What the interpreter answers a call with.
 
-The first line is DONE, or the three moves with spaces between them, or the reason for a forfeit. If the bot printed
-anything, a second line counts the bytes that were dropped, and then come the bytes that were kept, read as Latin-1.
+The first line is the action's JSON, or the reason for a forfeit. It is empty when `load` or `setup` has gone well. If
+the bot has printed anything, a reply to a tick or one that forfeits goes on: a second line counts the bytes that were
+dropped, and then come the bytes that were kept, read as Latin-1.
 """
 
-DONE = "done"
 MAX_EXPLANATION_CHARACTERS = 8_000

@@ -1,100 +1,69 @@
-"""Reads the host's worlds with the standard library, parsing only the text that has changed since the last tick.
+"""Reads the worlds that `sandbox/compiled/world_changes.py` sends, for as little of the bot's fuel as it can.
 
-The keys and their types all come from the dataclass `World`, so a new field needs no change here.
+The fields and their types all come from the dataclass `World`, so a new field needs no change here.
 """
 
-import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
-from enum import Enum
-from functools import lru_cache
-from typing import Any, get_args, get_origin, get_type_hints
+from enum import Enum, EnumType
+from marshal import loads
+from types import UnionType
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from foray.game.world import World
 
-Convert = Callable[[Any], Any]
-REMEMBERED_ITEMS = 512
-END = "\n"
-OPTIONAL_FIELD = fields(World)[-1].name
-"""A world's last field is left out of its JSON when it is None."""
-OPTIONAL_KEY = f',"{OPTIONAL_FIELD}":'
-MAX_OPTIONAL_CHARACTERS = 128
+Read = Callable[[dict[int, Any], dict[int, Any]], World]
 
 
 class WorldReader:
-    """Reads one match's worlds. They must be as the host writes them: without spaces, and in field order."""
+    """Reads one side's worlds, in order."""
 
     def __init__(self) -> None:
-        types = get_type_hints(World)
-        self._read_optional = _field_reader(get_args(types.pop(OPTIONAL_FIELD))[0])
-        ends = [f',"{name}":' for name in list(types)[1:]]
-        self._start = len(f'{{"{next(iter(types))}":')
-        self._fields = list(zip([*ends, END], [_field_reader(kind) for kind in types.values()], strict=True))
-        self._last = ["?"] * len(types)
+        self._scope: dict[str, Any] = {"World": World}
+        self._read = self._written_reader()
+        self._values: dict[int, Any] = dict.fromkeys(range(len(fields(World))))
 
-    def read(self, text: str) -> World:
-        # If the field is left out, this is -1, which cuts off only the closing brace.
-        cut = text.rfind(OPTIONAL_KEY, -MAX_OPTIONAL_CHARACTERS)
-        optional, text = text[cut:-1], text[:cut] + END
-        values = []
-        last = self._last
-        at = self._start
-        for index, (end, read) in enumerate(self._fields):
-            # If the field's text is the same as last time, the walls need not be searched and hashed again.
-            if not (text.startswith(last[index], at) and text.startswith(end, at + len(last[index]))):
-                last[index] = text[at : text.index(end, at)]
-            values.append(read(last[index]))
-            at += len(last[index]) + len(end)
-        if optional:
-            values.append(self._read_optional(optional[len(OPTIONAL_KEY) :]))
-        return World(*values)
+    def read(self, message: str) -> World:
+        return self._read(loads(message.encode("latin-1")), self._values)
 
+    def _written_reader(self) -> Read:
+        """Write the code of one function for a whole world, since a call costs as much as making an ant."""
+        lines, arguments = ["values.update(changes)"], []
+        for place, kind in enumerate(get_type_hints(World).values()):
+            kind, value = get_args(kind)[0] if type(kind) is UnionType else kind, f"values[{place}]"
+            is_list = get_origin(kind) is list
+            if converting := self._converting(get_args(kind)[0], "item") if is_list else self._converting(kind, value):
+                if is_list:
+                    loop = _indented([*converting, "items.append(item)"])
+                    converting = ["items = []", f"for item in {value}:", *loop, f"{value} = items"]
+                lines += [f"if changes.get({place}) is not None:", *_indented(converting)]
+            # A bot can change a world's lists, so only they are new on each tick.
+            arguments.append(f"None if {value} is None else [*{value}]" if is_list else value)
+        lines.append(f"return World({', '.join(arguments)})")
+        exec("\n".join(["def read(changes, values):", *_indented(lines)]), self._scope)
+        reader: Read = self._scope["read"]
+        return reader
 
-def _field_reader(kind: Any) -> Callable[[str], Any]:
-    """Make the reader of one field. A bot can change a world's lists, so only they are new on each tick."""
-    if kind is int:
-        return int
-    if get_origin(kind) is not list:
-        return _reader(kind)
-    (item,) = get_args(kind)
-    if not is_dataclass(item):
-        read_all = _reader(tuple[item, ...])  # type: ignore[valid-type]
-        return lambda text: list(read_all(text))
-    convert = _converter(item)
-    read_item = lru_cache(REMEMBERED_ITEMS)(lambda text: convert(_parse("{" + text + "}")))
-    read_items = lru_cache(1)(lambda text: list(map(read_item, text[2:-2].split("},{"))) if text != "[]" else [])
-    return lambda text: read_items(text).copy()
-
-
-def _reader(kind: Any) -> Callable[[str], Any]:
-    convert = _converter(kind)
-    return lru_cache(1)(lambda text: convert(_parse(text)))
-
-
-_decoder = json.JSONDecoder()
+    def _converting(self, kind: Any, target: str) -> list[str]:
+        """The lines that turn what was sent for the target into a value of this type. Numbers and tiles need none."""
+        name = kind.__name__
+        if isinstance(kind, EnumType):
+            self._scope[name] = {member.value: member for member in cast("type[Enum]", kind)}
+            return [f"{target} = {name}[{target}]"]
+        if not is_dataclass(kind):
+            return []
+        # A frozen dataclass is slow to make, so a subclass that is not frozen is filled in, and then changes class.
+        thawed = {method: getattr(object, method) for method in ("__init__", "__setattr__", "__delattr__")}
+        self._scope |= {name: kind, f"Thawed{name}": type(name, (cast("type", kind),), {"__slots__": (), **thawed})}
+        parts = {f"made.{field}": part for field, part in get_type_hints(kind).items()}
+        return [
+            f"made = Thawed{name}()",
+            f"{', '.join(parts)}, = {target}",
+            *(line for place, part in parts.items() for line in self._converting(part, place)),
+            f"made.__class__ = {name}",
+            f"{target} = made",
+        ]
 
 
-def _parse(text: str) -> Any:
-    return _decoder.raw_decode(text)[0]
-
-
-def _converter(kind: Any) -> Convert:
-    """Make the function that turns parsed JSON into a value of this type."""
-    if get_origin(kind) is tuple:
-        if get_args(kind)[-1] is not Ellipsis:
-            return tuple
-        convert = _converter(get_args(kind)[0])
-        return lambda items: tuple(map(convert, items))
-    if issubclass(kind, Enum):
-        return {member.value: member for member in kind}.__getitem__
-    types = get_type_hints(kind)
-    special = [
-        (field.name, _converter(types[field.name])) for field in fields(kind) if types[field.name] not in (int, bool)
-    ]
-
-    def convert_object(parsed: dict[str, Any]) -> Any:
-        for name, convert in special:
-            parsed[name] = convert(parsed[name])
-        return kind(*parsed.values())
-
-    return convert_object
+def _indented(lines: list[str]) -> list[str]:
+    return [f" {line}" for line in lines]
