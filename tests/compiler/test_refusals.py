@@ -70,7 +70,6 @@ AT_THE_TOP = [
         (f"import copy\nclass C:\n    def {hook}(self, *state): pass\ncopy.{verb}(C())", "write `__copy__`")
         for hook, verb in (("__setstate__", "copy"), ("__getstate__", "deepcopy"), ("__reduce__", "deepcopy"))
     ),
-    ("class C:\n    def __bytes__(self): return b'' #\nC()", "ordinary method"),
     ("from typing import Protocol\nclass P(Protocol): pass\nisinstance(1, P)", "@runtime_checkable"),
     ("@dataclass\nclass C: #\n    x: list = []", "mutable default"),
     ("@dataclass\nclass C: #\n    x: int = 0\n    y: int", "follows default argument"),

@@ -136,7 +136,33 @@ def scaler(factor):
     return Scaled(2)
 
 
+class Packet:
+    def __init__(self, payload):
+        self.payload = payload
+
+    def __bytes__(self):
+        return self.payload
+
+    def __iter__(self):
+        return iter([7, 8])
+
+
+class Wrapped(list):
+    def __bytes__(self):
+        return b"<%s>".replace(b"%s", bytes(self[:]))
+
+
+def as_bytes():
+    print(bytes(Packet(b"ab")), bytearray(Packet(b"ab")), int.from_bytes(Packet(b"\1\2")), bytes(Wrapped([65])))
+    for wrong in (lambda: bytes(Packet("ab")), lambda: bytes(Packet(bytearray(2))), lambda: int.from_bytes(5)):
+        try:
+            print(wrong())
+        except TypeError:
+            print("not bytes")
+
+
 def main():
+    as_bytes()
     print(SEEN, sum, not TYPE_CHECKING, late.__doc__[:11], twice(1), twice("a"), twice.calls)
     ants = [Base(), Derived(), Derived()]
     ants[1].size = 2.5

@@ -17,7 +17,7 @@ CLASS_MARKERS = ("dataclass", "by_value", "final", "unique", "total_ordering", "
 # CPython calls these at moments that compiled code does not have.
 HOOKS = (
     *("__new__", "__del__", "__getattribute__", "__setattr__", "__delattr__", "__get__", "__set__", "__delete__"),
-    *("__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_", "__bytes__"),
+    *("__set_name__", "__class_getitem__", "__instancecheck__", "__subclasshook__", "_missing_"),
 )
 MUTABLE = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 OPERATORS = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]

@@ -14,6 +14,7 @@ from foray.compiler.library.intrinsics import (
     from_fields,
     given,
     halt,
+    has_method,
     is_below,
     move_items,
     operand,
@@ -59,7 +60,12 @@ class Buffer(Items[int]):
 @unchecked
 class Bytes(Searched, Buffer):
     def __init__(self, source: Any = OMITTED, encoding: Any = OMITTED) -> None:
-        if given(source):
+        if has_method(source, "__bytes__") and not given(encoding):
+            made = source.__bytes__()
+            if isinstance(made, ByteArray) or not isinstance(made, Bytes):
+                raise TypeError(f"~__bytes__ returned {type_name(made)}")
+            self.items, self.used = made.items, made.used
+        elif given(source):
             filled = ByteArray(source, encoding)
             self.items, self.used = filled.items, filled.used
 

@@ -1,8 +1,8 @@
 """The operators, methods and built-ins of int and bool that C has no match for."""
 
-from collections.abc import Iterable
 from typing import Any
 
+from foray.compiler.library.buffers import Bytes
 from foray.compiler.library.floats import nearest_whole, rounded_float, to_int
 from foray.compiler.library.intrinsics import (
     OMITTED,
@@ -216,8 +216,10 @@ class Bits:
         return bytes(data)
 
     @staticmethod
-    def from_bytes(bytes: Iterable[int], byteorder: str = "big", *, signed: bool = False) -> int:
-        data = bytearray(bytes)
+    def from_bytes(bytes: Any, byteorder: str = "big", *, signed: bool = False) -> int:
+        if isinstance(bytes, int) and not has_method(bytes, "__bytes__"):
+            raise TypeError("~an int cannot be made into bytes")
+        data = bytearray(Bytes(bytes)) if has_method(bytes, "__bytes__") else bytearray(bytes)
         if _is_little(byteorder):
             data.reverse()
         number = -(signed and len(data) > 0 and data[0] >= 0x80)
