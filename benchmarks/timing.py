@@ -1,5 +1,6 @@
 """Timing work as a ratio to a yardstick, by turns, so that a noisy machine slows both alike."""
 
+import os
 import subprocess
 import sys
 import sysconfig
@@ -11,6 +12,9 @@ from statistics import median
 
 FORAY = Path(sysconfig.get_path("scripts")) / "foray"
 ROUNDS = 9
+EARLIER = os.environ.get("FORAY_EARLIER")
+"""The `foray` command of release 0.1.0, to compare with."""
+TURNS = 3
 
 Timer = Callable[[], float]
 
@@ -51,3 +55,10 @@ def in_starts(work: str, target: float | None, *arguments: object) -> Row:
     """Time a whole `foray` command."""
     taken, start = interleaved(lambda: command_seconds(FORAY, *arguments), start_seconds)
     return Row(work, taken / start, "starts", target, f"{taken * 1e3:.0f} ms; a start is {start * 1e3:.0f} ms")
+
+
+def beside_earlier(work: str, target: float, timer: Callable[[object], float]) -> Row:
+    """Time this `foray` command and the earlier one by turns, and compare the best of each."""
+    turns = [(timer(FORAY), timer(EARLIER)) for _ in range(TURNS)]
+    now, then = map(min, zip(*turns, strict=True))
+    return Row(work, now / then, "of 0.1.0's time", target, f"{now:.1f} s against {then:.1f} s")

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import foray
-from benchmarks.timing import FORAY, Row, command_seconds, in_starts, seconds
+from benchmarks.timing import EARLIER, FORAY, Row, beside_earlier, command_seconds, in_starts, seconds
 from foray.artifacts.bots import REFERENCES, reference_source
 from foray.loading.bot_code import read_code
 from foray.loading.bot_spec import BotSpec
@@ -34,6 +34,8 @@ def measure(folder: Path) -> Iterator[Row]:
     large = saved("large.py", large_bot(500))
     taken = median(command_seconds(FORAY, "build", large) for _ in range(3))
     yield Row(f"build a bot of {len(large.read_text().splitlines())} lines", taken, "s", 3, "with the forward model")
+    if EARLIER:
+        yield beside_earlier("that, by turns", 1, lambda command: command_seconds(command, "build", large))
 
     idle = saved("idle.py", IDLE)
     yield Row("a do-nothing bot, compiled", _fuel(built(idle), "greedy-raider") / 1e3, "thousand fuel a tick", 30)

@@ -32,6 +32,11 @@ def translate(main: Module, options: Options, *, hide_own_modules: bool = False)
         return assemble(unit, options)
 
 
+# CPython frees a block of frames as soon as a call returns from it, and deep calls cross such a border thousands of
+# times. A frame that claims half of a huge block, and touches none of it, leaves the other half to all that it calls.
+translate.__code__ = translate.__code__.replace(co_stacksize=1 << 20)
+
+
 def lower(main: Module, *, hide_own_modules: bool = False) -> ir.Unit:
     """The IR of all that the main module's top level and its exports can reach."""
     program = Program(main.loader, walker.lower, hide_own_modules)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 
-from foray.formats.record import RECORD_START
-from foray.formats.replay import REPLAY_START
 from foray.outputs import START_BYTES, unpacked_start
 from foray.sandbox.folders import Folder
 
@@ -16,7 +14,6 @@ OTHER_SUFFIXES = (*ARCHIVE_SUFFIXES, ".wasm", ".pyc", ".ipynb", ".html", ".js", 
 STORE = "results.sqlite"
 TOURNAMENT_PARTS = re.compile(rf"{STORE}.*|site|private|(standings|games|copies)\.csv")
 REPORT_START = rb'\s*\{\s*"version":\s*1,\s*"name":.*"matches":\s*\['
-OUTPUT_STARTS = re.compile(b"|".join([REPLAY_START, RECORD_START, REPORT_START, rb'\{\s*"\$schema":']), re.DOTALL)
 
 
 def visible_files(folder: Folder) -> Iterator[str]:
@@ -38,10 +35,15 @@ def visible_files(folder: Folder) -> Iterator[str]:
 
 
 def own_files(folder: Folder) -> Iterator[str]:
+    # Most bots read no files, and a child that compiles one starts sooner without the formats.
+    from foray.formats.record import RECORD_START
+    from foray.formats.replay import REPLAY_START
+
+    output_starts = re.compile(b"|".join([REPLAY_START, RECORD_START, REPORT_START, rb'\{\s*"\$schema":']), re.DOTALL)
     for name in visible_files(folder):
         if name.lower().endswith(OTHER_SUFFIXES):
             continue
-        if not OUTPUT_STARTS.match(unpacked_start(folder.read(name, START_BYTES))):
+        if not output_starts.match(unpacked_start(folder.read(name, START_BYTES))):
             yield name
 
 

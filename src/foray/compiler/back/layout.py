@@ -36,6 +36,7 @@ PRIMITIVES: dict[Type, str] = {
     SITE: "int32_t",
     ROOTS: "uintptr_t",
 }
+MAX_ZEROED_FIELDS = 12
 
 
 @lru_cache(maxsize=4096)
@@ -136,6 +137,12 @@ class Layout:
         if option is NONE:
             return f"({self.name(kind)}){{}}"
         return code if is_nullable(kind) else f"({self.name(kind)}){{{code}, 1}}"
+
+    def zeroing(self, kind: Type, pointer: str) -> str:
+        """Field by field where that is short, because the C compiler does not remember the zeros of a whole struct."""
+        if len(fields := self.fields(kind)) > MAX_ZEROED_FIELDS:
+            return f"*{pointer} = ({self.struct_name(kind)}){{}};"
+        return " ".join(f"{pointer}->{member_name(name)} = ({self.name(part)}){{}};" for name, part in fields.items())
 
     def _members(self, kind: Type) -> str:
         fields = self.fields(kind).items()

@@ -103,7 +103,7 @@ class Writer:
                 return f"if (UNLIKELY({overflows})) FAIL({OVERFLOW}, {operands[2]});"
             case ir.New() if target:
                 made = f"{target} = &{target}_room.object;" if step.on_stack else f"NEW({target}, {operands[0]});"
-                return f"{made} *{target} = ({self.layout.struct_name(target.type)}){{}};"
+                return f"{made} {self.layout.zeroing(target.type, target.name)}"
             case ir.Keep():
                 return f"KEEP({target}, {self._kept(step)}, {operands[0]}, {operands[1]});"
             case ir.Primitive():
@@ -156,9 +156,8 @@ class Writer:
             self.helpers.append(f"static ALWAYS_INLINE {layout.name(target)} {name}({layout.name(source)} value) {{")
             for option in shared:
                 test = "" if option is shared[-1] else f"if ({layout.holds(source, 'value', option)}) "
-                self.helpers.append(
-                    f"{test}return {layout.wrap(target, layout.unwrap(source, 'value', option), option)};"
-                )
+                held = layout.unwrap(source, "value", option)
+                self.helpers.append(f"{test}return {layout.wrap(target, held, option)};")
             self.helpers.append("}")
         return self._retaggers[source, target]
 

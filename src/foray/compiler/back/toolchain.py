@@ -24,6 +24,7 @@ IDLE_PASSES = [
     *("aggressive-instcombine", "bdce", "called-value-propagation", "constraint-elimination", "div-rem-pairs"),
     *("float2int", "infer-alignment", "loop-distribute", "loop-idiom", "loop-load-elim", "loop-sink", "loop-vectorize"),
     *("correlated-propagation", "drop-unnecessary-assumes", "mldst-motion", "speculative-execution", "vector-combine"),
+    *("adce", "globalopt", "libcalls-shrinkwrap", "loop-deletion", "sccp"),
 ]
 WASM_FLAGS = [
     "-c",
@@ -32,7 +33,10 @@ WASM_FLAGS = [
     # These passes take a fifth of a build, and save no fuel.
     *("-Xclang", "-disable-lifetime-markers", "-mllvm", f"-opt-disable={','.join(IDLE_PASSES)}"),
     *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
-    *("-mllvm", "-enable-gvn-memdep=false"),
+    *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-instcombine-negator-enabled=false"),
+    # The optimiser stops where it would hand over to a linker's, since its second round finds next to nothing. The one
+    # thing that it did find is a loop that differs in its first turn, as that of `sum` does.
+    *("-Xclang", "-flto=thin", "-mllvm", "-unroll-allow-loop-nests-peeling"),
     # A smaller module, for next to no fuel.
     *("-Xclang", "-fmerge-functions", "-mllvm", "-unroll-runtime=false"),
     *("-mllvm", "-pragma-unroll-threshold=400", "-mllvm", "-unroll-max-count=1"),
@@ -53,46 +57,29 @@ def compile_c(text: str, target: str, stack_bytes: int = WASM_STACK_BYTES, heap_
 
     A module starts with `heap_bytes` for its heap, and grows its memory when it needs more.
     """
-    # Fixed names in a folder of their own keep the output the same wherever it is built.
+    if target == WASM:
+        sizes = f"-zstack-size={stack_bytes}", f"--initial-heap={heap_bytes}"
+        return _zig("program.o", compile_object(text, stack_bytes), "program.wasm", "wasm-ld", *WASM_LINK_FLAGS, *sizes)
+    output = "program.dll" if "windows" in target else "program.so"
+    without_libc = f"{target}-none" if target.endswith("linux") else target
+    return _zig("program.c", text.encode(), output, "cc", "-target", without_libc, *FLAGS, *NATIVE_FLAGS)
+
+
+def compile_object(text: str, stack_bytes: int = 0) -> bytes:
+    """A wasm object file. Another toolchain that links it chooses the stack's size itself."""
+    flags = *FLAGS, *WASM_FLAGS, f"-DSTACK_BYTES={stack_bytes}"
+    return _zig("program.c", text.encode(), "program.o", "cc", "-target", WASM, *flags)
+
+
+def _zig(name: str, data: bytes, output: str, *arguments: str) -> bytes:
+    """What zig makes of a file. Fixed names in a folder of their own keep that the same wherever it is built."""
     with tempfile.TemporaryDirectory(prefix="foray-") as folder:
-        Path(folder, "program.c").write_text(text, "utf-8")
-        if target == WASM:
-            output = "program.wasm"
-            _zig(
-                folder,
-                "cc",
-                "-target",
-                target,
-                *FLAGS,
-                *WASM_FLAGS,
-                f"-DSTACK_BYTES={stack_bytes}",
-                "program.c",
-                "-o",
-                "program.o",
-            )
-            sizes = f"-zstack-size={stack_bytes}", f"--initial-heap={heap_bytes}"
-            _zig(folder, "wasm-ld", *WASM_LINK_FLAGS, *sizes, "program.o", "-o", output)
-        else:
-            output = "program.dll" if "windows" in target else "program.so"
-            without_libc = f"{target}-none" if target.endswith("linux") else target
-            _zig(folder, "cc", "-target", without_libc, *FLAGS, *NATIVE_FLAGS, "program.c", "-o", output)
+        Path(folder, name).write_bytes(data)
+        environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
+        command = [str(files("ziglang") / "zig"), *arguments, name, "-o", output]
+        run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
+        if run.returncode and DISK_FULL.search(run.stderr):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir())
+        if run.returncode:
+            raise ForayError(f"the C compiler failed:\n{run.stderr.decode(errors='replace')[:4000]}")
         return Path(folder, output).read_bytes()
-
-
-def compile_object(text: str) -> bytes:
-    """A wasm object file, for another toolchain to link."""
-    with tempfile.TemporaryDirectory(prefix="foray-") as folder:
-        Path(folder, "program.c").write_text(text, "utf-8")
-        # The other toolchain chooses the stack's size.
-        _zig(folder, "cc", "-target", WASM, *FLAGS, *WASM_FLAGS, "-DSTACK_BYTES=0", "program.c", "-o", "program.o")
-        return Path(folder, "program.o").read_bytes()
-
-
-def _zig(folder: str, *arguments: str) -> None:
-    environment = os.environ | {"ZIG_GLOBAL_CACHE_DIR": folder, "ZIG_LOCAL_CACHE_DIR": folder}
-    command = [str(files("ziglang") / "zig"), *arguments]
-    run = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
-    if run.returncode and DISK_FULL.search(run.stderr):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir())
-    if run.returncode:
-        raise ForayError(f"the C compiler failed:\n{run.stderr.decode(errors='replace')[:4000]}")

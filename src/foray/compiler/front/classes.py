@@ -335,8 +335,8 @@ class Class(Owner):
                 chain.append(cls.own.methods[name])
             elif name == "__init__" and cls.is_record:
                 break
-        proved = Proof(self.methods, set(self.fields), given).always_set(chain) & self.fields.keys()
-        return {name for name in proved if not self.module.deletes_attribute(name)}
+        proved = Proof(self.methods, set(self.fields), given).always_set(chain)
+        return proved & (self.fields.keys() - self.module.deleted_attributes)
 
     @cached_property
     def methods(self) -> dict[str, Function]:

@@ -81,9 +81,8 @@ def _calculate(operation: Callable[..., Any], *operands: Any) -> Any:
         result = operation(*operands)
     except (ArithmeticError, TypeError, ValueError):
         return UNKNOWN
-    return (
-        result if type(result) is float or (type(result) is int and result.bit_length() <= MAX_FOLDED_BITS) else UNKNOWN
-    )
+    is_small = type(result) is int and result.bit_length() <= MAX_FOLDED_BITS
+    return result if is_small or type(result) is float else UNKNOWN
 
 
 def constant_of(entity: object, within: tuple[Global, ...] = ()) -> Any:
@@ -108,7 +107,7 @@ def _may_change(variable: Global) -> bool:
         return False
     if use_refusals(cls):
         return True
-    return cls.own.attributes.get(variable.name) is variable and variable.module.assigns_attribute(variable.name)
+    return cls.own.attributes.get(variable.name) is variable and variable.name in variable.module.assigned_attributes
 
 
 def member_values(cls: Class) -> list[Any]:

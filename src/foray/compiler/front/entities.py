@@ -37,12 +37,14 @@ class Home:
     @abstractmethod
     def lookup(self, name: str) -> object: ...
 
+    @property
     @abstractmethod
-    def assigns_attribute(self, name: str) -> bool:
-        """Whether it has an `anything.name = ...`."""
+    def assigned_attributes(self) -> set[str]:
+        """Each name that it has in an `anything.name = ...`."""
 
+    @property
     @abstractmethod
-    def deletes_attribute(self, name: str) -> bool: ...
+    def deleted_attributes(self) -> set[str]: ...
 
     @abstractmethod
     def definitions_in(self, function: Function) -> dict[str, object]:

@@ -188,20 +188,13 @@ class Module(Home):
             node.attr for node in nodes if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         }
         calls = (node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "setattr")
-        return attributes | {str(getattr(argument, "value", "")) for call in calls for argument in call.args[1:2]} - {
-            ""
-        }
+        named = {str(getattr(argument, "value", "")) for call in calls for argument in call.args[1:2]}
+        return attributes | named - {""}
 
     @cached_property
-    def _deleted_attributes(self) -> set[str]:
+    def deleted_attributes(self) -> set[str]:
         nodes = walk(self.tree) if "del " in self.source.text else ()
         return {node.attr for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Del)}
-
-    def deletes_attribute(self, name: str) -> bool:
-        return name in self._deleted_attributes
-
-    def assigns_attribute(self, name: str) -> bool:
-        return name in self.assigned_attributes
 
     def _imports(self, statement: ast.AST) -> Iterator[tuple[str, Import]]:
         if isinstance(statement, ast.Import):

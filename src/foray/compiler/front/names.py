@@ -9,13 +9,14 @@ from itertools import chain
 REMEMBERED_STATEMENTS = 1024
 RANKINGS = ("sorted", "sort", "min", "max", "nsmallest", "nlargest")
 
-LEAVES = (ast.Name, ast.Constant, ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+LEAVES = {ast.Name, ast.Constant, ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef}
+PLAIN = {ast.Constant, ast.Attribute, ast.Call, ast.Subscript, ast.BinOp, ast.Compare, ast.Tuple, ast.Assign, ast.If}
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 InnerFunction = ast.FunctionDef | ast.Lambda
 
 
 def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """The nodes of one scope, in source order, with inner functions and classes but nothing inside them."""
+    """The nodes of one scope that bear on its names, in source order. Nothing inside an inner function or class is."""
     return chain.from_iterable(map(_own_nodes_of, roots))
 
 
@@ -23,10 +24,12 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
 def _own_nodes_of(root: ast.AST) -> list[ast.AST]:
     found, pending = [], [root]
     while pending:
-        found.append(node := pending.pop())
-        if isinstance(node, ast.comprehension):
+        node = pending.pop()
+        if type(node) not in PLAIN and not (type(node) is ast.Name and type(node.ctx) is ast.Load):
+            found.append(node)
+        if type(node) is ast.comprehension:
             pending.extend([*node.ifs[::-1], node.iter])
-        elif not isinstance(node, LEAVES):
+        elif type(node) not in LEAVES:
             pending += children(node)[::-1]
     return found
 
@@ -48,7 +51,7 @@ def walk(root: ast.AST) -> list[ast.AST]:
     """As `ast.walk`, for a tree that will not change."""
     found = [root]
     for node in found:
-        found += children(node)
+        found += () if type(node) is ast.Name or type(node) is ast.Constant else children(node)
     return found
 
 
@@ -56,11 +59,9 @@ def bindings(roots: Iterable[ast.AST]) -> Iterator[tuple[str, ast.AST]]:
     """Each place where the code binds a name, other than by an import or a class."""
     for node in own_nodes(roots):
         if isinstance(node, ast.Name):
-            if not isinstance(node.ctx, ast.Load):
-                yield node.id, node
-        elif isinstance(node, (ast.FunctionDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)):
-            if node.name:
-                yield node.name, node
+            yield node.id, node
+        elif isinstance(node, (ast.FunctionDef, ast.ExceptHandler, ast.MatchAs, ast.MatchStar)) and node.name:
+            yield node.name, node
         elif isinstance(node, ast.MatchMapping) and node.rest:
             yield node.rest, node
 
@@ -104,8 +105,8 @@ def free_names(roots: Iterable[ast.AST], inside_function: bool = True) -> set[st
         elif isinstance(node, Comprehension):
             found |= free_names(children(node), inside_function) - local_names(node)
             pending.append(node.generators[0].iter)
-        elif isinstance(node, ast.Name) and inside_function:
-            found.add(node.id)
+        elif isinstance(node, ast.Name):
+            found.update([node.id] * inside_function)
         else:
             pending.extend(children(node))
     return found

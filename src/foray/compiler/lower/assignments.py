@@ -70,11 +70,16 @@ def _of_tuple(body: Body, items: list[Value], count: int, star: int | None) -> l
 
 
 def annotated(body: Body, node: ast.AnnAssign) -> None:
-    if isinstance(node.target, ast.Name) and node.target.id in body.scope.locals and body.module.is_own:
+    is_local = isinstance(node.target, ast.Name) and node.target.id in body.scope.locals
+    display = {ast.List: "list", ast.Dict: "dict"}.get(type(node.value))
+    if body.module.is_own and (is_local or display):
         with body.reporting(node):
             kind = settle(resolve(node.annotation, body.module).substitute(body.scope.bindings))
-            if kind.is_concrete:
+            if kind.is_concrete and is_local and isinstance(node.target, ast.Name):
                 variables.declare(body, node.target.id, kind)
+            # A `[]` would learn its type from the assignment, but only in another pass over the whole routine.
+            for index, part in enumerate(kind.parts() if kind.is_concrete and python_name(kind) == display else ()):
+                body.scope.slot((node.value, display, index)).accept(part)
     if node.value is not None:
         assign(body, node.target, body.evaluate(node.value))
 

@@ -44,7 +44,7 @@ def _is_field(body: Body, kind: Type, name: str) -> bool:
     if cls is None or (found := cls.fields.get(name)) is None:
         # Any code of the user's may add a field to an object of the user's.
         is_open = cls is not None and cls.on_heap and not cls.module.is_own and not cls.is_named_tuple
-        return is_open and any(module.assigns_attribute(name) for module in body.program.users_modules)
+        return is_open and any(name in module.assigned_attributes for module in body.program.users_modules)
     return body.module.is_library or not (found.owner and found.owner.module.is_library)
 
 

@@ -40,6 +40,25 @@ class Guard:
     """Whether it would act on a GeneratorExit."""
 
 
+@dataclass(slots=True)
+class _Reporting:
+    """Every statement is lowered in one, and `contextmanager` would take three times as long."""
+
+    body: Body
+    node: ast.AST
+
+    def __enter__(self) -> None:
+        self.node, self.body.node = self.body.node, self.node
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, Unreachable):
+            self.body.stop()
+        elif isinstance(error, Refusal):
+            self.body.report(error)
+        self.body.node = self.node
+        return error is None or isinstance(error, (Unreachable, Refusal))
+
+
 class Body(ABC):
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -107,7 +126,7 @@ class Body(ABC):
 
     @property
     def location(self) -> Location:
-        return self.inlined_at or self.scope.module.at(self.node)
+        return self.inlined_at or Location(self.scope.module.source, self.node)
 
     @property
     def site(self) -> ir.Expression:
@@ -233,18 +252,9 @@ class Body(ABC):
         finally:
             self.scope = outer
 
-    @contextmanager
-    def reporting(self, node: ast.AST) -> Iterator[None]:
+    def reporting(self, node: ast.AST) -> _Reporting:
         """Report a refusal in the block at `node`, and carry on after it."""
-        outer, self.node = self.node, node
-        try:
-            yield
-        except Unreachable:
-            self.stop()
-        except Refusal as refusal:
-            self.report(refusal)
-        finally:
-            self.node = outer
+        return _Reporting(self, node)
 
     # Errors.
 

@@ -76,7 +76,7 @@ def _declares(cls: Class, name: str) -> bool:
 def added(body: Body, owner: Value, name: str) -> list[Storage]:
     """Where to look, in turn, for an attribute that a class or a function was given after it was defined."""
     program, subject = body.program, subject_of(owner.type)
-    if body.module.is_own or not any(module.assigns_attribute(name) for module in program.users_modules):
+    if body.module.is_own or not any(name in module.assigned_attributes for module in program.users_modules):
         return []
     holders: list[object] = (
         [subject.function] if isinstance(subject, Closure) else [subject] * isinstance(subject, Function)

@@ -199,35 +199,38 @@ class _CodecWriter:
         yield from self._writer(parts, "}" if fields else "{}", optional)
 
         def read_field(index: int) -> Iterator[str]:
-            allowed = _literal_values(fields[index])
             yield f"at, field_{index} = {codecs[index]}.read(at, end)"
-            yield f"if not at{f' or field_{index} not in {allowed!r}' if allowed else ''}: {FAIL}"
+            if allowed := _literal_values(fields[index]):
+                yield f"if field_{index} not in {allowed!r}: at = 0"
 
         made = f"Kind({', '.join(f'{field.name}=copyable(field_{index})' for index, field in enumerate(fields))})"
-        # First the text exactly as `write` gives it, which needs no search for keys.
-        yield from (*READ, "    start = at")
+        # First the text exactly as `write` gives it, which needs no search for keys. The loop is only there to be left.
+        yield from (*READ, "    start = at", f"    while {bool(fields)}:")
         for index, key in enumerate(keys):
+            lines = [f"if not ({_sees(key)}): break", f"at += {len(key.encode())}", *read_field(index)]
+            lines.append("if not at: break")
             if optional and index == len(keys) - 1:
-                yield f"    field_{index} = zeroed({self._name(types[index])})"
-                yield f"    if {_sees('}')}: return at + 1, {made}"
-            yield f"    if not ({_sees(key)}): return read_any_order(start, end)"
-            yield from _indented([f"at += {len(key.encode())}", *read_field(index)])
-        yield f"    if {bool(fields)} and {_sees('}')}: return at + 1, {made}"
+                absent = f"if {_sees('}')}: return at + 1, {made}"
+                lines = [f"field_{index} = zeroed({self._name(types[index])})", absent, *lines]
+            yield from _indented(_indented(lines))
+        yield from (f"        if {_sees('}')}: return at + 1, {made}", "        break", f"    if not at: {FAIL}")
         yield from ("    return read_any_order(start, end)", "@compact", READ[0])
         yield READ[1].replace("read", "read_any_order")
         for index, inner in enumerate(types):
-            yield f"    field_{index}, has_{index} = zeroed({self._name(inner)}), False"
+            yield from (f"    field_{index} = zeroed({self._name(inner)})", f"    has_{index} = False")
         yield from (f"    at, more = open_group(at, end, {ord('{')})", "    while more:")
         yield f"        at, key = read_key(at, end, {_choices([field.name for field in fields])!r})"
-        yield f"        if not at: {FAIL}"
+        yield "        if not at: break"
         for index in range(len(fields)):
             yield f"        elif key == {index}:"
             yield from (f"            {line}" for line in (*read_field(index), f"has_{index} = True"))
-        yield from ("        else:", "            at = skip_value(at, end)", f"            if not at: {FAIL}")
-        yield from (f"        at, more = continue_group(at, end, {ord('{')})", f"    if not at: {FAIL}")
+        yield from ("        else: at = skip_value(at, end)", "        if not at: break")
+        yield f"        at, more = continue_group(at, end, {ord('{')})"
+        needed = "".join(f" and has_{index}" for index, field in enumerate(fields) if not field.default)
+        yield f"    if not (at{needed}): {FAIL}"
         for index, field in enumerate(fields):
-            missing = f"field_{index} = field_default(Kind, {field.name!r})" if field.default else FAIL
-            yield f"    if not has_{index}: {missing}"
+            if field.default:
+                yield f"    if not has_{index}: field_{index} = field_default(Kind, {field.name!r})"
         yield f"    return at, {made}"
 
     def remembering(self) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import ast
 
-from foray.compiler.errors import Refusal
+from foray.compiler.errors import Location, Refusal
 from foray.compiler.front.constants import UNKNOWN, fold
 from foray.compiler.front.entities import Special
 from foray.compiler.front.literals import Table
@@ -39,9 +39,8 @@ def evaluate(body: Body, node: ast.expr) -> Value:
     try:
         value = _lower(body, node)
         if value.type is not NEVER and not body.is_dead:
-            return Value(
-                value.type, value.code, value.constant, value.widen, value.stream, body.location, value.is_fresh
-            )
+            origin = body.inlined_at or Location(body.scope.module.source, node)
+            return Value(value.type, value.code, value.constant, value.widen, value.stream, origin, value.is_fresh)
     except Unreachable:
         pass
     except Refusal as refusal:
@@ -59,14 +58,14 @@ def _lower(body: Body, node: ast.expr) -> Value:
     if (known := fold(node, body.scope)) is not UNKNOWN and not _may_come_early(body, node):
         return constant(known)
     match node:
-        case ast.Name():
-            return variables.load(body, node.id)
         case ast.Attribute():
             return attributes.load(body, kept(body.operand(node.value)), node.attr)
-        case ast.Subscript():
-            return subscripts.lower(body, node)
         case ast.Call():
             return calls.lower(body, node)
+        case ast.Name():
+            return variables.load(body, node.id)
+        case ast.Subscript():
+            return subscripts.lower(body, node)
         case ast.BinOp():
             return wide_numbers.lower_binary(body, node)
         case ast.Compare() | ast.UnaryOp(op=ast.Not()):

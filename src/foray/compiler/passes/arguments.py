@@ -36,11 +36,8 @@ def spread_tuples(unit: Unit) -> None:
     changed: dict[Routine, list[Register]] = {}
     for routine in unit.routines:
         given = routine.parameters
-        if (
-            routine not in fixed
-            and not routine.marks & {"inline", "indirect"}
-            and any(parts_of(whole.type) for whole in given)
-        ):
+        is_free = routine not in fixed and not routine.marks & {"inline", "indirect"}
+        if is_free and any(parts_of(whole.type) for whole in given):
             changed[routine] = given
             routine.parameters = []
             for whole in given:

@@ -14,7 +14,7 @@ from functools import cache, reduce
 from itertools import pairwise
 
 from foray.compiler import ir, types
-from foray.compiler.ir import Constant, Expression, Instruction, Operation, Register, Routine, Unit
+from foray.compiler.ir import Expression, Instruction, Operation, Register, Routine, Unit
 from foray.compiler.passes import flow, spans
 from foray.compiler.passes.estimates import ANYTHING, PATIENCE, Cell, Estimate, Estimates, Thing, key_of, span_of
 from foray.compiler.passes.spans import MAYBE, Span
@@ -55,7 +55,7 @@ class Estimator(Estimates):
         self._runs: dict[Hashable, Run] = {}
         self._places: dict[Hashable, int] = {}
         self._globals: dict[str | None, Cell] = {}
-        self._constants: dict[Constant, Estimate] = {}
+        self._constant = cache(lambda constant: self.constant(constant.type, constant.value))
         self._steps = 0
         self._loops, self._flag_tests, self._set_at_once = cache(flow.loops_of), cache(_flag_tests), cache(_set_at_once)
         self._assignments = cache(lambda routine: Counter(step.target for step in routine.code))
@@ -121,7 +121,7 @@ class Estimator(Estimates):
 
     def _walk(self, run: Run) -> bool:
         """Go once through the code. Whether anything has changed that an earlier line could see."""
-        has_changed, passed = False, set[Instruction]()
+        has_changed, passed, cells = False, set[Instruction](), run.cells
         bounds: Bounds | None = {}
         assignments = self._assignments(run.routine)
         flags = {test.operands[0] for test in self._flag_tests(run.routine).values()}
@@ -154,11 +154,9 @@ class Estimator(Estimates):
                     bounds = None
                 elif target := step.target:
                     is_only = assignments[target] == 1
-                    if target not in run.cells:
-                        run.cells[target] = Cell(
-                            None, PATIENCE * (10 if is_only or not self._loops(run.routine) else 1)
-                        )
-                    has_changed |= self.add(run.cells[target], value)
+                    if target not in cells:
+                        cells[target] = Cell(None, PATIENCE * (10 if is_only or not self._loops(run.routine) else 1))
+                    has_changed |= self.add(cells[target], value)
                     if type(value) is tuple and (target in flags or (target.type is INT and not is_only)):
                         bounds = bounds | {target: value}
                     elif target in bounds:
@@ -191,24 +189,19 @@ class Estimator(Estimates):
             return bounds | {test: (answer, answer)} if isinstance(test, Register) and test in bounds else bounds
         if test.operator == "not":
             return self._given(test.operands[0], not answer, run, bounds)
-        if test.operator not in OPPOSITES or any(operand.type is not INT for operand in test.operands):
+        if test.operator not in OPPOSITES or test.operands[0].type is not INT or test.operands[1].type is not INT:
             return bounds
-        operator = test.operator if answer else OPPOSITES[test.operator]
-        left, right = (span_of(self._value(operand, run, bounds), INT) for operand in test.operands)
-        narrowed = spans.narrowed(left, operator, right), spans.narrowed(right, MIRRORED[operator], left)
-        return bounds | {
-            part: span for part, span in zip(test.operands, narrowed, strict=True) if isinstance(part, Register)
-        }
+        operator, (one, other) = test.operator if answer else OPPOSITES[test.operator], test.operands
+        left, right = span_of(self._value(one, run, bounds), INT), span_of(self._value(other, run, bounds), INT)
+        bounds = bounds | {one: spans.narrowed(left, operator, right)} if type(one) is Register else bounds
+        return bounds | {other: spans.narrowed(right, MIRRORED[operator], left)} if type(other) is Register else bounds
 
     def _value(self, expression: Expression, run: Run, bounds: Bounds) -> Estimate:
         if type(expression) is Register:
             return bounds.get(expression) or (cell.value if (cell := run.cells.get(expression)) else None)
         if type(expression) is Operation:
             return self._calculated(expression, [self._value(operand, run, bounds) for operand in expression.operands])
-        assert isinstance(expression, Constant)
-        if expression not in self._constants:
-            self._constants[expression] = self.constant(expression.type, expression.value)
-        return self._constants[expression]
+        return self._constant(expression)
 
     def _calculated(self, operation: Operation, values: list[Estimate]) -> Estimate:
         operator, kind, detail = operation.operator, operation.type, operation.detail
@@ -257,6 +250,8 @@ class Estimator(Estimates):
             case ir.Return():
                 self.add(run.result, values[0])
             case ir.Call(routine=Routine() as callee) if callee in self._followed:
+                if "only_grows" in callee.marks:  # Or each new estimate of a length would run it again.
+                    values = [ANYTHING if type(value) is tuple else value for value in values]
                 # Calls of which nothing is known can share a run.
                 is_blind = all(value is ANYTHING for value in values)
                 origin = None if callee.is_users else callee.code[0] if is_blind else run.origin or step

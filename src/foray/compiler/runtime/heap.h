@@ -85,7 +85,6 @@ static ALWAYS_INLINE void *take_cell(Runtime *runtime, SizeClass *class, uint32_
         object = refill(runtime, cell, site);
         CHECK_MEMORY(object);
     }
-    __builtin_assume(object);
     class->next = object + cell;
     return object;
 }
