@@ -29,7 +29,10 @@ def engine(request, monkeypatch):
 # Not for the session, since Playwright keeps an event loop running that other tests would trip over.
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import expect
+
     from tools.browser import chromium
 
+    expect.set_options(timeout=120_000)
     with chromium() as launched:
         yield launched

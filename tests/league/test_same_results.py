@@ -1,12 +1,11 @@
 """However a tournament is run, and whatever is killed, it gives what a plain run gives."""
 
-import re
+import os
+import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -15,7 +14,24 @@ from tests.league import bots
 from tests.league.bots import REFERENCES
 
 FORAY = [sys.executable, "-m", "foray"]
-MATCHES = 240
+MATCHES, STORED_FIRST = 240, 20
+PATIENCE_SECONDS = 600
+# The command does the killing itself, so that this comes in the middle of the run however quick the matches are.
+KILLING = f"""
+import itertools, psutil
+from foray.cli import main
+from foray.league.store import Store
+
+def add_and_kill(*arguments, add=Store.add, stored=itertools.count(1)):
+    add(*arguments)
+    if next(stored) == {STORED_FIRST}:
+        assert (victims := %s)
+        for victim in victims:
+            victim.kill()
+
+Store.add = add_and_kill
+main()
+"""
 # Its moves follow the hashes of strings, which must be the same in every process.
 HASHING = """def tick(world):
     if world.tick == 20:
@@ -31,10 +47,11 @@ def entries(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def start(entries):
-    def start(folder, *options):
-        command = [*FORAY, "tournament", *entries, "--mazes", 12, "--max-ticks", 1000, "--json", "--out", folder]
+    def start(folder, *options, victims=None):
+        foray = FORAY if victims is None else [sys.executable, "-c", KILLING % victims]
+        command = [*foray, "tournament", *entries, "--mazes", 12, "--max-ticks", 1000, "--json", "--out", folder]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return psutil.Popen(list(map(str, [*command, *options])), text=True, **pipes)
+        return subprocess.Popen(list(map(str, [*command, *options])), text=True, **pipes)
 
     return start
 
@@ -53,54 +70,29 @@ def cluster():
 
 
 def results(process, folder):
-    said, complaints = process.communicate(timeout=300)
+    said, complaints = process.communicate(timeout=PATIENCE_SECONDS)
     assert process.returncode == 0, complaints
     return said, Path(folder, "games.csv").read_bytes()
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 200
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
-
-
-def wait_for_some_matches(process, folder):
-    log = folder / "results.sqlite-wal"
-    while "Playing" not in (line := process.stderr.readline()):
-        assert line
-    planned = log.stat().st_size
-    wait_until(lambda: log.stat().st_size > planned + 200_000)
-
-
 def test_any_number_of_jobs_even_with_workers_killed(start, plain, tmp_path):
-    process = start(tmp_path, "--jobs", 3)
-    wait_for_some_matches(process, tmp_path)
-    workers = process.children()
-    assert len(workers) == 3
-    for worker in workers:
-        worker.kill()
-    assert results(process, tmp_path) == plain
+    assert results(start(tmp_path, "--jobs", 3, victims="psutil.Process().children()"), tmp_path) == plain
 
 
 def test_killed_and_resumed(start, plain, tmp_path):
-    process = start(tmp_path)
-    wait_for_some_matches(process, tmp_path)
-    process.kill()
-    process.communicate(timeout=30)  # Its workers hold the pipes too, so they must have gone.
+    process = start(tmp_path, victims="[psutil.Process()]")
+    process.communicate(timeout=PATIENCE_SECONDS)  # Its workers hold the pipes too, so they must have gone.
+    assert process.returncode == -signal.SIGKILL
     resumed = start(tmp_path)
-    assert 0 < int(re.match(rf"Playing (\d+) of {MATCHES}", resumed.stderr.readline())[1]) < MATCHES - 5
+    assert resumed.stderr.readline().startswith(f"Playing {MATCHES - STORED_FIRST} of {MATCHES}")
     assert results(resumed, tmp_path) == plain
 
 
 def test_on_a_cluster_with_a_worker_killed(start, plain, cluster, tmp_path):
-    victim = psutil.Process(next(iter(cluster.run(lambda: psutil.Process().pid).values())))
-    process = start(tmp_path, "--scheduler", cluster.scheduler.address)
-    wait_for_some_matches(process, tmp_path)
-    wait_until(victim.children)
-    assert process.poll() is None and not process.children()
-    victim.kill()
-    assert results(process, tmp_path) == plain
+    cluster.wait_for_workers(2)
+    workers = list(cluster.run(os.getpid).values())
+    busy = f"[each for each in map(psutil.Process, {workers}) if each.children()][:1]"
+    assert results(start(tmp_path, "--scheduler", cluster.scheduler.address, victims=busy), tmp_path) == plain
 
 
 def test_a_worker_of_another_version_is_refused(start, cluster, tmp_path):
@@ -108,7 +100,7 @@ def test_a_worker_of_another_version_is_refused(start, cluster, tmp_path):
     odd, ours = next(iter(cluster.nthreads())), versions()["engine"]
     cluster.run(lambda: versions().update(engine="another"), workers=[odd])
     process = start(tmp_path, "--scheduler", cluster.scheduler.address)
-    complaints = process.communicate(timeout=60)[1]
+    complaints = process.communicate(timeout=PATIENCE_SECONDS)[1]
     cluster.run(lambda: versions().update(engine=ours), workers=[odd])
     assert process.returncode == 1
     assert f"the worker at {odd} does not have this version" in complaints

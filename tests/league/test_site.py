@@ -188,7 +188,17 @@ def test_a_served_page_renews_itself_and_keeps_the_search_and_the_order(page, fo
     page.fill("[data-search]", "ant")
     page.click("th >> text=Name")
     serve("ant c", "ant b", "bee", "ant a")
-    expect(shown(page)).to_have_text(["ant a", "ant b", "ant c"], timeout=60_000)
+    expect(shown(page)).to_have_text(["ant a", "ant b", "ant c"])
+
+    shown(page).first.hover()
+    page.mouse.down()
+    serve("ant a")
+    for _ in range(3):
+        page.wait_for_event("response")
+    assert shown(page).count() == 3, "nothing moves while a link is being clicked"
+    page.evaluate("addEventListener('click', (event) => event.preventDefault())")
+    page.mouse.up()
+    expect(shown(page)).to_have_text(["ant a"])
     page.goto("about:blank")
 
 

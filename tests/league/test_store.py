@@ -16,7 +16,8 @@ from tests.formats.test_stored import STORED, restore
 from tests.league import bots
 from tests.league.bots import SMALL, sheet
 
-COMMAND = ("tournament", "random", "greedy-raider", "fuel-probe", *SMALL)
+# With one job the rows are stored in one order, so that the damage always falls on the same ones.
+COMMAND = ("tournament", "random", "greedy-raider", "fuel-probe", *SMALL, "--jobs", 1)
 STORE = Path("league/results.sqlite")
 
 

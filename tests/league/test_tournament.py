@@ -7,13 +7,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from foray.league.store_file import updating
 from foray.pool.outcome import Unfinished
 from foray.pool.runner import Runner
 from tests.league import bots
 from tests.league.bots import REFERENCES, SMALL, sheet
-from tools.browser import chromium
 
 
 def test_a_round_robin(run_json):
@@ -154,23 +154,22 @@ def test_tied_bots_share_a_place_everywhere(run, run_json):
     assert sum("Joint number 2 of 4" in page.read_text() for page in Path("league/site/bots").iterdir()) == 2
 
 
-def test_every_match_is_one_click_from_the_viewer(run):
+def test_every_match_is_one_click_from_the_viewer(run, browser):
     run("tournament", "fuel-probe", "random", "greedy-raider", *SMALL)
     run("tournament", "fuel-probe", "random", bots.trapping(), *SMALL)
     assert sorted(path.stem for path in Path("league/site/games").iterdir()) == sorted(
         g["game"] for g in sheet("games.csv")
     )
     assert len(list(Path("league/site/bots").iterdir())) == 3
-    with chromium() as browser:
-        page = browser.new_page(offline=True)
+    with browser.new_page(offline=True) as page:
         page.goto(Path("league/site/index.html").absolute().as_uri())
         assert page.locator("#leaderboard a").all_inner_texts() == ["fuel-probe", "random", "trapping"]
         page.click("#leaderboard >> text=trapping")
-        assert page.locator("#matches .watch").count() == 8
+        expect(page.locator("#matches .watch")).to_have_count(8)
         assert page.locator("#forfeits").inner_text().startswith("It crashed in 8 matches")
         page.locator("#matches .watch").first.click()
         page.wait_for_selector("#match:visible")
-        assert "trapping" in page.title()
+        expect(page).to_have_title(re.compile("trapping"))
 
 
 def test_a_missing_dask_is_reported_before_anything_is_written(run, monkeypatch):

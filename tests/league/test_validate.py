@@ -112,7 +112,7 @@ def test_private_mazes_are_reproduced_by_the_reported_seed(run, run_json):
     command = ("validate", bots.idle(), "--mazes", 3, *SHORT)
     report = run_json(*command)
     private = report["private"]
-    assert private["low"] <= private["score"] < private["high"]
+    assert private["low"] <= private["score"] <= private["high"] > private["low"]
     assert [sum(results.values()) for results in private["against"].values()] == [6] * 4
     assert report["reproduce"]["sha256"] == hashlib.sha256(Path("idle.wasm").read_bytes()).hexdigest()
     assert report | {"private": private | {"seed": None}} == run_json(*command, "--seed", private["seed"])

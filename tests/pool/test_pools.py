@@ -116,9 +116,11 @@ def test_the_clock_of_a_match_does_not_run_while_its_bots_are_compiled():
 
 def test_closing_a_pool_stops_its_matches():
     endless = NamedBot("endless", "endless", bytes(wat.bot("(loop (br 0)) unreachable")))
-    pool = ProcessPool(1, 500)
+    pool, this = ProcessPool(1, 500), psutil.Process()
+    earlier = set(this.children())
     match = pool.submit(Job(endless, IDLE, SETUP, foray.Limits(fuel_per_tick=10**15)))
-    workers = wait_until(partial(descendants, psutil.Process(), WORKER))
+    # The cluster of other tests may still have workers further down.
+    workers = wait_until(lambda: set(descendants(this, WORKER)).intersection(this.children()) - earlier)
     pool.close()
     assert isinstance(match.result(0), Unfinished) and are_gone(workers)
 
@@ -145,14 +147,17 @@ def test_a_cluster_keeps_nothing_of_a_run_that_was_killed(cluster, number, tmp_p
         )
         return [name for names in (on_scheduler, *on_workers) for name in names if name.startswith("foray")]
 
-    wait_until(lambda: not plugins())
+    (dask_worker,) = cluster.run(os.getpid).values()
+    playing = partial(descendants, psutil.Process(dask_worker), WORKER)
+    wait_until(lambda: not plugins() and not playing())
     endless = wat.save(tmp_path, "endless", "(loop (br 0)) unreachable")
     command = [sys.executable, "-m", "foray", "compare", endless, endless, "--fuel-per-tick", str(10**15)]
     with subprocess.Popen([*command, "--scheduler", cluster.scheduler.address]) as run:
-        (dask_worker,) = cluster.run(os.getpid).values()
-        workers = wait_until(partial(descendants, psutil.Process(dask_worker), WORKER))
-        had_plugins = len(plugins())
-        run.send_signal(number)
+        try:
+            workers = wait_until(playing)
+            had_plugins = len(plugins())
+        finally:
+            run.send_signal(number)
     assert had_plugins == 3
     wait_until(lambda: are_gone(workers) and not plugins())
 

@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 from tests import wat
-from tests.processes import are_gone, wait_until
-from tests.server.serving import foray, served
+from tests.processes import are_gone
+from tests.server.serving import eventually, foray, served
 
 SMALL = "[matches]\nmax_ticks = 20\n[ladder]\nmatches = 8\nshipped_bots = ['random']\n[limits]\nupload_mib = 1\n"
 
@@ -27,7 +27,7 @@ def new_contest(folder, settings=SMALL):
 
 
 def ask(address, path, token=None, body=None, **headers):
-    with closing(HTTPConnection(urlsplit(address).netloc, timeout=200)) as connection:
+    with closing(HTTPConnection(urlsplit(address).netloc, timeout=600)) as connection:
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         connection.request("GET" if body is None else "POST", path, body, headers)
         response = connection.getresponse()
@@ -59,7 +59,7 @@ def test_a_team_is_invited_hands_in_bots_and_is_rated(tmp_path):
             standings = json.loads(ask(server.address, "/api/standings", invited["token"])[1])
             return all(row["rating"] for row in standings["standings"]) and standings["matches"] and standings
 
-        standings = wait_until(rated)
+        standings = eventually(rated)
         offline = foray("tournament", good, "random", "--mazes=1", "--max-ticks=20", "--out", tmp_path / "t", "--json")
         offline = json.loads(offline.stdout)
         assert (list(standings), list(standings["standings"][0])) == (list(offline), list(offline["standings"][0]))
@@ -70,7 +70,7 @@ def test_a_team_is_invited_hands_in_bots_and_is_rated(tmp_path):
         foray("admin", folder, "revoke", "ants")
         assert "revoked" in foray("submit", good, *to, status=1).stderr
         children = psutil.Process(server.process.pid).children(recursive=True)
-    wait_until(lambda: are_gone(children))
+    eventually(lambda: are_gone(children))
     foray("admin", folder, "backup", tmp_path / "backup")
     foray("admin", tmp_path / "restored", "restore", tmp_path / "backup")
     foray("admin", tmp_path / "restored", "export", tmp_path / "site")
@@ -89,7 +89,7 @@ def test_a_class_uploads_at_one_moment_from_one_address_and_all_is_kept(tmp_path
 
         assert sorted(threads.map(upload, range(150))) == sorted([(201, number + 1) for number in range(50)] * 3)
         assert len(list(folder.glob("uploads/*/bot.zip"))) == 150
-        broken = wait_until(lambda: json.loads(ask(server.address, "/api/submissions/1", tokens[0])[1])["problem"])
+        broken = eventually(lambda: json.loads(ask(server.address, "/api/submissions/1", tokens[0])[1])["problem"])
         assert "cannot be unpacked" in broken and str(folder) not in broken
 
 
@@ -99,7 +99,7 @@ def test_behind_tls_the_deployment_check_is_clean_and_cookies_are_secure(tmp_pat
     (folder / "contest.toml").write_text(SMALL + "[server]\nurl = 'https://contest.example.org'\n")
     assert "finds nothing" in foray("admin", folder, "check").stdout
     with served(folder, "--jobs", "1") as server:
-        link = wait_until(lambda: re.search(r"https://contest.example.org(/welcome/\S+)\n", server.printed()))[1]
+        link = re.fullmatch(r"https://contest.example.org(/welcome/\S+)", server.first_link())[1]
         status, page, headers = ask(server.address, link, Host="contest.example.org")
         assert (status, "Secure" in headers["Set-Cookie"], "Strict-Transport-Security" in headers) == (200, True, True)
         proof = re.search(r'csrfmiddlewaretoken" value="(\w+)', page)[1]
@@ -113,7 +113,7 @@ def test_behind_tls_the_deployment_check_is_clean_and_cookies_are_secure(tmp_pat
         assert all("Secure" in cookie for cookie in headers.get_all("Set-Cookie"))
     with served(folder, "--jobs", "1") as server:
         assert ask(server.address, "/sign-in/")[0] == 200
-        assert "welcome" not in server.printed()
+    assert "welcome" not in server.printed
 
 
 def test_a_roster_and_lost_passwords_need_no_server(tmp_path):

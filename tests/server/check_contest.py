@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import time
 import zipfile
 from pathlib import Path
 
@@ -11,7 +12,6 @@ import pytest
 from playwright.sync_api import expect
 
 from foray.manual.starter import starter_files
-from tests.processes import wait_until
 from tests.server.serving import foray, served
 from tests.server.visitors import unpacked
 
@@ -29,8 +29,8 @@ knockout_mazes = 1
 """
 ROSTER = """Name,Email,Team,Section
 Éva Kovács,eva@example.org,Leafcutters,A
-Bo Lind,bo@example.org,,B
-No Show,no@example.org,,B
+Bo Lind,bo@example.org,Nimble Carpenters,B
+No Show,no@example.org,Copper Harvesters,B
 """
 STARTER = starter_files("python")["bot.py"].decode()
 TALKER = STARTER.replace("    first, second, third =", "    print('EVA THINKS')\n    first, second, third =")
@@ -52,7 +52,7 @@ class Site:
     def open(self, address):
         """A page in a browser of its own."""
         page = self.browser.new_page(viewport=DESKTOP, reduced_motion="reduce", base_url=self.address)
-        page.set_default_timeout(PATIENCE_MS)
+        page.context.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: COMPLAINTS.append(str(error)))
         page.on("console", lambda said: "Content Security" in said.text and COMPLAINTS.append(said.text))
         page.on("request", self._stays_here)
@@ -75,10 +75,13 @@ def look(page, name):
     page.wait_for_load_state()
     for label, size in (("phone", PHONE), ("desktop", DESKTOP)):
         page.set_viewport_size(size)
+        # The viewer and the editor fit themselves to a new size a moment later.
+        deadline = time.monotonic() + 60
+        while page.evaluate("document.documentElement.scrollWidth") > size["width"]:
+            assert time.monotonic() < deadline, f"{name} is too wide for a {label}"
+            page.wait_for_timeout(100)
         if folder := os.environ.get("FORAY_PICTURES"):
             page.screenshot(path=Path(folder) / f"{name}-{label}.png", full_page=name != "guide")
-        if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
-            COMPLAINTS.append(f"{name} is too wide for a {label}")
 
 
 def press(page, name):
@@ -308,7 +311,7 @@ def folder(tmp_path):
 def test_a_whole_contest(browser, folder):
     with served(folder, "--jobs", "2") as server:
         site = Site(browser, server.address)
-        boss, links = set_up(site, wait_until(lambda: re.search(r"(http\S+/welcome/\S+)\n", server.printed()))[1])
+        boss, links = set_up(site, server.first_link())
         eva = write_in_the_editor(site, links["eva@example.org"]["link"])
         bo = upload_and_restore(site, links["bo@example.org"]["link"])
         join_and_copy(site, folder.parent)

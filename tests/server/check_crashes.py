@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import subprocess
 import time
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -28,8 +27,9 @@ from foray.server.ladder.models import Match
 from foray.server.submissions.models import Submission
 from foray.server.teams.models import Person, Team, Token
 from tests import wat
-from tests.processes import are_gone, descendants, wait_until
-from tools.served import FORAY, Served
+from tests.processes import descendants
+from tests.server.serving import eventually, foray
+from tools.served import Served
 
 POSTGRES = os.environ.get("FORAY_TEST_DATABASE")
 WORK, WORKER = "foray.server.work.process", "foray.pool.worker"
@@ -94,16 +94,12 @@ def uploading(server, tokens):
 
     (thread := Thread(target=upload)).start()
     try:
-        wait_until(lambda: {team for team, _ in list(acknowledged)} == set(tokens))
+        eventually(lambda: {team for team, _ in list(acknowledged)} == set(tokens))
         yield acknowledged
     finally:
         stop.set()
         thread.join()
     assert not refusals
-
-
-def eventually(condition):
-    return wait_until(lambda: condition() or time.sleep(0.05))
 
 
 def wait_for_matches():
@@ -124,9 +120,7 @@ def assert_consistent(cursor):
 
 def kill(server, victim):
     if victim == "server":
-        others = server.process.children(recursive=True)
         server.close()
-        wait_until(lambda: are_gone(others))
         server.start()
     else:
         for process in eventually(lambda: descendants(server.process, victim))[:1]:
@@ -163,9 +157,7 @@ def test_kill_9_at_random_moments_loses_and_doubles_nothing(home, tokens):
 
 
 def admin(*arguments, status=0):
-    result = subprocess.run([*FORAY, "admin", *map(str, arguments)], capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
-    return result.stderr
+    return foray("admin", *arguments, status=status).stderr
 
 
 @pytest.fixture

@@ -26,7 +26,8 @@ SHIPPED = {"random": 1000, "border-soldier": 2000}
 
 
 def without_chance(monkeypatch):
-    """The ladder picks its opponents alike each time, and secret mazes are cheap."""
+    """The ladder picks its opponents alike each time, the disk is never full, and secret mazes are cheap."""
+    monkeypatch.setattr("foray.server.ladder.reading.RESERVED_BYTES", 0)
     monkeypatch.setattr("foray.server.ladder.schedule.SystemRandom", lambda: Random(1))
     monkeypatch.setattr("foray.server.work.matches.Usage", lambda: Usage(clock=lambda: 0))
     monkeypatch.setattr("foray.league.mazes.SCRYPT_COST", 2)

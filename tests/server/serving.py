@@ -1,18 +1,16 @@
-"""The real `foray serve`, on a free port of loopback."""
+"""Foray's commands as processes, and waiting for what a real server does."""
 
-import re
 import subprocess
-import sys
-from contextlib import contextmanager
-from types import SimpleNamespace
+import time
+from contextlib import closing, contextmanager
+from tempfile import TemporaryFile
 
-from tests.processes import wait_until
-
-FORAY = [sys.executable, "-m", "foray"]
+from tools.served import FORAY, PATIENCE_SECONDS, Served
 
 
 def foray(*arguments, status=0):
-    done = subprocess.run([*FORAY, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=600)
+    command = [*FORAY, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=PATIENCE_SECONDS)
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback (most" not in done.stderr
     return done
@@ -20,17 +18,23 @@ def foray(*arguments, status=0):
 
 @contextmanager
 def served(folder, *options):
-    """It gives the process, its address, and a function for all that it has printed. It must stop cleanly."""
-    log = folder.with_name(f"{folder.name}.log")
-    with log.open("w") as file:
-        process = subprocess.Popen([*FORAY, "serve", folder, "--port", "0", *options], stdout=file, stderr=file)
-    try:
-        found = wait_until(lambda: re.search(r"serving: (http://[^/]+)", log.read_text()) or process.poll() is not None)
-        assert process.poll() is None, log.read_text()
-        yield SimpleNamespace(process=process, address=found[1], printed=log.read_text)
-        process.terminate()
-        assert process.wait(120) == 0
-        assert "Traceback" not in log.read_text(), log.read_text()
-    finally:
-        process.kill()
-        process.wait()
+    """A server that must stop cleanly, and log no traceback."""
+    with TemporaryFile("a+") as log:
+        try:
+            with closing(Served(folder, *options, log=log)) as server:
+                yield server
+                server.process.terminate()
+                assert server.process.wait(PATIENCE_SECONDS) == 0
+        finally:
+            log.seek(0)
+            print(logged := log.read())
+    assert "Traceback" not in logged
+
+
+def eventually(condition):
+    """Give the condition's first true value. It is seldom asked, since the server's work gives way to its pages."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return value

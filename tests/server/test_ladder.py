@@ -91,6 +91,7 @@ def test_wins_over_a_friends_broken_version_are_gone_once_it_is_replaced():
 def test_a_python_version_waits_a_while_for_its_build_and_is_rated_afresh_when_compiled(monkeypatch):
     team = enter("ants", 1700)
     team.submissions.update(compile_errors="")
+    monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", requests.HOUR)
     work = Work().finish()
     assert "ants" not in rows()
     monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", -requests.HOUR)

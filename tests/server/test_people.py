@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -111,6 +112,7 @@ def test_links_and_tokens_are_stored_hashed_and_a_revoked_token_stops_working(an
 
 def test_guessing_is_limited_and_locks_out_neither_the_class_nor_the_persons_own_browser(ann, new_team, monkeypatch):
     with_password(ann), with_password(new_team("bees").members.get())
+    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 0.0))
     sign_in(own := visitor())
     own.post("/sign-out/")
     assert [sign_in(visitor(), password="guess").status_code for _ in range(11)] == [400] * 10 + [429]

@@ -111,8 +111,9 @@ class ContestFolder:
                     document.setdefault(key, {}).update(value)
                 else:
                     document[key] = value
-            parse_settings(text := document.as_string())
+            changed = parse_settings(text := document.as_string())
             write_durably(self.settings_file, text.encode())
+            self._read = None, changed  # Two quick changes can leave a file with one size and time.
 
     @staticmethod
     def name_for(data: bytes, suffix: str) -> str:

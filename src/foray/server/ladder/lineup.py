@@ -53,12 +53,12 @@ class Lineup:
                 wanted[team] = seen.get(team, (0, ""))
         if wanted == self._seen:
             return False
-        changed = {version for team, version in wanted.items() if seen.get(team) != version}
+        changed = {version[0] for team, version in wanted.items() if seen.get(team) != version}
         with transaction.atomic():
             stage = Stage.objects.ladder()
             entries = {entry.team_id: entry for entry in stage.entries.select_related("bot")}
             stage.entries.filter(team__in=entries.keys() - wanted.keys()).delete()
-            for submission in Submission.objects.filter(pk__in=[id for id, _ in changed]).defer("report"):
+            for submission in Submission.objects.filter(pk__in=changed).defer("report").order_by("pk"):
                 self._enter(submission, wanted[submission.team_id][1], entries.get(submission.team_id))
             Stage.objects.filter(pk=LADDER_ID).update(revision=F("revision") + 1)
         self._seen = wanted

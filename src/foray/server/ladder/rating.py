@@ -103,7 +103,7 @@ def _rate(rows: dict[int, TeamStanding], pairings: QuerySet[Pairing]) -> None:
                     wins + losses + draws, wins + draws / 2, wins + losses + draws, splits
                 )
     numbers = {bot: number for number, bot in enumerate(sorted(sums))}
-    ratings = fit_ratings(len(numbers), {(numbers[a], numbers[b]): met for (a, b), met in meetings.items()})
+    ratings = fit_ratings(len(numbers), {(numbers[a], numbers[b]): met for (a, b), met in sorted(meetings.items())})
     for bot, fitted in zip(numbers, ratings, strict=True):
         row = rows[bot]
         row.rating, row.low, row.high = fitted.rating, fitted.low, fitted.high

@@ -61,6 +61,8 @@
     const response = await fetch(location.href, { cache: "no-cache" });
     if (!response.ok || response.redirected) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    // A click is lost if its link is replaced between the press and the release.
+    if (document.querySelector(":is(a, button):active")) return;
     document.body.dataset.refresh = page.body.dataset.refresh ?? "";
     for (const fresh of page.querySelectorAll("[id][data-live]")) {
       const stale = document.getElementById(fresh.id);
