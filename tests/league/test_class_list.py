@@ -67,3 +67,17 @@ def test_a_bad_list_is_explained(data, message):
 
 def test_neither_a_heading_nor_a_cell_of_a_sheet_is_a_formula():
     assert sheet_bytes(["=1", "b"], [["@a", -1]]) == b"\xef\xbb\xbf'=1,b\r\n'@a,-1\r\n"
+    assert sheet_bytes(["a;=1", "a; b"], [["-", "-2,5", "-2+3"]]) == b"\xef\xbb\xbfa;'=1,a; b\r\n-,\"-2,5\",'-2+3\r\n"
+
+
+@pytest.mark.parametrize("nothing", ["-", "N/A", "#N/A", "None", "TBD", "No group", "Default group"])
+def test_what_stands_for_an_empty_cell_is_no_team_and_no_email(nothing):
+    found = read_class_list(f"name,email,team\nAnn,{nothing},{nothing}\nBob,{nothing},{nothing}".encode())
+    assert [(each.email, each.team, each.cells["team"]) for each in found.people] == [("", "", nothing)] * 2
+
+
+def test_a_list_has_up_to_ten_thousand_people():
+    data = b"name\n" + b"".join(b"Ann %d\n" % number for number in range(10_000))
+    assert len(read_class_list(data).people) == 10_000
+    with pytest.raises(ForayError, match="more than 10,000 people"):
+        read_class_list(data + b"Bob")

@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import os
 import re
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -16,6 +18,7 @@ import pytest
 from tests import wat
 from tests.processes import are_gone
 from tests.server.serving import eventually, foray, served
+from tools.served import FORAY
 
 SMALL = "[matches]\nmax_ticks = 20\n[ladder]\nmatches = 8\nshipped_bots = ['random']\n[limits]\nupload_mib = 1\n"
 
@@ -96,10 +99,10 @@ def test_a_class_uploads_at_one_moment_from_one_address_and_all_is_kept(tmp_path
 def test_behind_tls_the_deployment_check_is_clean_and_cookies_are_secure(tmp_path):
     folder = new_contest(tmp_path / "contest")
     assert "https://" in foray("admin", folder, "check", status=1).stderr
-    (folder / "contest.toml").write_text(SMALL + "[server]\nurl = 'https://contest.example.org'\n")
+    (folder / "contest.toml").write_text(SMALL + "[server]\nurl = 'https://Contest.example.org'\n")
     assert "finds nothing" in foray("admin", folder, "check").stdout
     with served(folder, "--jobs", "1") as server:
-        link = re.fullmatch(r"https://contest.example.org(/welcome/\S+)", server.first_link())[1]
+        link = re.fullmatch(r"https://Contest.example.org(/welcome/\S+)", server.first_link())[1]
         status, page, headers = ask(server.address, link, Host="contest.example.org")
         assert (status, "Secure" in headers["Set-Cookie"], "Strict-Transport-Security" in headers) == (200, True, True)
         proof = re.search(r'csrfmiddlewaretoken" value="(\w+)', page)[1]
@@ -123,6 +126,13 @@ def test_a_roster_and_lost_passwords_need_no_server(tmp_path):
     (row,) = csv.DictReader(io.StringIO(foray("admin", folder, "roster", roster).stdout.lstrip("\ufeff")))
     assert (row["name"], "/welcome/" in row["link"]) == ("Éva", True)
     assert invite(folder, "EVA@example.org")["team"] == row["team"]
+    assert "@" not in invite(folder, "bo@example.org")["team"]
+    roster.write_text("name,email\n\x1b[2JCy,cy@example.org\n", "utf-8")
+    screen, terminal = os.openpty()
+    with os.fdopen(screen, "rb", 0) as shown, os.fdopen(terminal, "wb") as output:
+        subprocess.run([*FORAY, "admin", folder, "roster", roster], stdout=output, check=True)
+        lines = iter(shown.readline, b"")
+        assert next(line for line in lines if b"cy@" in line).startswith(b"\\x1b[2JCy")
     assert "nobody signs in as" in foray("admin", folder, "link", "tutor", status=1).stderr
     assert "/welcome/" in foray("admin", folder, "link", "tutor", "--organiser").stdout
 

@@ -243,7 +243,7 @@ def follow_the_ladder(eva, bo):
     rivals_page = eva.url
     press(eva, "Practise against it")
     logs = logs_in(eva)
-    assert "EVA THINKS" in logs and "BO THINKS" not in logs
+    assert "EVA THINKS" in logs and "BO THINKS" not in logs and '"loading":0,"ticks":[]' in logs
     eva.frame_locator("#viewer[src]").locator("#board").wait_for()
     look(eva, "practice")
     assert bo.goto(eva.url).status == 403

@@ -87,6 +87,13 @@ def test_a_bad_version_is_told_why_and_the_last_good_one_plays_on(contest):
     assert reading.current_submission(good.team) == good
 
 
+@pytest.mark.parametrize("fuel", [20_000, 100])
+def test_a_check_gets_its_verdict_under_limits_that_shipped_bots_cannot_keep(contest, fuel):
+    contest.change_settings(matches={"fuel_per_tick": fuel})
+    good, bad = done(submit("ants", wat.bot(), "bot.wasm"), submit("bees", wat.bot("unreachable"), "bot.wasm"))
+    assert (good.state, bad.state) == ("accepted", "rejected")
+
+
 def test_a_file_that_the_disk_has_spoilt_is_not_held_against_its_bot():
     version = submit("ants", PLAIN_ONLY)
     version.path.write_text("def tick(")
@@ -110,6 +117,8 @@ def test_practice_shows_a_team_its_own_prints_and_nothing_of_its_rivals(contest,
     for each in (practice, run, again):
         replay, record = reading.practice_view(each, sees_all=False)
         assert "mine" in repr(record) and "their" not in repr((replay, record))
+        own, theirs = (record.fuel.blue, record.fuel.red) if each is again else (record.fuel.red, record.fuel.blue)
+        assert own.ticks and not theirs.ticks
     assert "their error" in repr(reading.practice_view(practice, sees_all=True))
     assert "ZeroDivisionError" in reading.practice_view(run, sees_all=False)[1].forfeits[0].detail
     assert (practice.summary, run.summary) == ("won, 0 to 0", "forfeited")

@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import re
 from collections import Counter
 from datetime import datetime, timedelta
 from threading import Event
@@ -9,6 +10,7 @@ from threading import Event
 import pytest
 
 from foray.server.final import reading as finals
+from foray.server.final.export import export_site
 from foray.server.final.marks import marks_csv
 from foray.server.final.models import Chore
 from foray.server.ladder import reading
@@ -110,6 +112,51 @@ def test_a_later_deadline_reopens_the_ladder_and_a_final_can_be_played_again(con
     finals.play_again()
     work.finish()
     assert finals.bracket(finals.final()).champion == "ants"
+
+
+@pytest.mark.parametrize("steps", [1, 20])
+def test_a_final_counts_again_if_the_deadline_is_moved_and_no_bot_changes(contest, steps):
+    contest.change_settings(deadline=PAST)
+    work = Work()
+    for _ in range(steps):
+        work.step()
+    first = finals.final()
+    contest.change_settings(deadline=None)
+    work.step()
+    assert finals.final() is None
+    contest.change_settings(deadline=PAST)
+    work.finish()
+    assert (finals.final(), finals.final().state, finals.final().played) == (first, "done", first.planned)
+
+
+def test_a_team_whose_check_never_ends_holds_up_the_final_only_until_it_is_withdrawn(contest, teams):
+    contest.change_settings(deadline=PAST)
+    in_time(contest, teams[3], b"3000")
+    teams[3].withdraw()
+    Work().finish()
+    assert finals.final().state == "done"
+
+
+def test_a_team_that_is_withdrawn_from_a_final_counts_for_nobody_here_or_on_the_site(contest, teams, tmp_path):
+    def figures():
+        return [(row.name, row.matches, pytest.approx(row.rating, abs=0.3)) for row in reading.standings(stage)]
+
+    contest.change_settings(deadline=PAST)
+    work = Work().finish()
+    stage = finals.final().stage
+    before = figures()
+    teams[0].withdraw()
+    work.finish()
+    export_site(site := tmp_path / "site")
+    rows = csv.DictReader((site / "standings.csv").read_text("utf-8-sig").splitlines())
+    assert [
+        (row["name"].lstrip("'"), int(row["wins"]) + int(row["losses"]), float(row["rating"])) for row in rows
+    ] == figures()
+    assert all((site / link).exists() for link in re.findall(r'"(bots/.*?)"', (site / "knockout.html").read_text()))
+    teams[0].withdraw(False)
+    assert "ants" in ranking()
+    work.finish()
+    assert [(row.name, row.matches, row.rating) for row in reading.standings(stage)] == before
 
 
 @pytest.mark.parametrize("left", [0, 1])

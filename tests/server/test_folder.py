@@ -8,6 +8,7 @@ from django.core.management import call_command
 from foray.errors import ForayError
 from foray.server.folder import FIRST_SETTINGS, ContestFolder
 from foray.server.settings import Settings, parse_settings
+from tests.server.visitors import organiser, text_of
 
 
 def test_every_change_to_a_model_has_its_migration(tables):
@@ -66,7 +67,9 @@ def test_the_deadline_is_in_the_organisers_time_zone():
     [
         ("titel = 'x'", "unknown field `titel`"),
         ("time_zone = 'Paris'", "time_zone must be a name such as Europe/Paris"),
-        ("deadline = 2030-01-01", "deadline"),
+        *((f"deadline = {typed}", "such as 2030-05-17 17:00:00") for typed in ("2030-01-01", "2030-01-01 17:00")),
+        ("deadline = '17 May'", "no quotes"),
+        ("deadline = 9999-12-31 23:59:59", "in a year from"),
         ("version = 2", "upgrade Foray"),
         ("[server]\nurl = 'contest.example.org'", "url must be an address"),
         ("[server]\ndatabase = 'mysql://x'", "postgresql://"),
@@ -80,9 +83,12 @@ def test_a_bad_setting_is_named(text, cause):
         parse_settings(text)
 
 
-def test_a_spoilt_file_leaves_the_settings_as_they_were(contest, caplog):
+@pytest.mark.parametrize(("text", "cause"), [("title = ", "not TOML"), ("", "it is empty")])
+def test_a_spoilt_file_leaves_the_settings_as_they_were_and_the_organiser_is_told(contest, caplog, text, cause):
     contest.change_settings(title="Spring")
     assert contest.settings.title == "Spring"
-    contest.settings_file.write_text("title = ")
+    contest.settings_file.write_text(text)
     assert contest.settings.title == "Spring"
-    assert "not TOML" in caplog.text
+    assert cause in caplog.text and cause in text_of(organiser().get("/organiser/"))
+    contest.settings_file.write_text("title = 'Summer'")
+    assert cause not in text_of(organiser().get("/organiser/"))

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from datetime import datetime, timedelta
+from html import unescape
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -189,7 +190,7 @@ def test_the_organiser_moves_and_removes_people_but_cannot_shut_themselves_out(a
     ],
 )
 def test_a_roster_gives_teams_with_no_real_name_in_them_and_a_sheet_of_working_links(data):
-    assert "Added 3 people" in text_of(imported(data))
+    assert "Added 3 people in 2 teams" in text_of(imported(data))
     eva, bo, cy = Person.objects.filter(is_organiser=False).order_by("pk")
     assert (eva.name, eva.roster_row[3], eva.team.key, bo.team) == ("Éva Kovács", ["Section", "A"], "reds", eva.team)
     assert cy.team.name.split()[1] in joining.ANTS
@@ -204,7 +205,7 @@ def test_a_later_roster_finds_a_renamed_team_and_not_one_that_took_its_name(new_
     Team.objects.named("reds").rename("Fire ants")
     squatters = new_team("Reds"), new_team("Blues")
     later = ROSTER.replace(",A\n", ",C\n") + "Di,di@example.org,Reds,A\nEd,ed@example.org,Blues,A\n"
-    assert "Added 2 people. 3 had an account already" in text_of(imported(later))
+    assert "Added 2 people in 2 teams. 3 had an account already" in text_of(imported(later))
     assert Person.objects.named("di@example.org").team.name == "Fire ants"
     assert [team.members.count() for team in squatters] == [1, 1]
     assert Person.objects.named("cy@example.org").roster_row[3] == ["Section", "C"]
@@ -243,3 +244,30 @@ def test_the_settings_page_writes_the_file_and_shows_the_deadline_in_its_zone(co
     contest.settings_file.write_text("title = ")
     assert "contest.toml: not TOML" in text_of(client.post("/organiser/settings/", given))
     assert contest.settings_file.read_text() == "title = "
+
+
+def as_shown(client, address):
+    """What a browser would send back if nothing were typed into the page."""
+    inputs = re.findall(
+        r'<input type="(?!checkbox)[\w-]+" name="([\w-]+)"(?: value="(.*?)")?', client.get(address).text
+    )
+    return {name: unescape(value) for name, value in inputs}
+
+
+def test_a_page_that_was_opened_earlier_undoes_nothing_that_has_changed_since(contest, ann):
+    contest.change_settings(deadline=datetime(2999, 1, 1))
+    client, person = organiser(), f"/organiser/people/{ann.pk}/"
+    settings, facts = as_shown(client, "/organiser/settings/"), as_shown(client, person)
+    client.post("/organiser/end/close/")
+    ann.team.rename("queens")
+    client.post("/organiser/settings/", settings | {"title": "Cup"})
+    client.post(person, facts | {"name": "Ann"})
+    assert (contest.settings.title, contest.settings.deadline.year < 2999) == ("Cup", True)
+    assert list(Person.objects.filter(pk=ann.pk).values_list("name", "team__name")) == [("Ann", "queens")]
+    client.post("/organiser/settings/", as_shown(client, "/organiser/settings/") | {"deadline": ""})
+    assert contest.settings.deadline is None
+
+
+def test_the_first_organiser_is_not_a_participant_of_that_name(ann):
+    joining.invite("Organiser", None, "")
+    assert {joining.first_organiser().username for _ in range(2)} == {"organiser-2"}

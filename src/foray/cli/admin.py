@@ -1,5 +1,6 @@
 """foray admin"""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +10,13 @@ import click
 import msgspec
 
 from foray.cli.summary import say
+from foray.cli.terminal import printable
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_file
+from foray.files import blaming, read_file
+from foray.league.tables import MAX_TABLE_BYTES
 
 if TYPE_CHECKING:
     from foray.server.folder import ContestFolder
-
-MAX_ROSTER_BYTES = 16 * MIB
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -97,13 +98,13 @@ def link(folder: Path, name: str, organiser: bool, as_json: bool) -> None:
 def roster(folder: Path, file: Path) -> None:
     """Add the people of a CSV file, and print a CSV with a link for each who has no password."""
     with blaming(file):
-        data = read_file(file, MAX_ROSTER_BYTES)
+        data = read_file(file, MAX_TABLE_BYTES)
     with _opened(folder, may_make=True) as contest:
         from foray.server.teams.roster import import_roster, invitations_csv
 
         with blaming(file):
             click.echo(import_roster(data), err=True)
-        click.echo(invitations_csv(contest.address), nl=False)
+        _print_sheet(invitations_csv(contest.address))
 
 
 @command.command()
@@ -126,7 +127,7 @@ def marks(folder: Path) -> None:
     with _opened(folder):
         from foray.server.final.marks import marks_csv
 
-        click.echo(marks_csv(), nl=False)
+        _print_sheet(marks_csv())
 
 
 @command.command()
@@ -172,12 +173,20 @@ def check(folder: Path) -> None:
     with _opened(folder) as contest:
         from django.core.checks import run_checks
 
-        contest.settings.matches.mazes(contest.path, None)
+        contest.settings.matches.mazes(contest.path)
         if not contest.settings.server.url.startswith("https://"):
             raise ForayError("the settings are valid, but for the internet [server] url must be an https:// address")
         if found := run_checks(include_deployment_checks=True):
             raise ForayError("\n".join(map(str, found)))
     click.echo("The settings are valid, and Django's deployment check finds nothing.")
+
+
+def _print_sheet(sheet: bytes) -> None:
+    """People choose their own names, which must not act on a terminal."""
+    if sys.stdout.isatty():
+        click.echo("\n".join(map(printable, sheet.decode("utf-8-sig").splitlines())))
+    else:
+        click.echo(sheet, nl=False)
 
 
 def _print(values: dict[str, str], as_json: bool) -> None:

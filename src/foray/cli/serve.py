@@ -32,7 +32,7 @@ def command(folder: Path, host: str, port: int, jobs: int | None, scheduler: str
       foray serve contest
     """
     from foray.server import serving
-    from foray.server.startup import migrate, start
+    from foray.server.startup import database_errors, migrate, start
 
     contest = start(folder)
     from django.contrib.sessions.backends.db import SessionStore
@@ -45,6 +45,7 @@ def command(folder: Path, host: str, port: int, jobs: int | None, scheduler: str
     with ExitStack() as stack:
         stack.enter_context(serving.only_server(contest))
         listener = stack.enter_context(serving.listen(host, port))
+        stack.enter_context(database_errors())
         migrate()
         SessionStore.clear_expired()
         contest.note_address(address := serving.address_of(listener))

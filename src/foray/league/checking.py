@@ -12,6 +12,7 @@ from foray.children.waiting import result_of
 from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.maps import rng_seed_text
+from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
 from foray.game.basics import Dir, Team, Tile
 from foray.game.world_parts import Agent
@@ -34,6 +35,14 @@ FUEL_A_MATCH = 4_000_000_000
 """A match is cut to the number of ticks that take about this much, or about a second, within the next two bounds."""
 LEAST_TICKS = 100
 MOST_TICKS = 2_000
+
+
+class OpponentError(ForayError):
+    """An opponent was alone in forfeiting. That cuts the match short, and could let a broken bot pass."""
+
+    def __init__(self, opponent: NamedBot, forfeit: Forfeit) -> None:
+        super().__init__(f"the opponent {opponent.name} forfeits, {forfeit.reason}: {forfeit.detail}")
+        self.opponent = opponent
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,9 +147,10 @@ def _play(
         if isinstance(match, Unfinished):
             raise ForayError(f"a match did not finish: {match.cause}")
         team = Team.RED if fixture.red is bot else Team.BLUE
-        # The opponent's forfeit would cut the match short, and let a broken bot pass.
         if (theirs := match.outcome.forfeit_of(team.other)) and len(match.outcome.forfeits) == 1:
-            raise ForayError(f"the opponent {fixture.of(team.other).name} forfeits, {theirs.reason}: {theirs.detail}")
+            if (opponent := fixture.of(team.other)).key != bot.key:
+                raise OpponentError(opponent, theirs)
+            team = team.other  # It is playing itself.
         yield fixture, match, team
 
 

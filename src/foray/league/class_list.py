@@ -26,7 +26,12 @@ CANVAS_COLUMNS = {"student", "id"}
 CANVAS_NOT_PEOPLE = ("", "Points Possible", "Student, Test", "Test Student")
 SUMS = ("total", "totals", "average", "mean", "overallaverage")
 """What a spreadsheet's last rows are called if they sum up the others."""
+NOTHING = re.compile(
+    r"[-\u2013\u2014?]+|#?n/?a|none|null|tb[acd]|unassigned|solo|(no|default) (group|team)", re.IGNORECASE
+)
+"""What is written in the place of an empty cell. Those who have it for their team are not one team."""
 MAX_CELLS = 2_000_000
+MAX_PEOPLE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +70,8 @@ def read_class_list(data: bytes) -> ClassList:
         people.pop()
     if not people:
         raise ForayError("it lists nobody")
+    if len(people) > MAX_PEOPLE:
+        raise ForayError(f"it lists more than {MAX_PEOPLE:,} people")
     _check_once(people)
     return ClassList(list(columns.values()), people)
 
@@ -101,6 +108,7 @@ def _distinct(headings: dict[int, str]) -> dict[int, str]:
 
 def _person(row: Row, places: dict[str, int | None], columns: dict[int, str]) -> Person:
     facts = {fact: " ".join(one_line(row, place, fact).split()) for fact, place in places.items()}
+    facts |= {fact: "" for fact in ("email", "id", "team") if NOTHING.fullmatch(facts[fact])}
     first, last = facts["first name"], facts["last name"]
     # Beside a first name, a column called Name holds the last name.
     if first and not last and first not in facts["name"]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +19,10 @@ MATCH_COLUMNS = (
     *("game", "red", "blue", "map", "seed", "winner", "by"),
     *("red_score", "blue_score", "ticks", "red_fuel", "blue_fuel"),
 )
-FORMULA_STARTS = ("=", "+", "-", "@")
+# Where semicolons part the cells, as in much of Europe, Excel starts a new one after each, even inside quotes.
+FORMULA = re.compile(r'(^(?=\s*[-=+@])|;(?="*[-=+@]))')
+HARMLESS = re.compile(r"-|[-+]\d+([.,]\d+)?")
+"""A gradebook must get its numbers back as they were, and Moodle its dash for no grade."""
 ENCODING = "utf-8-sig"
 """The mark at the start is how Excel knows UTF-8."""
 
@@ -72,4 +76,4 @@ def _write_rows(text: TextIO, columns: Sequence[str], rows: Iterable[Iterable[ob
 
 def _inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell
+    return FORMULA.sub(r"\1'", cell) if isinstance(cell, str) and not HARMLESS.fullmatch(cell) else cell

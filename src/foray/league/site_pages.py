@@ -55,7 +55,7 @@ def site_pages(
         yield PATHS.cross_table(rows.number, columns.number), block
     tags = {}
     if bracket is not None:
-        yield PATHS.bracket(), BracketPage(bracket)
+        yield PATHS.bracket(), BracketPage(bracket, set(bracket.knockout.seeds) - order.keys())
         tags = {bracket.champion: "champion"} if bracket.champion else {}
     for path in (PATHS.leaderboard(), INDEX_FILE):
         yield path, LeaderboardPage(standings, downloads=DOWNLOADS, tags=tags)

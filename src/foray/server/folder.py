@@ -29,8 +29,6 @@ log = logging.getLogger(__name__)
 class Secrets:
     signing_key: str
     """It signs sessions and cookies."""
-    secret_seed: int
-    """It picks all the mazes."""
 
 
 class ContestFolder:
@@ -43,6 +41,8 @@ class ContestFolder:
         self._address_file = self.path / "address.txt"
         self._read: tuple[object, Settings] | None = None
         self._changing = Lock()
+        self.settings_problem = ""
+        """Why the settings in force are not those of the file, as it was last read."""
 
     def make(self) -> None:
         """Add whatever the folder lacks. A folder that holds something else than a contest is refused."""
@@ -55,7 +55,7 @@ class ContestFolder:
                     raise ForayError(f"{self.path} holds other files and no contest.toml; name a new or empty folder")
                 write_durably(self.settings_file, FIRST_SETTINGS.read_bytes(), replace=False)
             if not self.secrets_file.exists():
-                text = f'signing_key = "{secrets.token_urlsafe(48)}"\nsecret_seed = {secrets.randbits(63)}\n'
+                text = f'signing_key = "{secrets.token_urlsafe(48)}"\n'
                 write_durably(self.secrets_file, text.encode(), replace=False)
                 with suppress(OSError):  # The folder may be a mount that belongs to somebody else.
                     self.path.chmod(PRIVATE_FOLDER)
@@ -79,11 +79,16 @@ class ContestFolder:
         if self._read is None or self._read[0] != stamp:
             try:
                 with blaming(self.settings_file):
-                    self._read = stamp, parse_settings(read_text(self.settings_file))
+                    text = read_text(self.settings_file)
+                    # An editor empties a file before it writes it, and on a full disk it gets no further.
+                    if not text and self._read is not None:
+                        raise ForayError("it is empty")
+                    self._read, self.settings_problem = (stamp, parse_settings(text)), ""
             except ForayError as error:
                 if self._read is None:
                     raise
-                log.warning("%s. The settings stay as they were.", error)
+                self.settings_problem = f"{error}. The settings stay as they were."
+                log.warning("%s", self.settings_problem)
                 self._read = stamp, self._read[1]
         return self._read[1]
 

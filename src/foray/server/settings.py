@@ -1,5 +1,6 @@
 """The settings of a contest, which its organiser keeps in one TOML file."""
 
+import re
 from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +22,8 @@ from foray.league.mazes import Mazes
 STALEMATE_TICKS = 1500
 MAX_TITLE = 100
 MAX_TEAM_SIZE = 100
+YEARS = range(2000, 3000)
+ODD_DEADLINE = re.compile(r"^ *deadline *= *+(?![\"']?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d)", re.MULTILINE)
 
 Count = Annotated[int, Meta(ge=1, le=1_000_000)]
 
@@ -69,10 +72,10 @@ class MatchSettings(Table, frozen=True):
     def limits(self) -> Limits:
         return Limits(self.fuel_per_tick, self.max_memory_bytes)
 
-    def mazes(self, folder: Path, secret: int | None, purpose: str = "") -> Mazes:
-        """The mazes for one purpose. The path of a map's file starts at `folder`."""
+    def mazes(self, folder: Path) -> Mazes:
+        """The maps' public series of mazes. The path of a map's file starts at `folder`."""
         maps = [load_map(name if name in shipped_maps() else folder / name) for name in dict.fromkeys(self.maps)]
-        return Mazes(maps, secret, self.rules, self.simulation, purpose)
+        return Mazes(maps, None, self.rules, self.simulation)
 
 
 class LadderSettings(Table, frozen=True):
@@ -128,6 +131,8 @@ class Settings(Table, frozen=True):
     marks: tuple[Threshold, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.deadline is not None and self.deadline.year not in YEARS:
+            raise ValueError(f"deadline must be in a year from {YEARS[0]} to {YEARS[-1]}")
         try:
             ZoneInfo(self.time_zone)
         except (LookupError, OSError, ValueError):
@@ -147,6 +152,9 @@ class Settings(Table, frozen=True):
 
 
 def parse_settings(text: str) -> Settings:
+    # TOML's own message for a time with no seconds names only a column.
+    if ODD_DEADLINE.search(text):
+        raise ForayError("deadline must be a date and a time with seconds and no quotes, such as 2030-05-17 17:00:00")
     table = parse_toml(text)
     if table.get("version", 1) != 1:
         raise ForayError(f"it is of version {table['version']!r}, and this Foray reads version 1; upgrade Foray")

@@ -15,7 +15,7 @@ DAY = 24 * 3600
 
 
 def web_settings(folder: ContestFolder) -> dict[str, Any]:
-    url = urlsplit(folder.settings.server.url)
+    url = urlsplit(folder.settings.server.url.lower())
     is_secure = url.scheme == "https"
     return {
         "ROOT_URLCONF": "foray.server.pages.urls",

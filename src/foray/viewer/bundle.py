@@ -56,12 +56,15 @@ def playback_path() -> Path:
     return cached("playback.wasm", build)
 
 
-def page(replay: Replay | None = None, record: MatchRecord | None = None, back: str | None = None) -> bytes:
+def page(
+    replay: Replay | None = None, record: MatchRecord | None = None, back: str | None = None, *, is_whole: bool = True
+) -> bytes:
     """The whole viewer as HTML. With no replay it waits for one to be dropped on it, or named in its address.
 
-    `back` is the address of a page on the same host, which the viewer then has a link to.
+    `back` is the address of a page on the same host, which the viewer then has a link to. A record from which
+    a side's fuel has been taken out is not whole, and cannot be checked against the replay.
     """
-    return _page(None if replay is None else packed(replay, record), is_live=False, back=back)
+    return _page(None if replay is None else packed(replay, record, is_whole), is_live=False, back=back)
 
 
 def live_page() -> bytes:
@@ -86,9 +89,9 @@ def _page(match: str | None, *, is_live: bool, back: str | None = None) -> bytes
     return Template(_text("index.html")).substitute(texts, connections="'self'" if is_live else "'none'").encode()
 
 
-def packed(replay: Replay, record: MatchRecord | None = None) -> str:
+def packed(replay: Replay, record: MatchRecord | None = None, is_whole: bool = True) -> str:
     """A match as gzipped JSON in base64, so that no name or log in it can be taken for markup."""
-    if record is not None:
+    if record is not None and is_whole:
         replay = with_record(replay, record)
     match = msgspec.json.encode(PackedMatch(PACKED_VERSION, replay.without_ticks(), replay.moves.decode()))
     return _gzip_base64(msgspec.json.encode(msgspec.json.decode(match, type=dict[str, Raw]) | {"record": record}))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from foray.errors import ForayError
 from foray.files import read_file
+from foray.league.class_list import MAX_PEOPLE
 from foray.loading.archives import MAX_ARCHIVE_BYTES, tar_folder, zip_folder
 from foray.loading.bot_spec import is_folder
 from foray.loading.main_file import MAIN_FILES
@@ -15,7 +16,6 @@ from foray.sandbox.folders import DiskFolder, Folder
 from foray.sandbox.own_files import ARCHIVE_SUFFIXES, LITTER, visible_files
 from foray.sandbox.side import LoadError
 
-MAX_AUTHORS = 10_000
 MAX_WRAPPERS = 3
 BOT_SUFFIXES = (".py", ".wasm", *ARCHIVE_SUFFIXES)
 # Moodle: Ann Lee_4711_assignsubmission_file_bot.py, or a folder that is named like that up to the file's own name.
@@ -74,8 +74,8 @@ def read_export(path: Path) -> tuple[list[Author], list[str]]:
     for item, facts in owners.items():
         if facts:
             author = authors.setdefault(facts["id"] or item, Author(facts["name"] or facts["id"], facts["id"]))
-            if len(authors) > MAX_AUTHORS:
-                raise ForayError(f"it holds the work of more than {MAX_AUTHORS:,} people")
+            if len(authors) > MAX_PEOPLE:
+                raise ForayError(f"it holds the work of more than {MAX_PEOPLE:,} people")
             try:
                 author.uploads += _uploads(folder, item, items[item], facts)
             except LoadError as error:

@@ -1,6 +1,6 @@
 """What each page shows. Like the types that they are made of, these have no place for anything private."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Protocol
 
@@ -165,6 +165,8 @@ class CrossTablePage:
 class BracketPage:
     template: ClassVar = "league/bracket.html"
     bracket: Bracket
+    withdrawn: Collection[str] = ()
+    """The entries in it that have no page."""
 
 
 Page = LeaderboardPage | EntryPage | MatchesPage | PairingPage | CrossTablePage | BracketPage

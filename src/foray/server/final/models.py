@@ -26,6 +26,8 @@ class Final(models.Model):
     stage = models.OneToOneField(Stage, models.PROTECT, related_name="+")
     knockout_stage = models.OneToOneField(Stage, models.PROTECT, related_name="+")
     is_current = models.BooleanField(default=True)
+    may_return = models.BooleanField(default=False)
+    """Whether it was set aside only because the deadline was moved."""
     state = models.CharField(max_length=20, choices=FinalState, default=FinalState.PLAYING)
     began = models.DateTimeField(default=timezone.now)
     secret_seed = models.PositiveBigIntegerField()

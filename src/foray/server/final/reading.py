@@ -34,4 +34,4 @@ def bracket(final: Final) -> Bracket | None:
 
 def play_again() -> None:
     """Set the final aside. The work process then begins a new one, on new mazes and with the present settings."""
-    Final.objects.update(is_current=False)
+    Final.objects.update(is_current=False, may_return=False)

@@ -26,25 +26,27 @@ class Finals:
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
         self._schedule: FinalSchedule | None = None
-
-    @property
-    def is_under_way(self) -> bool:
-        return self._schedule is not None and self._schedule.final.state != FinalState.DONE
+        """It is kept while its final is set aside, since it knows which pairs are still in play."""
+        self.is_under_way = False
 
     def look(self) -> "FinalSchedule | None":
         """Begin a final, move it on or set it aside. Gives the schedule of the one that counts."""
         final, is_closed = Final.objects.current(), contest().settings.is_closed(timezone.now())
-        if final is not None and (not is_closed or self._is_outdated(final)):
+        if final is not None and not is_closed:
+            Final.objects.filter(is_current=True).update(is_current=False, may_return=True)
+            final = None
+        elif final is not None and self._is_outdated(final):
             play_again()
             final = None
         if final is None and is_closed:
             final = self._begin()
         if final is None:
-            self._schedule = None
+            self.is_under_way = False
             return None
         if self._schedule is None or self._schedule.final.pk != final.pk:
             self._schedule = FinalSchedule(final, self._conditions)
         self._schedule.advance(final)
+        self.is_under_way = final.state != FinalState.DONE
         return self._schedule
 
     def _is_outdated(self, final: Final) -> bool:
@@ -58,12 +60,15 @@ class Finals:
     def _begin(self) -> Final | None:
         """None while a version is still to be checked, built or entered."""
         began = timezone.now()
-        if Submission.objects.undecided().exists() or Submission.objects.to_build().exists():
+        unchecked = Submission.objects.undecided().filter(team__is_withdrawn=False)
+        if unchecked.exists() or Submission.objects.to_build().exists():
             return None
         entries = list(Entry.objects.filter(stage=LADDER_ID).select_related("team", "bot").order_by("team"))
         entered = {(entry.team_id, entry.version, entry.bot.plays_as) for entry in entries}
         if entered != set(Submission.objects.playing().values_list("team", "number", "plays_as")):
             return None
+        if (earlier := self._returned(entries)) is not None:
+            return earlier
         settings = contest().settings.final
         names = [str(entry.team_id) for entry in entries]
         house = {str(entry.team_id) for entry in entries if entry.team.kind != TeamKind.PARTICIPANT}
@@ -86,6 +91,15 @@ class Finals:
             knockout_size=settings.knockout,
             knockout_mazes=settings.knockout_mazes,
         )
+
+    def _returned(self, entries: list[Entry]) -> Final | None:
+        """A slip in the deadline must not change the marks. So a final counts again if it had these very entries."""
+        if (earlier := Final.objects.filter(may_return=True).first()) is None:
+            return None
+        had = earlier.stage.entries.filter(team__is_withdrawn=False).values_list("bot", "version")
+        is_same = set(had) == {(entry.bot_id, entry.version) for entry in entries}
+        Final.objects.filter(pk=earlier.pk).update(is_current=is_same, may_return=False)
+        return Final.objects.current()
 
 
 class FinalSchedule:

@@ -63,8 +63,7 @@ class Conditions:
 
     def __init__(self) -> None:
         settings = contest().settings.matches
-        self.mazes = settings.mazes(contest().path, None)
-        """The maps' public series of mazes."""
+        self.mazes = settings.mazes(contest().path)
         self.limits, self.tiebreak = settings.limits, settings.tiebreak
         self._terms = [(map, self._stored(map)) for map in self.mazes.maps]
         self.digest = hashlib.sha256(" ".join(sorted(row.digest for _, row in self._terms)).encode()).hexdigest()

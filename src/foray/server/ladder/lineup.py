@@ -60,7 +60,8 @@ class Lineup:
             stage.entries.filter(team__in=entries.keys() - wanted.keys()).delete()
             for submission in Submission.objects.filter(pk__in=changed).defer("report").order_by("pk"):
                 self._enter(submission, wanted[submission.team_id][1], entries.get(submission.team_id))
-            Stage.objects.filter(pk=LADDER_ID).update(revision=F("revision") + 1)
+            # A final is fitted again too, since a team may have been withdrawn from it.
+            Stage.objects.update(revision=F("revision") + 1)
         self._seen = wanted
         return True
 

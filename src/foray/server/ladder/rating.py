@@ -51,7 +51,8 @@ def refit(stage: Stage, least_matches: int) -> list[TeamStanding]:
         bot: TeamStanding(team_id=team, kind=kind, bot_id=bot, version=version, plays_as=plays_as)
         for team, kind, bot, version, plays_as in entries
     }
-    _rate(fresh, counted_pairings(stage.pk))
+    withdrawn = set(stage.entries.filter(team__is_withdrawn=True).values_list("bot", flat=True))
+    _rate({bot: row for bot, row in fresh.items() if bot not in withdrawn}, counted_pairings(stage.pk))
     anchor(fresh.values(), [row for row in fresh.values() if row.kind == TeamKind.SHIPPED])
     earlier = {row.team_id: row for row in stored_rows(stage.pk) if row.rating is not None}
     rows, points = [], []

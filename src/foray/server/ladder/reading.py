@@ -18,7 +18,7 @@ from foray.files import MIB
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import PublicForfeit
 from foray.formats.logs import SideLog
-from foray.formats.record import Forfeit, MatchRecord
+from foray.formats.record import Forfeit, Fuel, MatchRecord
 from foray.formats.replay import Replay
 from foray.game.basics import Team as Colour
 from foray.game.replay import Participants
@@ -230,7 +230,7 @@ def history(team: Team) -> list[RatingPoint]:
 def practice_view(practice: Practice, sees_all: bool) -> tuple[Replay, MatchRecord] | None:
     """A practice for the viewer, or None if it has no result, or no longer has one. It is private to its team.
 
-    Unless the reader `sees_all`, the record has nothing of what the opponent printed, drew or raised.
+    Unless the reader `sees_all`, the record has only what is public about the opponent.
     """
     result = PracticeResult.objects.filter(practice=practice).select_related("terms").first()
     if result is None:
@@ -238,12 +238,15 @@ def practice_view(practice: Practice, sees_all: bool) -> tuple[Replay, MatchReco
     names = practice.team.name, practice.opponent.name
     shown = _replay(result, Participants(*(names if result.is_red else names[::-1])))
     record = msgspec.json.decode(zlib.decompress(result.packed_record), type=MatchRecord)
-    forfeits, logs = record.forfeits, record.logs
+    forfeits, fuel, logs = record.forfeits, record.fuel, record.logs
     if not sees_all and practice.opponent != practice.team:
         theirs, nothing = Colour.BLUE if result.is_red else Colour.RED, SideLog([], 0)
         forfeits = [replace(each, detail="") if each.team is theirs else each for each in forfeits]
         logs = replace(logs, blue=nothing) if result.is_red else replace(logs, red=nothing)
-    return shown, MatchRecord.of(shown, forfeits, record.fuel, logs)
+        # The fuel of each tick would tell what makes the opponent think, and so how to run it out of fuel.
+        sums = replace(fuel.of(theirs), loading=0, ticks=[])
+        fuel = Fuel(fuel.red, sums) if result.is_red else Fuel(sums, fuel.blue)
+    return shown, MatchRecord.of(shown, forfeits, fuel, logs)
 
 
 def is_disk_full() -> bool:
@@ -253,6 +256,8 @@ def is_disk_full() -> bool:
 def status() -> Status:
     """How the work is going. The problem is for organisers only."""
     problems = [f"{each.work}: {each.cause}" for each in Trouble.objects.order_by("work")[:MOST_CAUSES]]
+    if spoilt := contest().settings_problem:
+        problems.insert(0, spoilt)
     if is_disk_full():
         problems.insert(0, f"The disk has less than {RESERVED_BYTES // MIB} MiB free, so no matches are being played.")
     return Status(Submission.objects.undecided().count(), Submission.objects.to_build().count(), "\n".join(problems))

@@ -39,6 +39,20 @@ class Form(forms.Form):
             self._status = error.status
 
 
+class EditingForm(Form):
+    """A form about something that may change while it is open, as in another tab. It must not undo that."""
+
+    def __init__(self, request: HttpRequest, **initial: Any) -> None:
+        super().__init__(request, **initial)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = not self.is_bound or self.add_initial_prefix(name) in self.data
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from those which the page showed."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
 def password_field(label: str, *, is_new: bool) -> forms.CharField:
     return forms.CharField(
         label=label,

@@ -95,4 +95,4 @@ def _prints(record: MatchRecord) -> str:
 def _viewer(replay: Replay, record: MatchRecord | None, back: str) -> HttpResponse:
     """The viewer has a policy of its own, in its head. The editor shows it in a frame."""
     framing = {"Content-Security-Policy": "frame-ancestors 'self'", "X-Frame-Options": "SAMEORIGIN"}
-    return HttpResponse(bundle.page(replay, record, back), headers=framing)
+    return HttpResponse(bundle.page(replay, record, back, is_whole=False), headers=framing)

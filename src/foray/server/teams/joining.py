@@ -1,6 +1,7 @@
 """The ways in which a person comes to be in a team: by invitation, by a code, or by being moved."""
 
 import secrets
+from itertools import chain, count
 
 from django.db import transaction
 from django.utils import timezone
@@ -37,7 +38,9 @@ def first_organiser() -> Person | None:
     organisers = list(Person.objects.filter(is_organiser=True).order_by("pk"))
     if any(person.has_usable_password() for person in organisers):
         return None
-    return organisers[0] if organisers else Person.objects.add(FIRST_ORGANISER, None, is_organiser=True)
+    names = chain([FIRST_ORGANISER], (f"{FIRST_ORGANISER}-{number}" for number in count(2)))
+    free = next(name for name in names if not Person.objects.named(name))
+    return organisers[0] if organisers else Person.objects.add(free, None, is_organiser=True)
 
 
 def link_to(secret: str, address: str) -> str:
@@ -56,7 +59,9 @@ def invite(username: str, team: str | None, address: str) -> tuple[str, str, Per
     """A link and a token for a person. A new one joins `team`, or else gets a new team of their own name."""
     person = Person.objects.named(username)
     if person is None:
-        person = Person.objects.add(username, team_for_members(team) if team else Team.objects.add(username))
+        # A team's name is public, and an email address must not be.
+        own = team_for_members(team) if team else new_team("" if "@" in username else username)
+        person = Person.objects.add(username, own)
     elif person.team is None:
         raise RefusedError(f"{person.username} is in no team, and so can have no token.")
     elif team and person.team.key != name_key(team):

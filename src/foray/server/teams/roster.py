@@ -17,11 +17,13 @@ from foray.server.teams.names import name_key
 
 class Imported(NamedTuple):
     added: int
+    teams: int
     known: int
 
     def __str__(self) -> str:
         known = f" {self.known:,} had an account already, and stay in their teams." if self.known else ""
-        return f"Added {self.added:,} {'person' if self.added == 1 else 'people'}.{known}"
+        teams = f" in {self.teams:,} {'team' if self.teams == 1 else 'teams'}" if self.added > 1 else ""
+        return f"Added {self.added:,} {'person' if self.added == 1 else 'people'}{teams}.{known}"
 
 
 @transaction.atomic
@@ -38,7 +40,7 @@ def import_roster(data: bytes) -> Imported:
         person.name = row.name
         person.roster_row = [[text.replace("\0", "") for text in cell] for cell in row.cells.items()]
         person.save(update_fields=["name", "roster_row"])
-    return Imported(len(rows) - len(known), len(known))
+    return Imported(len(teams), len(set(teams.values())), len(known))
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ import msgspec
 
 from foray.formats.compiled.failure import Reason
 from foray.game.rules import Simulation
-from foray.league.checking import OPPONENTS, CheckReport, check_bot
+from foray.league.checking import OPPONENTS, CheckReport, OpponentError, check_bot
 from foray.league.validation_report import FailedMatch
 from foray.loading.compiling import compile_sources
 from foray.pool.jobs import NamedBot
@@ -96,8 +96,14 @@ class Checks:
         return contest().keep(module, ".wasm"), report
 
     def _report(self, bot: NamedBot) -> CheckReport:
-        opponents, conditions = list(map(self._codes.shipped, OPPONENTS)), self._conditions
-        return check_bot(bot, opponents, conditions.mazes, self._runner, tiebreak=conditions.tiebreak, builds=False)[0]
+        """An opponent that cannot keep to the contest's limits is left out. If none can, the bot plays itself."""
+        opponents, mazes = list(map(self._codes.shipped, OPPONENTS)), self._conditions.mazes
+        check = partial(check_bot, tiebreak=self._conditions.tiebreak, builds=False)
+        while True:
+            try:
+                return check(bot, opponents or [replace(bot, name="itself")], mazes, self._runner)[0]
+            except OpponentError as error:
+                opponents.remove(error.opponent)
 
 
 def _described(failed: FailedMatch) -> str:

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 def playing(folder: ContestFolder, jobs: int | None, scheduler: str | None) -> Iterator[None]:
     """Keep the contest's work going during the block. Its processes end with this one, even if that is killed."""
     # A map that cannot be read, or a missing Dask, is the command's error.
-    folder.settings.matches.mazes(folder.path, None)
+    folder.settings.matches.mazes(folder.path)
     if scheduler is not None:
         import_module("foray.pool.cluster")
     stop = Event()

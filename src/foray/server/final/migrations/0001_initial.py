@@ -42,6 +42,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("is_current", models.BooleanField(default=True)),
+                ("may_return", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(

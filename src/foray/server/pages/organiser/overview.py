@@ -13,9 +13,9 @@ from django.shortcuts import redirect
 from foray.server.current import contest
 from foray.server.ladder import reading
 from foray.server.pages.access import for_organisers
-from foray.server.pages.forms import Form
+from foray.server.pages.forms import EditingForm
 from foray.server.pages.rendering import REFRESH_SECONDS, own_address, show
-from foray.server.settings import MAX_TEAM_SIZE, MAX_TITLE
+from foray.server.settings import MAX_TEAM_SIZE, MAX_TITLE, YEARS
 from foray.server.submissions.models import Submission
 from foray.server.teams.models import Person, Team, TeamKind
 
@@ -33,12 +33,12 @@ class WallClockField(forms.DateTimeField):
 
     def to_python(self, value: str | date | None) -> datetime | None:
         moment = super().to_python(value)
-        if moment is not None and not 2000 <= moment.year < 3000:
+        if moment is not None and moment.year not in YEARS:
             raise forms.ValidationError("Give the year in full.")
         return moment and moment.replace(tzinfo=None)
 
 
-class SettingsForm(Form):
+class SettingsForm(EditingForm):
     title = forms.CharField(max_length=MAX_TITLE)
     time_zone = forms.CharField(
         widget=forms.TextInput({"list": "zones"}), help_text="Such as Europe/Paris. Every time is shown in this zone."
@@ -94,7 +94,7 @@ def settings(request: HttpRequest) -> HttpResponse:
         request, **{key: getattr(now, key) for key in SettingsForm.base_fields} | {"deadline": deadline}
     )
     if form.is_valid():
-        contest().change_settings(**form.cleaned_data)
+        contest().change_settings(**form.changes)
         messages.success(request, "The settings are saved.")
         return redirect("settings")
     return show(

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from foray.errors import ForayError
 from foray.server.pages.access import for_organisers
-from foray.server.pages.forms import MAX_REAL_NAME, Form
+from foray.server.pages.forms import MAX_REAL_NAME, EditingForm, Form
 from foray.server.pages.rendering import found_page, own_address, person_of, query_of, sheet_response, show
 from foray.server.refusals import RefusedError
 from foray.server.submissions.models import Submission
@@ -30,7 +30,7 @@ class RosterForm(Form):
     )
 
 
-class PersonForm(Form):
+class PersonForm(EditingForm):
     action = "save"
     name = forms.CharField(label="Real name", max_length=MAX_REAL_NAME, required=False)
     team = forms.CharField(
@@ -96,8 +96,10 @@ def person(request: HttpRequest, person_id: int) -> HttpResponse:
         with form.showing_refusal(), transaction.atomic():
             if found == person_of(request) and not form.cleaned_data["is_organiser"]:
                 raise RefusedError("Only another organiser can make you a participant.")
-            joining.move(found, form.chosen_team())
-            found.name, found.is_organiser = form.cleaned_data["name"], form.cleaned_data["is_organiser"]
+            if "team" in form.changes or found.team is None:
+                joining.move(found, form.chosen_team())
+            found.name = form.changes.get("name", found.name)
+            found.is_organiser = form.changes.get("is_organiser", found.is_organiser)
             found.save(update_fields=["name", "is_organiser"])
             if not found.is_organiser:
                 found.tokens.exclude(team=found.team).delete()
