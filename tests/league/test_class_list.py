@@ -17,7 +17,7 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Ants (4711),Current Scor
 @pytest.mark.parametrize(
     "text",
     [
-        "name,email,team,Room\nZoë Lee,z@x.org,Ants,4\nBob Ray,,,\nTotal,,,4\n",
+        "name,email,team,Room\nZoë Lee,z@x.org,Ants,4\nBob Ray,,,\n---,---\nTotal,,,4\n",
         "sep=;\r\nName;E-mail;Group;Room\r\nZoë Lee; z@x.org ;Ants;4\r\n;;;\r\nBob Ray\r\n",
         "Student\t\t\n\nFirst name\tSurname\tEmail address\tTeam\tRoom\t\rZoë\tLee\tz@x.org\tAnts\t4\t\rBob\tRay\r",
         "Name,First name,Mail,Team,Room\nLee,Zoë,z@x.org,Ants,4\nName,First name,Mail,Team,Room\nRay,Bob,,,\n",

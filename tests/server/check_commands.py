@@ -18,7 +18,7 @@ import pytest
 from tests import wat
 from tests.processes import are_gone
 from tests.server.serving import eventually, foray, served
-from tools.served import FORAY
+from tools.served import FORAY, Served
 
 SMALL = "[matches]\nmax_ticks = 20\n[ladder]\nmatches = 8\nshipped_bots = ['random']\n[limits]\nupload_mib = 1\n"
 
@@ -94,6 +94,16 @@ def test_a_class_uploads_at_one_moment_from_one_address_and_all_is_kept(tmp_path
         assert len(list(folder.glob("uploads/*/bot.zip"))) == 150
         broken = eventually(lambda: json.loads(ask(server.address, "/api/submissions/1", tokens[0])[1])["problem"])
         assert "cannot be unpacked" in broken and str(folder) not in broken
+
+
+def test_an_upload_that_cannot_even_wait_on_the_disk_is_answered(tmp_path):
+    folder = new_contest(tmp_path / "contest", SMALL.replace("upload_mib = 1", "upload_mib = 32"))
+    token = invite(folder, "Ants")["token"]
+    with closing(Served(folder, "--jobs", 1)) as server:
+        server.process.rlimit(psutil.RLIMIT_FSIZE, (16 << 20, 16 << 20))
+        status, answer, _ = ask(server.address, "/api/submissions?name=a.wasm", token, bytes(20 << 20))
+        assert (status, "disk is full" in json.loads(answer)["error"]) == (507, True)
+        assert server.api("submissions?name=a.wasm", token, bytes(2 << 20))["version"] == 1
 
 
 def test_behind_tls_the_deployment_check_is_clean_and_cookies_are_secure(tmp_path):

@@ -2,7 +2,7 @@
 
 import logging
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from warnings import warn
 
@@ -36,6 +36,7 @@ def command(folder: Path, host: str, port: int, jobs: int | None, scheduler: str
 
     contest = start(folder)
     from django.contrib.sessions.backends.db import SessionStore
+    from django.db import DatabaseError
 
     from foray.server.teams.joining import first_organiser, link_to
     from foray.server.teams.models import Link
@@ -47,7 +48,8 @@ def command(folder: Path, host: str, port: int, jobs: int | None, scheduler: str
         listener = stack.enter_context(serving.listen(host, port))
         stack.enter_context(database_errors())
         migrate()
-        SessionStore.clear_expired()
+        with suppress(DatabaseError):  # A full disk must not keep the server from starting.
+            SessionStore.clear_expired()
         contest.note_address(address := serving.address_of(listener))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         stack.enter_context(playing(contest, jobs, scheduler))

@@ -15,6 +15,8 @@ MAX_TABLE_BYTES = 4 * MIB
 MAX_TITLE_ROWS = 1000
 MAX_COLUMNS = 1000
 SEPARATORS = ",;\t"
+RULES = "-=_`"
+"""A row of only these is a line across the table."""
 
 
 class Row(NamedTuple):
@@ -52,7 +54,7 @@ def read_table(data: bytes, likeness: Callable[[list[str]], int], wanted: str) -
     header = next(rows).cells
     if len(header) > MAX_COLUMNS:
         raise ForayError(f"it has more than {MAX_COLUMNS:,} columns")
-    return Table(header, [_fitted(row, len(header)) for row in rows if any(row.cells)])
+    return Table(header, [_fitted(row, len(header)) for row in rows if any(cell.strip(RULES) for cell in row.cells)])
 
 
 def one_line(row: Row, column: int | None, what: str) -> str:

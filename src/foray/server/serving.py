@@ -1,5 +1,6 @@
 """The web server, which is Waitress."""
 
+import errno
 import gc
 import socket
 import time
@@ -12,6 +13,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files import locks
 from django.core.wsgi import get_wsgi_application
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
@@ -29,13 +31,36 @@ LEAST_BODY_MIB = 64
 """Up to this size a body is read, so that its sender can be told the limit. A larger one is cut off."""
 
 
+class _Body(OverflowableBuffer):
+    """A large body waits in a temporary file. If that fails, the rest is still read, so that its sender can be told."""
+
+    errno = 0
+
+    def append(self, s: bytes) -> None:
+        try:
+            if not self.errno:
+                super().append(s)
+        except OSError as error:
+            # With no room in any of its folders, `tempfile` says that it has found none.
+            self.errno = error.errno if error.errno and error.errno != errno.ENOENT else errno.ENOSPC
+            with suppress(OSError):
+                self.close()
+            self.buf = None
+
+
 class _StampingParser(HTTPRequestParser):
     """It notes when the last byte of a request came, so that waiting for a thread cannot make an upload late."""
 
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        self._body = _Body(self.adj.inbuf_overflow)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = self._body
+
     def received(self, data: bytes) -> int:
         consumed = super().received(data)
-        if self.completed:
-            self.headers["FORAY_ARRIVED"] = repr(time.time())  # type: ignore[index]
+        if self.completed and not self.error and not self.empty:
+            self.headers["FORAY_STAMP"] = f"{time.time()!r} {self._body.errno}"  # type: ignore[index]
         return consumed
 
 
@@ -80,7 +105,7 @@ def serve(folder: ContestFolder, listener: socket.socket) -> None:
     # On loopback, a foreign name is a page's trick to reach this machine. On a network, any name may be ours.
     settings.ALLOWED_HOSTS += [listener.getsockname()[0]] if url or is_private(listener) else ["*"]
     server: Any = create_server(
-        _with_arrival(get_wsgi_application()),
+        _with_stamp(get_wsgi_application()),
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS,
@@ -105,11 +130,12 @@ def _build_viewer() -> None:
         playback_path()
 
 
-def _with_arrival(application: Any) -> Any:
-    """Give the stamp a key that no header can have, so that the pages may trust it under any server."""
+def _with_stamp(application: Any) -> Any:
+    """Give the stamp keys that no header can have, so that the pages may trust it under any server."""
 
     def stamped(environ: dict[str, Any], start_response: Any) -> Any:
-        environ["foray.arrived"] = float(environ.pop("HTTP_FORAY_ARRIVED"))
+        arrived, failure = environ.pop("HTTP_FORAY_STAMP").split()
+        environ["foray.arrived"], environ["foray.errno"] = float(arrived), int(failure)
         return application(environ, start_response)
 
     return stamped

@@ -156,6 +156,6 @@ def parse_settings(text: str) -> Settings:
     if ODD_DEADLINE.search(text):
         raise ForayError("deadline must be a date and a time with seconds and no quotes, such as 2030-05-17 17:00:00")
     table = parse_toml(text)
-    if table.get("version", 1) != 1:
-        raise ForayError(f"it is of version {table['version']!r}, and this Foray reads version 1; upgrade Foray")
+    if isinstance(version := table.get("version"), int) and version > 1:
+        raise ForayError(f"it is of version {version}, and this Foray reads version 1; upgrade Foray")
     return convert(table, Settings)

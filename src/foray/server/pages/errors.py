@@ -56,7 +56,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _is_disk_full(error: BaseException | None) -> bool:
     if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     cause = error and error.__cause__
     is_sqlite_full = getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
     return is_sqlite_full or getattr(cause, "sqlstate", None) == POSTGRESQL_DISK_FULL

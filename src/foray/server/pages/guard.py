@@ -22,6 +22,8 @@ class Guard:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if failure := request.META.get("foray.errno"):
+            raise OSError(failure, "the body of a request could not be stored")
         limit = contest().settings.limits.upload_mib
         if int(request.META.get("CONTENT_LENGTH") or 0) > limit * MIB + FORM_BYTES:
             response = refusal(request, f"The file is larger than the limit of {limit} MiB.", 413)

@@ -16,6 +16,7 @@ from foray.server.current import contest
 from foray.server.ladder.codes import Codes
 from foray.server.ladder.conditions import Conditions
 from foray.server.ladder.lineup import enter_shipped_bots
+from foray.server.startup import database_errors
 from foray.server.submissions.models import CheckState, Submission
 from foray.server.work.checks import Checks
 from foray.server.work.chores import due_chores
@@ -34,8 +35,10 @@ class Work:
     """Checks, builds and practice have a pool of their own on this machine, so that they never wait for the ladder."""
 
     def __init__(self, jobs: int, scheduler: str | None = None) -> None:
-        conditions = Conditions()
-        Submission.objects.undecided().update(state=CheckState.WAITING)
+        with database_errors():
+            conditions = Conditions()
+            Submission.objects.undecided().update(state=CheckState.WAITING)
+            enter_shipped_bots(contest().settings.ladder.shipped_bots)
         self._stop, self._jobs_wake, self._matches_wake = Event(), Event(), Event()
         self._troubles, self._codes, self._ratings = Troubles(), Codes(self._stop), Ratings()
         seconds = default_seconds(conditions.limits, conditions.mazes.simulation)
@@ -55,7 +58,6 @@ class Work:
 
     def run(self) -> None:
         """Work until the process ends."""
-        enter_shipped_bots(contest().settings.ladder.shipped_bots)
         # Before any thread starts, or on a first run each of them would build the same things.
         with suppress(ForayError):  # The first check will meet the same fault, and report it.
             self._warm_up()
