@@ -29,6 +29,26 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def new_folder(path: Path, mode: int = 0o777) -> Iterator[Path]:
+    """A folder to fill, which gets the name `path` once the block ends well. Only an empty folder is replaced."""
+    import shutil
+
+    with unwritable(path):
+        place = path.resolve()
+        if place.exists() and (not place.is_dir() or any(place.iterdir()) or place == Path.cwd()):
+            raise ForayError(f"{path}: it exists already. Choose a new folder, or remove it")
+        draft = draft_beside(place)
+        draft.mkdir(mode, parents=True)
+        try:
+            yield draft
+            if place.exists():
+                place.rmdir()
+            draft.rename(place)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
 def draft_beside(path: Path) -> Path:
     """An unused, hidden name in the same folder as `path`."""
     return path.with_name(f".{os.urandom(8).hex()}.part")

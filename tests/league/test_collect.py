@@ -80,6 +80,11 @@ def test_a_gradebook_gives_the_names_and_says_who_is_missing(collect):
     assert "nobody in the class list fits" in rows["wudan"]["notes"]
 
 
+def test_an_email_address_does_not_become_the_public_name_of_an_entry(collect):
+    people = bots.write("people.csv", "email\nann@example.org\nbob@example.org\n")
+    assert list(collect({"ann/bot.py": IDLE}, "--class-list", people)) == ["ann", "bob"]
+
+
 @pytest.mark.parametrize("joint", ["_", "_/", "/"])
 def test_a_download_from_moodle(collect, joint):
     files = {

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from tests import wat
-from tests.processes import are_gone
+from tests.processes import are_gone, descendants
 from tests.server.serving import eventually, foray, served
 from tools.served import FORAY, Served
 
@@ -100,6 +100,8 @@ def test_an_upload_that_cannot_even_wait_on_the_disk_is_answered(tmp_path):
     folder = new_contest(tmp_path / "contest", SMALL.replace("upload_mib = 1", "upload_mib = 32"))
     token = invite(folder, "Ants")["token"]
     with closing(Served(folder, "--jobs", 1)) as server:
+        # The work must not inherit the limit, since it writes to the cache.
+        eventually(lambda: descendants(server.process, "foray.server.work.process"))
         server.process.rlimit(psutil.RLIMIT_FSIZE, (16 << 20, 16 << 20))
         status, answer, _ = ask(server.address, "/api/submissions?name=a.wasm", token, bytes(20 << 20))
         assert (status, "disk is full" in json.loads(answer)["error"]) == (507, True)

@@ -201,7 +201,7 @@ def test_a_backup_that_is_taken_while_it_runs_restores_and_plays_on(home, tokens
             eventually(lambda: stored(database.cursor()) > backed_up)
         assert_consistent(database.cursor())
 
-    assert "already there" in admin(home.path, "backup", backup, status=1)
+    assert "exists already" in admin(home.path, "backup", backup, status=1)
     assert "lies inside" in admin(home.path, "backup", home.path / "backup", status=1)
     assert "not a backup" in admin(tmp_path / "new", "restore", backup / "uploads", status=1)
     if POSTGRES:

@@ -10,7 +10,7 @@ from foray.league.standings import COLUMNS, standings_of
 from foray.server.ladder import reading, requests, storing
 from foray.server.ladder.models import Match, Practice, RatingPoint
 from foray.server.refusals import RefusedError, TooOftenError
-from foray.server.submissions.models import PlaysAs, Submission
+from foray.server.submissions.models import HOUR, PlaysAs, Submission
 from foray.server.teams.models import Team
 from tests.server.pretend import SHIPPED, Pool, Work, enter, without_chance
 
@@ -91,10 +91,10 @@ def test_wins_over_a_friends_broken_version_are_gone_once_it_is_replaced():
 def test_a_python_version_waits_a_while_for_its_build_and_is_rated_afresh_when_compiled(monkeypatch):
     team = enter("ants", 1700)
     team.submissions.update(compile_errors="")
-    monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", requests.HOUR)
+    monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", HOUR)
     work = Work().finish()
     assert "ants" not in rows()
-    monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", -requests.HOUR)
+    monkeypatch.setattr("foray.server.ladder.lineup.BUILD_WAIT", -HOUR)
     work.finish()
     plain = rows()["ants"]
     team.submissions.update(plays_as=PlaysAs.COMPILED)

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from foray.formats.compiled.judgement import PublicForfeit, Verdict
+from foray.formats.compiled.judgement import PublicForfeit, Tiebreak, Verdict
 from foray.formats.replay import Replay
 from foray.formats.setup import Setup
 from foray.game.basics import Tally, Team
 from foray.game.outcome import Result
 from foray.game.replay import Participants
+from foray.pool.outcome import Outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,14 @@ class PublicMatch:
     forfeits: list[PublicForfeit]
     peak_fuel: Tally
     total_fuel: Tally
+
+    @staticmethod
+    def of(
+        number: int, id: str, participants: Participants, setup: Setup, outcome: Outcome, tiebreak: Tiebreak
+    ) -> "PublicMatch":
+        forfeits = [PublicForfeit(forfeit.team, forfeit.reason) for forfeit in outcome.forfeits]
+        facts = outcome.result, outcome.judged(tiebreak), forfeits, outcome.peak_fuel, outcome.total_fuel
+        return PublicMatch(number, id, participants, setup, *facts)
 
     def forfeit_of(self, team: Team) -> PublicForfeit | None:
         return next((forfeit for forfeit in self.forfeits if forfeit.team is team), None)

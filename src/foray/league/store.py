@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from foray.formats.compiled.judgement import PublicForfeit, Tiebreak
+from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.record import Forfeit
 from foray.formats.replay import Replay
@@ -116,9 +116,7 @@ class Store:
     def matches(self, of: str | None = None) -> Iterator[PublicMatch]:
         """The run's played matches in order, or those of the entry of that name."""
         for number, id, participants, terms, outcome in self._played(of):
-            forfeits = [PublicForfeit(forfeit.team, forfeit.reason) for forfeit in outcome.forfeits]
-            facts = outcome.result, outcome.judged(self.tiebreak), forfeits, outcome.peak_fuel, outcome.total_fuel
-            yield PublicMatch(number, id, participants, self._terms(terms).setup, *facts)
+            yield PublicMatch.of(number, id, participants, self._terms(terms).setup, outcome, self.tiebreak)
 
     def missing(self, of: str | None = None) -> Iterator[MissingMatch]:
         """The run's unfinished matches in order, or those of the entry of that name."""

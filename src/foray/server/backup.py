@@ -17,7 +17,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
 
 from foray.errors import ForayError
-from foray.files import draft_beside, unwritable
+from foray.files import new_folder
 from foray.server.current import contest
 from foray.server.folder import PRIVATE_FILE, PRIVATE_FOLDER, ContestFolder
 from foray.server.startup import database_of, migrate, start
@@ -72,22 +72,13 @@ def _new_folder(path: Path, source: Path) -> Iterator[ContestFolder]:
     """A folder that gets its name only when the block has ended well, so that half a copy is never taken for one."""
     if path.resolve().is_relative_to(source.resolve()):
         raise ForayError(f"{path} lies inside {source}; name a folder somewhere else")
-    with unwritable(path):
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise ForayError(f"{path} is already there; name a new or empty folder")
-        draft = draft_beside(path.resolve())
-        draft.mkdir(PRIVATE_FOLDER, parents=True)
+    with new_folder(path, PRIVATE_FOLDER) as draft:
         try:
             yield ContestFolder(draft)
-            if path.exists():
-                path.resolve().rmdir()
-            draft.rename(path.resolve())
         except (DatabaseError, sqlite3.Error) as error:
             raise ForayError(f"the database cannot be copied: {str(error).splitlines()[0]}") from None
         except shutil.Error as error:
             raise ForayError(f"{path}: cannot be written: {error.args[0][0][2]}") from None
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _copy_files(source: Path, target: Path) -> None:

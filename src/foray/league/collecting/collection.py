@@ -1,7 +1,6 @@
 """Writing the folder of `foray collect`: everybody's files, and a roster that says what was found."""
 
 import errno
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from foray.errors import ForayError, MachineError
-from foray.files import MIB, draft_beside, unwritable
+from foray.files import MIB, new_folder
 from foray.league.class_list import ClassList, Person
 from foray.league.collecting.choosing import chosen_files
 from foray.league.collecting.exports import Author
@@ -40,20 +39,8 @@ class Collected:
 
 def collect(authors: Sequence[Author], out: Path, class_list: ClassList | None, skips_late: bool) -> list[Collected]:
     """Write the folder, whole or not at all. It must be new, since files in an old one may have been mended."""
-    with unwritable(out):
-        out = out.resolve()
-        if out.exists() and (not out.is_dir() or any(out.iterdir()) or out == Path.cwd()):
-            raise ForayError(f"{out}: it exists already. Choose a new folder, or remove it")
-        draft = draft_beside(out)
-        draft.mkdir(parents=True)
-        try:
-            rows = _write(authors, draft, class_list, skips_late)
-            if out.exists():
-                out.rmdir()
-            draft.rename(out)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-    return rows
+    with new_folder(out) as draft:
+        return _write(authors, draft, class_list, skips_late)
 
 
 def _write(authors: Sequence[Author], out: Path, class_list: ClassList | None, skips_late: bool) -> list[Collected]:
@@ -101,11 +88,16 @@ def _matched(authors: Sequence[Author], class_list: ClassList | None) -> Iterato
                 found[index] = people.pop(free.pop())
     for index, author in enumerate(authors):
         if index in found:
-            yield Collected(found[index].name, notes=author.notes, cells=found[index].cells), author
+            yield Collected(_public_name(found[index]), notes=author.notes, cells=found[index].cells), author
         else:
             unlisted = ["nobody in the class list fits"] if class_list else []
             yield Collected(author.name, notes=[*unlisted, *author.notes]), author
-    yield from ((Collected(person.name, cells=person.cells), Author(person.name)) for person in people.values())
+    yield from ((Collected(_public_name(each), cells=each.cells), Author(each.name)) for each in people.values())
+
+
+def _public_name(person: Person) -> str:
+    """A list with no names calls people by their email addresses, which must not get onto a site."""
+    return person.name.partition("@")[0] if person.name == person.email else person.name
 
 
 def _keys(person: Person) -> set[str]:

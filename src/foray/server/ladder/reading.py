@@ -8,7 +8,6 @@ import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
@@ -16,7 +15,6 @@ from django.db.models import Min, QuerySet, Sum
 
 from foray.files import MIB
 from foray.formats.compiled.failure import Reason
-from foray.formats.compiled.judgement import PublicForfeit
 from foray.formats.logs import SideLog
 from foray.formats.record import Forfeit, Fuel, MatchRecord
 from foray.formats.replay import Replay
@@ -34,7 +32,6 @@ from foray.server.ladder.models import (
     Bot,
     Entry,
     ForfeitCause,
-    Leaderboard,
     Match,
     Pairing,
     Practice,
@@ -61,21 +58,15 @@ class ListedMatch:
     """All that is public about a stored match, but its moves."""
 
     public: PublicMatch
-    stage_id: int
     red_team_id: int
     blue_team_id: int
     red_version: int
     blue_version: int
-    finished: datetime
     maze: int | None
 
     @property
     def line(self) -> MatchLine:
         return replace(MatchLine.of(self.public), note=f"v{self.red_version} v v{self.blue_version}")
-
-    @property
-    def stage_kind(self) -> str:
-        return Stage.objects.get(pk=self.stage_id).kind
 
 
 class OwnForfeit(NamedTuple):
@@ -93,13 +84,6 @@ class Status(NamedTuple):
 
 def current_submission(team: Team) -> Submission | None:
     return Submission.objects.filter(team=team, is_playing=True).first()
-
-
-def revision(stage: Stage | None = None) -> int:
-    """A number that rises whenever the stage's matches or ratings change."""
-    stored = Stage.objects.filter(pk=_id(stage)).values_list("revision", flat=True)
-    fitted = Leaderboard.objects.filter(stage=_id(stage)).values_list("revision", flat=True)
-    return sum(stored) + sum(fitted)
 
 
 def standings(stage: Stage | None = None) -> list[TeamStanding]:
@@ -174,21 +158,13 @@ def listed(found: QuerySet[Match]) -> Iterator[ListedMatch]:
     terms: dict[int, StoredTerms] = {}
     rows = found.values_list(
         *("pk", "number", "red_team__name", "blue_team__name", "terms", "signed_rng_seed", "outcome"),
-        *("stage", "red_team", "blue_team", "red_version", "blue_version", "finished", "maze"),
+        *("red_team", "blue_team", "red_version", "blue_version", "maze"),
     )
     for key, number, red, blue, terms_id, signed_rng_seed, text, *more in rows.iterator():
         if terms_id not in terms:
             terms[terms_id] = StoredTerms.of(Terms.objects.get(pk=terms_id))
-        outcome, setup = _outcomes.decode(text), terms[terms_id].setup(signed_rng_seed)
-        forfeits = [PublicForfeit(forfeit.team, forfeit.reason) for forfeit in outcome.forfeits]
-        facts = (
-            outcome.result,
-            outcome.judged(terms[terms_id].tiebreak),
-            forfeits,
-            outcome.peak_fuel,
-            outcome.total_fuel,
-        )
-        yield ListedMatch(PublicMatch(number, f"g{key}", Participants(red, blue), setup, *facts), *more)
+        facts = terms[terms_id].setup(signed_rng_seed), _outcomes.decode(text), terms[terms_id].tiebreak
+        yield ListedMatch(PublicMatch.of(number, f"g{key}", Participants(red, blue), *facts), *more)
 
 
 def replay(id: str) -> Replay:

@@ -10,7 +10,7 @@ from foray.server.ladder.conditions import StoredTerms
 from foray.server.ladder.models import JobState, Match, Practice
 from foray.server.ladder.reading import match_key
 from foray.server.refusals import RefusedError, TooLargeError, TooOftenError
-from foray.server.submissions.models import HOUR, Submission
+from foray.server.submissions.models import Submission, check_hourly
 from foray.server.teams.models import Team, TeamKind
 from foray.versions import RESULTS_VERSION
 
@@ -57,10 +57,7 @@ def _ask(team: Team, opponent: Team, source: bytes | None = None, match: Match |
         return same
     if waiting.count() >= MOST_WAITING:
         raise TooOftenError(f"Your team has {MOST_WAITING} practice matches waiting.", 1)
-    now, most = timezone.now(), contest().settings.limits.practice_per_hour
     if team.kind == TeamKind.PARTICIPANT:
-        recent = team.practices.filter(created__gt=now - HOUR).order_by("-created").values_list("created", flat=True)
-        for oldest in recent[most - 1 : most]:
-            wait = (oldest + HOUR - now).total_seconds()
-            raise TooOftenError(f"A team may play {most:,} practice matches in an hour.", wait)
+        most = contest().settings.limits.practice_per_hour
+        check_hourly(team.practices.all(), most, timezone.now(), "A team may play {:,} practice matches in an hour.")
     return team.practices.create(opponent=opponent, source=source, match=match)

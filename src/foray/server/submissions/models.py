@@ -49,6 +49,13 @@ def suffix_of(file_name: str, data: bytes) -> str:
     return suffix
 
 
+def check_hourly(earlier: models.QuerySet[Any], most: int, now: datetime, complaint: str) -> None:
+    """Refuse one more if `most` of the earlier rows were created within an hour. `complaint` has a place for `most`."""
+    recent = earlier.filter(created__gt=now - HOUR).order_by("-created").values_list("created", flat=True)
+    for oldest in recent[most - 1 : most]:
+        raise TooOftenError(complaint.format(most), (oldest + HOUR - now).total_seconds())
+
+
 class SubmissionManager(models.Manager["Submission"]):
     def submit(
         self, team: Team, person: Person | None, file_name: str, data: bytes, received: datetime | None = None
@@ -85,10 +92,7 @@ class SubmissionManager(models.Manager["Submission"]):
         if settings.is_closed(received):
             raise ClosedError("The deadline has passed, so the contest takes no more versions.")
         own, limits = self.filter(team=team), settings.limits
-        recent = own.filter(created__gt=received - HOUR).order_by("-created").values_list("created", flat=True)
-        for oldest in recent[limits.uploads_per_hour - 1 : limits.uploads_per_hour]:
-            wait = (oldest + HOUR - received).total_seconds()
-            raise TooOftenError(f"A team may submit {limits.uploads_per_hour:,} versions in an hour.", wait)
+        check_hourly(own, limits.uploads_per_hour, received, "A team may submit {:,} versions in an hour.")
         if sum((dict(own.values_list("upload", "size")) | {upload: size}).values()) > limits.stored_mib * MIB:
             raise TooLargeError(
                 f"A team's versions may take {limits.stored_mib:,} MiB in all. Ask the organiser for more."
