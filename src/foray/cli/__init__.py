@@ -68,7 +68,9 @@ class _LazyGroup(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _one_message(), warnings.catch_warnings():
+        from foray.cli.dataclass_code import remembering_dataclass_code
+
+        with _one_message(), warnings.catch_warnings(), remembering_dataclass_code():
             warnings.showwarning = _show_warning
             return super().invoke(ctx)
 

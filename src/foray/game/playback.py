@@ -1,17 +1,16 @@
-"""Playing a match's recorded moves again."""
+"""Playing a match's recorded moves again.
+
+The engine is imported inside the methods, because a command needs only their signatures, and so starts sooner.
+"""
 
 from dataclasses import dataclass
 
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.generator import MazeParameters, generate
 from foray.game.layout import Layout
-from foray.game.observer import Observer
 from foray.game.outcome import Ending, Event, Result
 from foray.game.packed_moves import LETTERS_PER_TICK, action_at
 from foray.game.rules import Rules, Simulation
-from foray.game.state import start
-from foray.game.tick import play_tick
-from foray.game.world import world_of
 from foray.typed.json import encode, encode_into
 
 
@@ -37,6 +36,9 @@ class Playback:
         recipe: MazeParameters | None = None,
     ) -> None:
         """Give a `layout`, or else the `recipe` to generate one from, which is much faster in compiled code."""
+        from foray.game.observer import Observer
+        from foray.game.state import start
+
         if layout is None:
             assert recipe is not None
             layout = generate(recipe, rng_seed)
@@ -58,6 +60,8 @@ class Playback:
 
     def play_for_worlds(self, moves: memoryview) -> bytes:
         """Play, and return the worlds that Red and Blue saw before each tick, a line each."""
+        from foray.game.world import world_of
+
         lines = bytearray()
         for offset in range(0, len(moves), LETTERS_PER_TICK):
             if self.state.result is None:
@@ -68,6 +72,8 @@ class Playback:
         return bytes(lines)
 
     def world(self, team: Team) -> bytes:
+        from foray.game.world import world_of
+
         return encode(world_of(self.observer, team))
 
     def finish(self, claimed_ending: Ending, claimed_winner: Team | None) -> PlayedOut:
@@ -78,6 +84,8 @@ class Playback:
         return PlayedOut(state.result, state.tick + self.ticks_past_end)
 
     def _step(self, moves: memoryview, offset: int) -> None:
+        from foray.game.tick import play_tick
+
         if self.state.result is None:
             play_tick(self.state, action_at(moves, offset), action_at(moves, offset + ANTS_PER_TEAM))
         else:

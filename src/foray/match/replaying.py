@@ -1,6 +1,7 @@
 """Going over a replay on the compiled engine: its result, its events, its worlds and its positions."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -13,8 +14,10 @@ from foray.game.basics import Team
 from foray.game.layout import Layout
 from foray.game.outcome import Ending, Event
 from foray.game.playback import Playback
-from foray.game.world import World
 from foray.typed.json import encode
+
+if TYPE_CHECKING:
+    from foray.game.world import World
 
 # Garbage is collected, and Ctrl-C is seen, between calls.
 TICKS_PER_CALL = 4096
@@ -53,8 +56,10 @@ def world_lines(replay: Replay) -> Iterator[bytes]:
         yield playback.play_for_worlds(moves)
 
 
-def world_at(replay: Replay, tick: int, team: Team) -> World:
+def world_at(replay: Replay, tick: int, team: Team) -> "World":
     """A team's view once `tick` ticks have been played."""
+    from foray.game.world import World
+
     if not 0 <= tick <= replay.ticks:
         raise ForayError(f"there is no tick {tick}: the replay runs from 0 to {replay.ticks}")
     world = msgspec.json.decode(_played(replay, tick).world(team), type=World)

@@ -13,17 +13,15 @@ MAX_FRAMES = 10
 
 NAME_MARK = "`"
 """Each function's name is given to wasmtime after this, so that it never tries to demangle a stranger's text."""
-FRAME = re.compile(rf"^ *\d+: +0x[0-9a-f]+ - <unknown>!(?:{NAME_MARK}(.*)|<wasm (function \d+)>)$", re.MULTILINE)
+FRAME = rf"(?m)^ *\d+: +0x[0-9a-f]+ - <unknown>!(?:{NAME_MARK}(.*)|<wasm (function \d+)>)$"
 # The functions through which runtimes stop a program, which say nothing of what went wrong.
-STOPPING = re.compile(
+STOPPING = (
     r"(__rustc::|_+rust_|rust_(panic|begin_unwind)|(core|std)::(panicking|sys|process|rt)::|runtime\.|__wasi_"
     r"|debug\.(defaultPanic|FullPanic|panicExtra)|(abort|_Exit|exit|__assert_fail|process\.abort)$"
     r"|(trap|foray_fail|foray\.fail)$|foray::entry::setup::_?\{\{closure|std::__1::__libcpp_verbose_abort)"
 )
 # How Go, Zig, Rust, C and C++ start the line that they print before they stop.
-LAST_WORDS = re.compile(
-    rb"^(?:panic: |fatal error: |Assertion failed: |libc\+\+abi: |thread .{1,60} panicked at .*\n).*", re.MULTILINE
-)
+LAST_WORDS = rb"(?m)^(?:panic: |fatal error: |Assertion failed: |libc\+\+abi: |thread .{1,60} panicked at .*\n).*"
 
 
 def explain_trap(message: str, printed: bytes) -> tuple[Failure, bytes]:
@@ -39,16 +37,16 @@ def explain_trap(message: str, printed: bytes) -> tuple[Failure, bytes]:
 
 
 def _last_words(printed: bytes) -> str:
-    found = LAST_WORDS.search(printed)
+    found = re.search(LAST_WORDS, printed)
     return f", after it printed: {' '.join(found[0].decode(errors='replace').split())}" if found else ""
 
 
 def _backtrace(message: str) -> list[str]:
     """A line for each function that was running, from the innermost. A module without names has none."""
-    frames = FRAME.findall(message)
+    frames = re.findall(FRAME, message)
     if not any(name for name, _ in frames):
         return []
     names = [name or number for name, number in frames]
-    runs = groupby(list(dropwhile(STOPPING.match, names)) or names)
+    runs = groupby(list(dropwhile(re.compile(STOPPING).match, names)) or names)
     lines = [f"  in {name}" + (", which calls itself" if len(list(run)) > 1 else "") for name, run in runs]
     return lines if len(lines) <= MAX_FRAMES else [*lines[:MAX_FRAMES], "  ..."]
