@@ -21,9 +21,9 @@ def measure(folder: Path) -> Iterator[Row]:
     full = (*simulate, "--red", "border-soldier", "--blue", "border-soldier")
 
     yield in_starts("foray --help", 1.3, "--help")
-    yield in_starts("greedy-raider v random, 511 ticks", 3.3, *simulate, "--red", "greedy-raider", "--blue", "random")
-    yield in_starts("border-soldier v itself, 37,500 ticks", 9, *full)
+    yield in_starts("greedy-raider v random, 511 ticks", 2.1, *simulate, "--red", "greedy-raider", "--blue", "random")
+    yield in_starts("border-soldier v itself, 37,500 ticks", 4.5, *full)
     peak = int(subprocess.check_output([sys.executable, "-c", PEAK_OF_CHILD, FORAY, *full]))
     yield Row("peak memory of that match", peak / 1e6, "MB", 150)
     indented.write_bytes(msgspec.json.format(replay.read_bytes()))
-    yield in_starts(f"verify it, indented to {indented.stat().st_size / 1e6:.0f} MB", 3, "verify", indented)
+    yield in_starts(f"verify it, indented to {indented.stat().st_size / 1e6:.0f} MB", 2, "verify", indented)

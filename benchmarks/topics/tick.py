@@ -16,7 +16,7 @@ def measure(folder: Path) -> Iterator[Row]:
     def idle_tick() -> float:
         return seconds(lambda: play_match(setup, idle, idle, foray.Limits())) / setup.simulation.max_ticks
 
-    yield floor.row("a tick, both sides always Stop", 8, idle_tick)
+    yield floor.row("a tick, both sides always Stop", 4, idle_tick)
     replay = foray.play("random", "random").replay
     yield floor.row(
         "the rules alone, on random moves", 0.7, lambda: seconds(lambda: foray.verify(replay)) / replay.ticks
