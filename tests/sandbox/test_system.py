@@ -226,6 +226,30 @@ def test_a_c_programs_globals_outlive_its_main():
     assert record_of(bot(extra=imports("proc_exit") + other_program)).forfeits[0].reason == "invalid_action"
 
 
+def test_a_c_programs_globals_outlive_the_loop_that_exit_runs():
+    """The loop is as clang makes it, and its one destructor would spoil the answer."""
+    program = """(table funcref (elem $destructor))
+        (func $destructor (param i32) (i32.store (i32.const 0) (i32.const 0)))
+        (func (export "_start") (local $block i32) (local $slot i32) (local.set $block (i32.const 2048))
+          (call_indirect (param i32)
+            (i32.load offset=132
+              (local.tee $block (i32.add (local.get $block) (i32.shl (local.get $slot) (i32.const 2)))))
+            (i32.load offset=4 (local.get $block)))
+          (i32.store (i32.const 300) (i32.const 32))
+          (call $proc_exit (i32.const 0)))"""
+    assert record_of(bot(extra=imports("proc_exit") + program)).forfeits == []
+    for other_program in (program.replace("=132", "=136"), program.replace("const 32", "const 31")):
+        assert record_of(bot(extra=imports("proc_exit") + other_program)).forfeits[0].reason == "invalid_action"
+
+
+def test_constructors_that_every_export_starts_with_run_once():
+    program = """(global $made (mut i32) (i32.const 0)) (func (export "_start") (call $constructors))
+        (func $constructors (if (global.get $made) (then unreachable)) (global.set $made (i32.const 1)))"""
+    tick, extra = f"(call $constructors) {ANSWER}", imports("proc_exit") + program
+    assert record_of(bot(tick, alloc="(call $constructors) (i32.const 4096)", extra=extra)).forfeits == []
+    assert record_of(bot(tick, extra=extra)).forfeits[0].reason == "trap"
+
+
 def test_assemblyscript_prints_strings_and_numbers():
     long = "x" * 4095 + "🐜" + "é" * 100
     strings = string(TEXT, "fourmi é 🐜") + string(TEXT + 100, "\ud800a\udc00\ud83d") + string(8192, long)

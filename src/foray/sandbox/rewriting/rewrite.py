@@ -4,14 +4,14 @@
 - Deep functions count their frames, so that the stack overflows at one depth on every processor.
 - A `memory.grow` that the machine refuses is told apart from one that the bot's limit refuses.
 - The start function becomes an export, which the host calls like any other.
-- A command no longer runs its destructors when `main` returns.
+- A command runs its constructors once, and its destructors never.
 - The names of functions are made fit for a backtrace, and all other custom sections are dropped.
 """
 
 from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
 from foray.sandbox.rewriting.binary import Section, Sections, Signature, signed, sized, unsigned, vector
 from foray.sandbox.rewriting.call_graph import CallGraph
-from foray.sandbox.rewriting.commands import drop_destructors
+from foray.sandbox.rewriting.commands import keep_globals
 from foray.sandbox.rewriting.exports import MAIN, METER, RESERVED_PREFIX, ROOM, SHALLOW, START
 from foray.sandbox.rewriting.names import name_section
 from foray.sandbox.rewriting.survey import Function, Notable, Survey
@@ -54,7 +54,7 @@ def rewritten(wasm: bytes) -> bytes:
     if Section.START in sections.contents:
         rewriter.export(START, FUNCTION_EXPORT, sections.contents.pop(Section.START))
     if survey.has_system and "_start" in exported and "_initialize" not in exported:
-        drop_destructors(survey.functions[exported["_start"]])
+        keep_globals(survey.functions, exported)
         rewriter.export(MAIN, FUNCTION_EXPORT, unsigned(exported["_start"]))
     defined = enumerate(survey.functions[survey.imports :], survey.imports)
     bodies = [rewriter.body_of(function, index in deep) for index, function in defined]

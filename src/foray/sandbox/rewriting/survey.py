@@ -52,6 +52,8 @@ class Function:
     callees: set[int] = field(default_factory=set)
     plain_calls: list[tuple[int, int]] = field(default_factory=list)
     """Where each call starts and ends that passes and returns nothing."""
+    handler_calls: list[tuple[int, int]] = field(default_factory=list)
+    """Where each `call_indirect` starts and ends that passes one value and returns nothing."""
     indirect_types: set[int] = field(default_factory=set)
     """The index of each type through which it makes an indirect call."""
     notable: list[tuple[Notable, int, int]] = field(default_factory=list)
@@ -124,18 +126,20 @@ class Survey:
                 function.notable.append((notable, run.end(), reader.at))
 
     def _read_instruction(self, reader: Reader, function: Function) -> Notable | None:
+        start = reader.at
         match opcode := reader.byte():
             case 0x10:  # call
-                start = reader.at - 1
                 function.callees.add(callee := reader.number())
                 function.slots += (width := _width(self.functions[callee].signature))
                 if width == 0:
                     function.plain_calls.append((start, reader.at))
             case 0x11 | 0x14:  # call_indirect, call_ref
                 function.indirect_types.add(index := reader.number())
-                function.slots += _width(self.signatures[index])
+                function.slots += (width := _width(self.signatures[index]))
                 if opcode == 0x11:
                     reader.number()
+                    if width == 1 and not self.signatures[index].results:
+                        function.handler_calls.append((start, reader.at))
             case 0x0F:
                 return Notable.RETURN
             case 0x02 | 0x03 | 0x04:  # block, loop, if
