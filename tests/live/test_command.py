@@ -12,7 +12,9 @@ import pytest
 
 import foray
 from foray.match.replaying import world_lines
+from tests.env.test_system_calls import TICK as EXITS_AT_TICK_2
 from tests.live.playing import playing
+from tests.sandbox.test_system import EVERYTHING
 from tests.viewer.test_commands import run
 from tests.wat import save
 
@@ -63,6 +65,14 @@ def test_under_fog_the_server_gives_away_only_the_teams_own_worlds(tmp_path, tea
     bots = ["fuel-probe", "queen"][:: 1 if team == "red" else -1]
     terms = {"rules": foray.Rules(fog=True), "simulation": foray.Simulation(max_ticks=60)}
     assert saved().moves == foray.play(*bots, seed=7, **terms).replay.moves
+
+
+def test_an_opponents_system_clock_keeps_game_time(tmp_path):
+    timed = save(tmp_path, "timed", EXITS_AT_TICK_2, extra=EVERYTHING)
+    with playing(tmp_path, f"--against {timed}") as match:
+        while not match.send("Tick")["ended"]:
+            pass
+    assert (saved().result.ticks, saved().result.winner) == (2, "red")
 
 
 def test_the_server_takes_commands_only_from_its_own_page(tmp_path):

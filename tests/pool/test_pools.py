@@ -31,6 +31,7 @@ from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.side import LoadError
 from tests import wat
 from tests.processes import are_gone, descendants, wait_until
+from tests.sandbox.test_system import EVERYTHING, now, write
 
 SETUP = new_setup(DEFAULT_MAP, 1, foray.Rules(), foray.Simulation(max_ticks=3))
 IDLE = NamedBot("idle", "idle", bytes(wat.bot()))
@@ -78,6 +79,17 @@ def test_the_logs_come_back_only_to_a_job_that_asks(pool):
     assert play(pool, talker).packed_record == b""
     played = pool.submit(Job(talker, IDLE, SETUP, foray.Limits(), keeps_record=True)).result(200)
     assert json.loads(zlib.decompress(played.packed_record))["logs"]["red"]["ticks"][0]["text"] == "hello\n"
+
+
+def test_system_calls_get_the_same_answers_in_every_pool(pool, tmp_path):
+    # It prints a random number and the time.
+    tick = f"(drop {wat.call('random_get', 2048, 8)}) {now(2056)} {write(2048, 16)} {wat.ANSWER}"
+    path = wat.save(tmp_path, "timed", tick, extra=EVERYTHING)
+    timed = NamedBot("timed", "timed", path.read_bytes())
+    played = pool.submit(Job(timed, timed, SETUP, foray.Limits(), keeps_record=True)).result(200)
+    texts = [entry["text"] for entry in json.loads(zlib.decompress(played.packed_record))["logs"]["red"]["ticks"]]
+    alone = foray.play(path, path, seed=1, simulation=foray.Simulation(max_ticks=3)).record
+    assert len(set(texts)) == 3 and texts == [entry.text for entry in alone.logs.red.ticks]
 
 
 def test_a_slow_match_is_overtaken_in_a_spare_process():
