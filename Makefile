@@ -72,10 +72,10 @@ build/assemblyscript/node_modules/.bin/asc:
 	npm install --prefix build/assemblyscript --no-package-lock assemblyscript@0.28.20
 
 build/go/bin/go:
-	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo=1.26
 
 build/rust/bin/rustc:
-	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust rust-std-wasm32-unknown-unknown
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/rust --channel conda-forge rust=1.96 rust-std-wasm32-unknown-unknown
 
 # This needs Debian.
 test-postgres: bytecode

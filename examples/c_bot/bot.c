@@ -1,5 +1,7 @@
 /* A bot on the bare ABI: no SDK, no libc and no imports. Its three ants fetch the nearest seed.
  *
+ * `foray build bot.c` compiles it. So does this, with no C library at all:
+ *
  *   python -m ziglang cc --target=wasm32-freestanding -O2 -nostdlib -Wl,--no-entry -Wl,-z,stack-size=65536 \
  *       bot.c -o bot.wasm
  */

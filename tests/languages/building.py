@@ -5,7 +5,7 @@ from pathlib import Path
 import wasmtime
 
 import foray
-from foray.manual.starter import MAIN_FILES
+from foray.manual.starter import SHOWN_FILES
 from foray.sandbox.engine import engine
 from tests.cli.running import run
 
@@ -13,7 +13,7 @@ from tests.cli.running import run
 def built(language, text, folder=Path("ants")):
     """The module of a starter whose main file is replaced by this text."""
     run(f"new {folder} --lang {language}")
-    (folder / MAIN_FILES[language]).write_text(text, "utf-8")
+    (folder / SHOWN_FILES[language]).write_text(text, "utf-8")
     run(f"build {folder}")
     return folder / "bot.wasm"
 

@@ -11,7 +11,8 @@ import pytest
 import foray
 from foray.formats.logs import Mark
 from foray.home import home_folder
-from foray.manual.starter import MAIN_FILES
+from foray.languages.zig_tool import run_zig
+from foray.manual.starter import SHOWN_FILES
 from tests.cli.running import run
 from tests.languages.building import built, imports_of, played, printed
 
@@ -53,7 +54,7 @@ def bot(language, statements, folder=Path("ants")):
     return built(language, TEMPLATES[language] % statements, folder)
 
 
-@pytest.mark.parametrize("language", MAIN_FILES)
+@pytest.mark.parametrize("language", SHOWN_FILES)
 def test_a_starter_has_no_imports_although_it_prints(language):
     run(f"new ants --lang {language}")
     assert run("build ants").splitlines()[-1].startswith("ants/bot.wasm: ")
@@ -208,6 +209,32 @@ def test_cpp_has_its_standard_library_and_several_files():
     assert printed(played(built("cpp", text), ticks=2)) == "256 1\n" * 2
 
 
+PROGRAM = """
+#include <stdio.h>
+#include <stdlib.h>
+struct Answer {
+    char text[99] = R"({"moves":[{"agent":0,"dir":"N"},{"agent":1,"dir":"N"},{"agent":2,"dir":"N"}]})";
+    ~Answer() { puts("destroyed"); }
+} answer;
+char world[1 << 16];
+__attribute__((export_name("alloc"))) char *take(int) { return world; }
+__attribute__((export_name("tick"))) long long tick(char *, int) { return (long long)answer.text << 32 | 77; }
+int main() { puts("main"); %s; }
+"""
+
+
+@pytest.mark.parametrize(("ending", "optimising"), [("return 0", "-O3"), ("exit(0)", "-Oz")])
+def test_a_programs_globals_outlast_its_main_with_and_without_wasm_opt(ending, optimising):
+    Path("main.cpp").write_text(PROGRAM % ending)
+    here, target = Path.cwd(), ["cc", "-target", "wasm32-wasi", "-O2", "-g0"]
+    run_zig([*target, "-fno-exceptions", "-c", "main.cpp", "-o", "main.o"], here, here)
+    run_zig([*target, "main.o", "-o", "plain.wasm"], here, here)
+    subprocess.run(["wasm-opt", optimising, "plain.wasm", "-o", "optimised.wasm"], check=True)
+    for module in ("plain.wasm", "optimised.wasm"):
+        record = played(module)
+        assert (record.forfeits, printed(record)) == ([], "main\n")
+
+
 def test_a_file_is_built_alone_and_need_not_use_the_sdk():
     example = Path(__file__).parents[2] / "examples" / "c_bot" / "bot.c"
     Path("bare.c").write_bytes(example.read_bytes())
@@ -220,9 +247,9 @@ def test_a_file_is_built_alone_and_need_not_use_the_sdk():
 @pytest.mark.parametrize("language", TEMPLATES)
 def test_a_mistake_is_reported_with_its_line_and_the_old_module_stays(language):
     before = bot(language, "_ = world;" * (language == "zig")).read_bytes()
-    Path("ants", MAIN_FILES[language]).write_text(TEMPLATES[language] % "no_such_function();")
-    errors = run(f"build ants/{MAIN_FILES[language] if language == 'rust' else ''}", status=1)
-    assert f"{MAIN_FILES[language]}:" in errors and "no_such_function" in errors
+    Path("ants", SHOWN_FILES[language]).write_text(TEMPLATES[language] % "no_such_function();")
+    errors = run(f"build ants/{SHOWN_FILES[language] if language == 'rust' else ''}", status=1)
+    assert f"{SHOWN_FILES[language]}:" in errors and "no_such_function" in errors
     assert Path("ants/bot.wasm").read_bytes() == before
 
 

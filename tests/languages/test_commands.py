@@ -35,6 +35,10 @@ def test_other_commands_say_to_build_first(language):
         assert f"source code in {language.title}; compile it with `foray build` first" in message
 
 
+def test_new_says_to_fetch_a_compiler_before_building_with_it():
+    assert "  npm install --prefix ants\n  foray build ants\n" in run("new ants --lang assemblyscript")
+
+
 @each_language
 def test_new_overwrites_nothing(language):
     Path("README.md").write_text("mine")
@@ -62,6 +66,8 @@ def test_a_missing_toolchain_is_named_with_its_remedy(monkeypatch):
     run("new ants --lang rust")
     monkeypatch.setenv("PATH", "")
     assert "`cargo` is not installed, or is not on the PATH. Install Rust" in run("build ants/src/lib.rs", status=1)
+    monkeypatch.chdir("ants")
+    assert "ants: `cargo` is not installed" in run("build", status=1)
 
 
 def test_build_refuses_what_it_cannot_build_or_must_not_replace():

@@ -84,7 +84,7 @@ def _build_network(
 def _build_project(language: Language, source: Path, out: Path | None) -> tuple[Path, bytes]:
     out = out or (source / MAIN_FILES[1] if source.is_dir() else source.with_suffix(".wasm"))
     claim_outputs((out, COMPILED_BOT_FILE), inputs=[source])
-    with TemporaryDirectory(prefix="foray-") as scratch, blaming(source):
+    with TemporaryDirectory(prefix="foray-") as scratch, blaming(source if source.name else source.absolute()):
         return out, finished(language.build(source.absolute(), Path(scratch)))
 
 

@@ -32,6 +32,8 @@ def command(folder: Path, lang: str) -> None:
     if language and language.write_sdk:
         language.write_sdk(folder)
     steps: list[list[str | Path]] = [["foray", "build", folder]] if language else []
+    if language and language.install:
+        steps.insert(0, [*language.install, folder])
     steps.append(["foray", "simulate", "--red", folder / ("bot.wasm" if language else "bot.py"), "--blue", "random"])
     click.echo(f"Wrote {', '.join(contents)}. Play a match with:\n")
     for step in steps:

@@ -27,5 +27,5 @@ def _compiler(project: Path) -> list[str | Path]:
 
 
 LANGUAGE = Language(
-    name="assemblyscript", title="AssemblyScript", suffixes=(".ts",), build=build, manifest="asconfig.json"
+    "assemblyscript", "AssemblyScript", (".ts",), build, "asconfig.json", install=("npm", "install", "--prefix")
 )

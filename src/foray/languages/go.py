@@ -17,4 +17,4 @@ def build(project: Path, scratch: Path) -> bytes:
     return module.read_bytes()
 
 
-LANGUAGE = Language(name="go", title="Go", suffixes=(".go",), build=build, manifest="go.mod")
+LANGUAGE = Language("go", "Go", (".go",), build, "go.mod")

@@ -21,3 +21,5 @@ class Language:
     """The file that makes a folder a project, such as `Cargo.toml`."""
     write_sdk: Callable[[Path], object] | None = None
     """Puts what an editor needs to know of the SDK into a new project's folder."""
+    install: tuple[str, ...] = ()
+    """The command that a new project needs before its first build, without the folder that ends it."""

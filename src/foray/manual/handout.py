@@ -12,8 +12,9 @@ from typing import Any, get_type_hints
 from foray import sdk
 from foray.game.picture import LEGEND
 from foray.game.rules import Rules, Simulation
+from foray.languages.bindings.shapes import summary_of
 from foray.manual.interfaces import interfaces
-from foray.manual.starter import MAIN_FILES, starter_files
+from foray.manual.starter import SHOWN_FILES, starter_files
 
 CLASSES = (
     *(sdk.World, sdk.Board, sdk.Ant, sdk.Enemy, sdk.Agent, sdk.Unseen, sdk.LargeSeed, sdk.Jelly),
@@ -30,8 +31,8 @@ def handout(language: str = "python") -> str:
     page = f"{_page('rules')}\n{_page(language)}"
     parts = {"signatures": "\n".join(_signatures()), "library": _page("library"), **interfaces()}
     parts["contract"] = _page("contract").rstrip()
-    if language in MAIN_FILES:
-        parts["starter"] = starter_files(language)[MAIN_FILES[language]].decode().partition("\n\n")[2].rstrip()
+    if language in SHOWN_FILES:
+        parts["starter"] = starter_files(language)[SHOWN_FILES[language]].decode().partition("\n\n")[2].rstrip()
     return Template(page).substitute(constants, **parts)
 
 
@@ -45,7 +46,7 @@ def _signatures() -> Iterator[str]:
     yield f"COMPASS = {_plain(repr(sdk.COMPASS))}"
     for cls in CLASSES:
         yield ""
-        yield f"class {cls.__name__}:  # {_summary(cls)}"
+        yield f"class {cls.__name__}:  # {summary_of(cls)}"
         yield from (f"    {line}" for line in (*_data(cls), *_methods(cls)))
     yield ""
     yield from (f"def {_function(function)}" for function in (sdk.steps_apart, sdk.fuel_left, sdk.data))
@@ -81,11 +82,7 @@ def _methods(cls: Any) -> Iterator[str]:
 
 def _function(function: Callable[..., object]) -> str:
     signature = _plain(str(inspect.signature(function, eval_str=True)))
-    return f"{function.__name__}{signature}{f'  # {_summary(function)}' if function.__doc__ else ''}"
-
-
-def _summary(documented: object) -> str:
-    return (documented.__doc__ or "").partition("\n")[0]
+    return f"{function.__name__}{signature}{f'  # {summary_of(function)}' if function.__doc__ else ''}"
 
 
 def _plain(text: str) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 STARTERS = Path(__file__).with_name("starters")
-MAIN_FILES = {"rust": "src/lib.rs", "c": "bot.c", "cpp": "bot.cpp", "zig": "bot.zig"}
+SHOWN_FILES = {"rust": "src/lib.rs", "c": "bot.c", "cpp": "bot.cpp", "zig": "bot.zig"}
 """The file of a starter that its page shows."""
 # Under its real name, it would act on Foray's own repository.
 RENAMED = {"gitignore": ".gitignore"}

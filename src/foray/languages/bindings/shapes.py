@@ -156,9 +156,9 @@ def shape_of(kind: Any) -> Shape:
     if issubclass(kind, Enum):
         # Stop is 0, so that an action that C has filled with zeros stands still.
         names = sorted(kind.__members__, key=lambda name: name != "STOP")
-        return Choice(kind.__name__, _summary(kind), tuple(names))
+        return Choice(kind.__name__, summary_of(kind), tuple(names))
     if kind in (sdk.Maze, sdk.Routes, sdk.Model, sdk.Tracker, sdk.Random):
-        return Handle(kind.__name__, _summary(kind), lasts=kind is sdk.Maze)
+        return Handle(kind.__name__, summary_of(kind), lasts=kind is sdk.Maze)
     record = record_of(kind)
     return View(record, lasts=kind is sdk.Board) if record.has_lists else record
 
@@ -166,7 +166,7 @@ def shape_of(kind: Any) -> Shape:
 def record_of(cls: Any) -> Record:
     members = tuple(_members(cls))
     maker = "Action(*{})" if cls is sdk.Action else f"{cls.__name__}({', '.join(['{}'] * len(members))})"
-    return Record(cls.__name__, OWN_DOCS.get(cls) or _summary(cls), members, maker)
+    return Record(cls.__name__, OWN_DOCS.get(cls) or summary_of(cls), members, maker)
 
 
 def _members(cls: Any) -> Iterator[Member]:
@@ -217,7 +217,7 @@ def _function(function: Callable[..., object]) -> Function:
         # C cannot return an array.
         doc = "The three ants of a team."
         result = Record(f"{name_of(result.item)}Trio", doc, (Member("items", result, "value"),))
-    return Function(function.__name__, _summary(function), tuple(shapes.items()), result)
+    return Function(function.__name__, summary_of(function), tuple(shapes.items()), result)
 
 
 @cache
@@ -281,9 +281,9 @@ def snake_case(name: str) -> str:
     return re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
 
 
+def summary_of(documented: object) -> str:
+    return (documented.__doc__ or "").partition("\n")[0]
+
+
 def _aligned(offset: int) -> int:
     return -(-offset // WORD_BYTES) * WORD_BYTES
-
-
-def _summary(documented: object) -> str:
-    return (documented.__doc__ or "").partition("\n")[0]
