@@ -9,7 +9,8 @@ Raise it when the same two bots, maze and limits can give other moves, other fue
 the last release. The golden matches in tests/golden say when that is so.
 """
 
-TOOLS = ("foray-arena", "wasmtime", "ziglang", "componentize-py")
+DISTRIBUTION = "foray-arena"
+TOOLS = (DISTRIBUTION, "wasmtime", "ziglang", "componentize-py")
 
 
 @cache

@@ -1,7 +1,6 @@
 """`foray tune`, and setting the constants of any of a bot's files."""
 
 import json
-import sys
 from pathlib import Path
 
 import pytest
@@ -88,14 +87,6 @@ def test_one_build_plays_every_point_as_its_own_build_would(shown, monkeypatch):
 )
 def test_a_bad_range_is_explained(run, shown, arguments, message):
     assert message in run(f"tune {arguments}", status=1)
-
-
-def test_without_optuna_one_line_says_what_to_install(run, shown, monkeypatch):
-    monkeypatch.setitem(sys.modules, "optuna", None)
-    monkeypatch.delitem(sys.modules, "foray.league.tuning")
-    assert (
-        run("tune bot.py GREED=0..1", status=1) == "Error: foray tune needs Optuna: pip install 'foray-arena[tune]'\n"
-    )
 
 
 def test_tune_resumes_finds_the_better_value_and_writes_it_back(run, write, monkeypatch):

@@ -176,7 +176,7 @@ def test_a_missing_dask_is_reported_before_anything_is_written(run, monkeypatch)
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "foray.pool.cluster", raising=False)
     result = run("tournament", "random", "greedy-raider", *SMALL, "--scheduler", "unused", status=1)
-    assert "--scheduler needs Dask" in result.stderr
+    assert "--scheduler needs the extra `cluster`" in result.stderr
     assert not Path("league").exists()
 
 

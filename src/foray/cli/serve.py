@@ -11,6 +11,7 @@ import click
 from foray.cli.league_options import MAX_JOBS
 from foray.cli.summary import say
 from foray.cli.terminal import printable
+from foray.extras import require_extra
 
 
 @click.command("serve", context_settings={"show_default": True})
@@ -34,6 +35,8 @@ def command(folder: Path, host: str, port: int, jobs: int | None, scheduler: str
     from foray.server import serving
     from foray.server.startup import database_errors, migrate, start
 
+    if scheduler is not None:
+        require_extra("cluster", "--scheduler")
     contest = start(folder)
     from django.contrib.sessions.backends.db import SessionStore
     from django.db import DatabaseError

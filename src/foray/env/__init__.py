@@ -1,9 +1,8 @@
 """Foray as a learning environment, on the engine that plays matches. It needs the extra `rl`."""
 
-from importlib.util import find_spec
+from foray.extras import require_extra
 
-if not (find_spec("gymnasium") and find_spec("pettingzoo")):
-    raise ModuleNotFoundError("foray.env needs Gymnasium and PettingZoo: pip install 'foray-arena[rl]'")
+require_extra("rl", "foray.env")
 
 from foray.env.comparing import compare
 from foray.env.datasets import Dataset, dataset, replays

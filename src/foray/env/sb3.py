@@ -1,7 +1,6 @@
 """A vector environment in the form that Stable-Baselines3 and sb3-contrib take. It needs the extra `train`."""
 
 from collections.abc import Iterable
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ from foray.env.matches import Opponents
 from foray.env.observations import Observation
 from foray.env.team import DEFAULT_OPPONENT, TeamVectorEnv
 from foray.errors import ForayError
+from foray.extras import require_extra
 
-if not find_spec("stable_baselines3"):
-    raise ModuleNotFoundError("foray.env.sb3 needs Stable-Baselines3: pip install 'foray-arena[train]'")
+require_extra("train", "foray.env.sb3")
 
 from stable_baselines3.common.vec_env import VecEnv
 

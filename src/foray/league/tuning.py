@@ -12,6 +12,7 @@ from itertools import cycle, islice
 from statistics import fmean, median_low, mode
 
 from foray.errors import ForayError
+from foray.extras import require_extra
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.setup import Setup
@@ -29,10 +30,9 @@ from foray.pool.runner import Runner
 from foray.sandbox.side import LoadError
 from foray.versions import RESULTS_VERSION
 
-try:
-    import optuna
-except ImportError:
-    raise ForayError("foray tune needs Optuna: pip install 'foray-arena[tune]'") from None
+require_extra("tune", "foray tune")
+
+import optuna
 
 FINAL_SHARE = CONFIRMATION_SHARE = 0.2
 FINALISTS = 5

@@ -1,11 +1,11 @@
 """Builds a network's plan, and a whole bot that plays it. The file may be a stranger's, so a limited child reads it."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from foray.children.messages import Allowance
 from foray.children.parent import call_in_child
 from foray.errors import ForayError
+from foray.extras import require_extra
 from foray.files import MIB, blaming
 from foray.game.rules import Simulation
 from foray.loading.compiling import build_module
@@ -35,8 +35,7 @@ def tick(world):
 
 def build_plan(path: Path, size: tuple[int, int] | None = None, scores_only: bool = False) -> bytes:
     """What `foray.sdk.network.Network` takes. `size` is the maze's width and height, if the file leaves them open."""
-    if find_spec("onnx") is None:
-        raise ForayError("building a network needs the onnx package: pip install 'foray-arena[onnx]'")
+    require_extra("onnx", "building a network")
     with blaming(path):
         return call_in_child(_convert, path.absolute(), size, scores_only, allowance=ALLOWANCE)
 

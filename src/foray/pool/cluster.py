@@ -14,16 +14,16 @@ from typing import Any
 from uuid import uuid4
 
 from foray.errors import ForayError
+from foray.extras import require_extra
 from foray.pool.jobs import Job
 from foray.pool.outcome import PlayedMatch, Unfinished
 from foray.pool.recent import size_of
 from foray.versions import versions
 
-try:
-    import distributed
-    from distributed.comm.core import CommClosedError
-except ImportError:
-    raise ForayError("--scheduler needs Dask: pip install 'foray-arena[cluster]'") from None
+require_extra("cluster", "--scheduler")
+
+import distributed
+from distributed.comm.core import CommClosedError
 
 from foray.pool.cluster_plugins import (
     CleanUpOnScheduler,
