@@ -64,6 +64,22 @@ def test_the_native_heap_keeps_what_is_live():
     assert native.run(-1) == on_cpython(all_at_once(3000))
 
 
+SWELLING = """
+rows: dict[int, list[list[int]]] = {}
+
+def main(case: int) -> None:
+    # Each size in turn fills tens of megabytes and is dropped, so that pages pass from one size to another.
+    rows[case % 50] = [[case + n] * (3, 90, 700, 1100)[case // 100 % 4] for n in range(100)]
+    if case % 50 == 49:
+        print(all(row[0] == row[-1] == case - 49 + key + n for key in rows for n, row in enumerate(rows[key])))
+"""
+
+
+def test_a_large_native_heap_keeps_what_is_live():
+    native = natively(SWELLING)
+    assert "".join(native.run(case).printed for case in range(800)) == "True\n" * 16
+
+
 def test_many_calls_run_in_flat_memory_and_keep_what_is_live():
     wasm, sizes = as_wasm(CHURN), []
     for tick in range(TICKS):

@@ -22,6 +22,7 @@ T = TypeVar("T")
 ERROR_MARK = "\x1f"
 SYSTEMS = {"darwin": ("macos", "dylib"), "win32": ("windows", "dll")}
 PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
+IS_LINUX = sys.platform == "linux"
 INT_RANGE = range(-(2**63), 2**63)
 
 
@@ -54,8 +55,9 @@ class Instance:
     """A run of a native library, with a heap and globals of its own."""
 
     def __init__(self, library: ctypes.CDLL) -> None:
-        functions = (ctypes.pythonapi.PyMem_RawMalloc, ctypes.pythonapi.PyMem_RawFree, ctypes.memmove)
-        host = (ctypes.c_void_p * 3)(*(ctypes.cast(function, ctypes.c_void_p) for function in functions))
+        api = ctypes.pythonapi
+        functions = (api.PyMem_RawMalloc, api.PyMem_RawFree, ctypes.memmove, api.madvise if IS_LINUX else 0)
+        host = (ctypes.c_void_p * len(functions))(*(ctypes.cast(function, ctypes.c_void_p) for function in functions))
         self._library = library
         self._runtime = ctypes.c_void_p(library.foray_open(host))
         if not self._runtime:

@@ -101,4 +101,43 @@ static void *take_block(Runtime *runtime, size_t size) { return runtime->host.al
 static void release_block(Runtime *runtime, void *memory) { runtime->host.release(memory); }
 static void join_free_blocks(void) {}
 
+// Pages are all of one size, and are cut from chunks that the heap keeps until it is closed. The chunks grow with the
+// heap, so that a large one lies in the system's huge pages, whose addresses the processor can keep in its cache.
+#define LINE_BYTES 64
+#define HUGE_PAGE_BYTES (2 << 20)
+#define MAX_CHUNK_BYTES (4 * HUGE_PAGE_BYTES)
+#define MADV_HUGEPAGE 14
+
+static bool add_chunk(Runtime *runtime, size_t least) {
+    size_t bytes = runtime->chunk_bytes ? 2 * runtime->chunk_bytes : 4 * least;
+    if (bytes >= HUGE_PAGE_BYTES) bytes = MAX_CHUNK_BYTES;
+    size_t alignment = bytes == MAX_CHUNK_BYTES ? HUGE_PAGE_BYTES : LINE_BYTES;
+    void **chunk = take_block(runtime, alignment + bytes);
+    if (!chunk) return false;
+    *chunk = runtime->chunks;
+    runtime->chunks = chunk;
+    runtime->chunk_bytes = bytes;
+    runtime->uncut = (char *)(((uintptr_t)chunk + alignment) & -alignment);
+    runtime->uncut_end = runtime->uncut + bytes;
+    if (bytes == MAX_CHUNK_BYTES && runtime->host.advise) runtime->host.advise(runtime->uncut, bytes, MADV_HUGEPAGE);
+    return true;
+}
+
+static void *take_page(Runtime *runtime, size_t size) {
+    void **page = runtime->free_pages;
+    if (page) return runtime->free_pages = *page, page;
+    if (runtime->uncut_end - runtime->uncut < size && !add_chunk(runtime, size)) return 0;
+    runtime->uncut += size;
+    return runtime->uncut - size;
+}
+
+static void release_page(Runtime *runtime, void *page) {
+    *(void **)page = runtime->free_pages;
+    runtime->free_pages = page;
+}
+
+static void release_chunks(Runtime *runtime) {
+    for (void **chunk; (chunk = runtime->chunks); release_block(runtime, chunk)) runtime->chunks = *chunk;
+}
+
 #endif

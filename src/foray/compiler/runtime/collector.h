@@ -4,11 +4,13 @@
 #define GARBAGE_BYTES_PER_OBJECT 256
 #ifdef __wasm__
 #define MAX_PAID_OBJECTS 16384
+#define SPARE_PAGES 96
 #else
 // No cap on memory presses here, and a large heap is dear to mark because little of it is in the processor's cache.
 #define MAX_PAID_OBJECTS 262144
+// As many as were filled since the last collection will be filled again, and a page that is kept is ready for use.
+#define SPARE_PAGES (96 + runtime->allowance / PAGE_BYTES)
 #endif
-#define SPARE_PAGES 96
 #define MAX_ADDED_PAGES 40
 
 // A link of the chain that passes/collecting.py describes. The values follow it.
@@ -42,7 +44,7 @@ static NO_INLINE bool grow_pending(Runtime *runtime) {
     return true;
 }
 
-static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) {
+static ALWAYS_INLINE void mark_now(Runtime *runtime, void *object, Tracer *tracer) {
     Header *header = (Header *)object - 1;
     if (!object || !header->offset || header->epoch == runtime->epoch) return;
     Page *page = (Page *)((char *)header - header->offset);
@@ -54,6 +56,34 @@ static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) {
     else runtime->pending[runtime->pending_count++] = (Pending){object, tracer};
 }
 
+#ifdef __wasm__
+
+static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) { mark_now(runtime, object, tracer); }
+#define mark_awaited(runtime) false
+
+#else
+
+// An object waits in a ring while the processor fetches it, and is marked when a later one takes its place.
+static NO_INLINE void mark(Runtime *runtime, void *object, Tracer *tracer) {
+    if (!object) return;
+    __builtin_prefetch((Header *)object - 1, 1);
+    Pending *place = &runtime->awaited[runtime->next_awaited++ % AWAITED_MARKS], oldest = *place;
+    *place = (Pending){object, tracer};
+    mark_now(runtime, oldest.object, oldest.tracer);
+}
+
+// Mark from the ring until there is something to trace, and say whether there is. If not, the ring is empty.
+static bool mark_awaited(Runtime *runtime) {
+    for (int turn = 0; turn < AWAITED_MARKS && !runtime->pending_count; turn++) {
+        Pending *place = &runtime->awaited[(runtime->next_awaited + turn) % AWAITED_MARKS];
+        mark_now(runtime, place->object, place->tracer);
+        place->object = 0;
+    }
+    return runtime->pending_count;
+}
+
+#endif
+
 // Release the pages of a list that have no mark, beyond the first `*spare` of them, which it counts off.
 static void release_pages(Runtime *runtime, Page **link, int *spare) {
     for (Page *page; (page = *link);) {
@@ -61,7 +91,7 @@ static void release_pages(Runtime *runtime, Page **link, int *spare) {
             link = &page->next;
         } else {
             *link = page->next;
-            release_block(runtime, page);
+            RELEASE_PAGE(page);
         }
     }
 }
@@ -85,7 +115,7 @@ static NO_INLINE void collect(Runtime *runtime, uintptr_t roots) {
     runtime->is_collection_due = false;
     mark_globals(runtime);
     for (Link *link; roots > OUTERMOST; roots = link->outer) link = (Link *)roots, link->tracer(runtime, link + 1);
-    while (runtime->pending_count) {
+    while (runtime->pending_count || mark_awaited(runtime)) {
         Pending next = runtime->pending[--runtime->pending_count];
         next.tracer(runtime, next.object);
     }

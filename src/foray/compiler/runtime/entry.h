@@ -67,6 +67,7 @@ EXPORT Runtime *foray_open(const Host *host) {
 EXPORT void foray_close(Runtime *runtime) {
     runtime->epoch++;
     release_unmarked(runtime, 0);
+    release_chunks(runtime);
     release_block(runtime, runtime->pending);
     release_block(runtime, runtime);
 }

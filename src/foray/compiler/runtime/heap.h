@@ -4,7 +4,11 @@
 // is swept: allocation walks through the runs of dead cells, and a page with no mark is one run.
 
 #define PAGE_BYTES (STRESS ? 4096 : 16384)
+#ifdef __wasm__
 #define MAX_CELL_BYTES 4096
+#else
+#define MAX_CELL_BYTES (PAGE_BYTES / 2)
+#endif
 #define MAX_OBJECT_BYTES 0x7f000000
 // A collection within a call also marks what will be garbage once the call ends, so it waits longer.
 #define MIN_GARBAGE_BYTES_WITHIN_CALL 1048576
@@ -24,8 +28,18 @@ static ALWAYS_INLINE uint32_t cell_bytes(uint32_t bytes) {
     return ((bytes - 1) | (bytes <= 128 ? 15 : (1 << (29 - __builtin_clz(bytes - 1))) - 1)) + 1;
 }
 
+// A large object has a page to itself, which is natively the host's.
+#ifdef __wasm__
+#define TAKE_PAGE(cell, cells) take_block(runtime, sizeof(Page) + cell * cells)
+#define RELEASE_PAGE(page) release_block(runtime, page)
+#else
+#define TAKE_PAGE(cell, cells) \
+    (cell > MAX_CELL_BYTES ? take_block(runtime, sizeof(Page) + cell) : take_page(runtime, PAGE_BYTES + LINE_BYTES))
+#define RELEASE_PAGE(page) (page->cell_bytes > MAX_CELL_BYTES ? release_block : release_page)(runtime, page)
+#endif
+
 static Page *new_page(Runtime *runtime, size_t cell, size_t cells) {
-    Page *page = take_block(runtime, sizeof(Page) + cell * cells);
+    Page *page = TAKE_PAGE(cell, cells);
     if (!page) return 0;
     *page = (Page){0, cell, 0};
     for (uint32_t offset = sizeof(Page); cells--; offset += cell) *(Header *)((char *)page + offset) = (Header){0, offset};

@@ -14,7 +14,12 @@
 extern const char EMBEDDED_FILES[];
 #endif
 
+#ifdef __wasm__
 #define SIZE_CLASSES 28
+#else
+#define SIZE_CLASSES 32
+#define AWAITED_MARKS 16
+#endif
 #define LOG_BYTES 65536
 #define ERROR_BYTES 1024
 
@@ -28,7 +33,15 @@ typedef struct { int64_t code, tracer; } Callee;
 typedef struct __attribute__((may_alias)) { const uint32_t *items; int64_t used; } Text;
 typedef struct { void *object; Tracer *tracer; } Pending;
 typedef struct { char *next, *end, *scan; Page *page, *pages; } SizeClass;
-typedef struct { void *(*allocate)(size_t); void (*release)(void *); void *(*move)(void *, const void *, size_t); } Host;
+typedef struct {
+    void *(*allocate)(size_t);
+    void (*release)(void *);
+    void *(*move)(void *, const void *, size_t);
+#ifndef __wasm__
+    // Linux's `madvise`, and elsewhere 0.
+    int (*advise)(void *, size_t, int);
+#endif
+} Host;
 
 struct Runtime {
     SizeClass classes[SIZE_CLASSES];
@@ -39,6 +52,13 @@ struct Runtime {
     size_t pending_count, pending_room;
     bool has_started, is_initialised, is_exhausted, is_raising;
     int32_t depth, added_depth, is_collection_due;
+#ifndef __wasm__
+    // Each chunk and each free page begins with the address of the next.
+    void **chunks, **free_pages;
+    char *uncut, *uncut_end;
+    size_t chunk_bytes, next_awaited;
+    Pending awaited[AWAITED_MARKS];
+#endif
 
     // Such as "KeyError: no such key". A message that is made at run time follows it.
     const char *error;
