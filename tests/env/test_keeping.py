@@ -2,13 +2,16 @@
 
 import copy
 import pickle
+import threading
+from functools import partial
 
 import numpy as np
 import pytest
 
 from foray import Limits, Map, MazeParameters
 from foray.artifacts.bots import reference_path
-from foray.env import TeamEnv, TeamVectorEnv, VectorEnv, parallel_env
+from foray.env import Feature, TeamEnv, TeamVectorEnv, VectorEnv, parallel_env
+from foray.env.matches import LEAST_SLOTS_TO_COPY_IN_SHARDS
 
 SMALL = Map("small", MazeParameters(10, 5, 2, 1, 1, 1))
 KEYS = ["observation", "features", "action_mask", "centred", "flat"]
@@ -37,6 +40,37 @@ def test_arrays_that_are_held_never_change(kind, ants, way):
     lending.reset()
     del lending
     assert all(np.array_equal(one, other) for one, other in zip(kept, expected, strict=True))
+
+
+@pytest.mark.parametrize("mode", ["next_step", "same_step"])
+@pytest.mark.parametrize(
+    ("make", "ants"), [(VectorEnv, 6), (TeamVectorEnv, 3), (partial(TeamVectorEnv, team="blue", fog=True), 3)]
+)
+def test_a_large_batch_gives_whole_copies_that_the_caller_may_write_on(make, ants, mode):
+    slots, options = LEAST_SLOTS_TO_COPY_IN_SHARDS + 1, {"map": SMALL, "max_ticks": 25, "autoreset_mode": mode}
+    lending, copying = make(slots, copy=False, **options), make(slots, copy=True, threads=3, **options)
+    np.testing.assert_equal(lending.reset(seed=1), copying.reset(seed=1))
+    kept = []
+    for actions in np.random.default_rng(0).integers(4, size=(60, slots, ants)):
+        lent, copied = lending.step(actions)[0], copying.step(actions)[0]
+        np.testing.assert_equal(lent, copied)
+        copied["observation"][...] = 7
+        kept.append(copied["observation"])
+    copying.reset()
+    assert (np.array(kept) == 7).all()
+
+
+def test_closing_straight_after_a_step_plays_no_further_tick():
+    for _ in range(5):
+        before = set(threading.enumerate())
+        with VectorEnv(256, seed=0, threads=2, observe=["features", "centred"]) as env:
+            started = set(threading.enumerate()) - before
+            env.reset()
+            seen, *_ = env.step(np.zeros((256, 6), int))
+        for thread in started:
+            thread.join()
+        assert len(np.unique(seen["features"][..., Feature.TICKS_LEFT])) == 1
+        assert env.replay(255).ticks == 1
 
 
 def test_memory_that_nobody_refers_to_is_used_again():

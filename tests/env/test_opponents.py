@@ -1,6 +1,13 @@
 """Opponents and advisers of every kind, in batches and on threads."""
 
+import ast
+import inspect
 from collections import Counter
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from importlib import import_module
+from types import ModuleType, UnionType
+from typing import TypeVar
 
 import numpy as np
 import pytest
@@ -32,6 +39,31 @@ def test_a_native_bot_makes_the_moves_that_it_makes_in_the_sandbox(bot, options)
     )
     played = [list(finished_replays(env, 502, lambda _, env=env: env.ask("queen"))) for env in (native, sandboxed)]
     assert played[0] == played[1] and len(played[0]) >= 6
+
+
+def may_change(value):
+    if isinstance(value, tuple | frozenset):
+        return any(map(may_change, value))
+    if is_dataclass(value) and not isinstance(value, type) and value.__dataclass_params__.frozen:
+        return any(may_change(getattr(value, field.name)) for field in fields(value))
+    is_plain = isinstance(value, int | float | str | bytes | range | Enum | ModuleType | TypeVar | UnionType | None)
+    return not (is_plain or callable(value))
+
+
+def test_a_native_side_keeps_every_global_that_its_bot_can_change():
+    """A global that `NativeSide` does not put in place for each turn would be shared by all the slots."""
+    names, changing = [f"foray.bots.{bot.replace('-', '_')}" for bot in NATIVE_BOTS], set()
+    for name in names:
+        module = import_module(name)
+        for node in ast.walk(ast.parse(inspect.getsource(module))):
+            if isinstance(node, ast.Global):
+                changing |= {f"{name}.{variable}" for variable in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.module.startswith(("foray.bots", "foray.sdk")):
+                names += {node.module} - set(names)
+        variables = {key: value for key, value in vars(module).items() if not key.startswith("__")}
+        changing |= {f"{name}.{key}" for key, value in variables.items() if may_change(value)}
+    queens = {f"foray.bots.queen.{name}" for name in ("dice", "last_score", "last_scored_at", "long_walks")}
+    assert changing == {*queens, "foray.bots.random.dice", "foray.sdk.maze._recent"}
 
 
 def test_threads_change_nothing_whoever_the_opponents_are():

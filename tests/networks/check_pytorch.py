@@ -8,15 +8,19 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+import onnxruntime
 import pytest
 import torch
+from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableMultiInputActorCriticPolicy
 from stable_baselines3.common.policies import ActorCriticPolicy, MultiInputActorCriticPolicy
 from stable_baselines3.common.torch_layers import NatureCNN
 from torch import nn
 from torch.nn import functional
 
-from foray.networks.converting import convert, key_shapes
+from foray.env import TeamEnv
+from foray.game.observation.shapes import key_shapes
+from foray.networks.converting import convert
 from tests.manual.test_pages import ROOT, tokens
 from tests.networks.graphs import KEY_TYPES
 from tests.networks.runner import assert_agrees
@@ -190,3 +194,18 @@ def test_the_samples_on_the_page_run(tmp_path):
             shell = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
             assert shell.returncode == 0 and "forfeit:" not in shell.stdout, token.content + shell.stdout + shell.stderr
     assert (tmp_path / "ppo.wasm").exists()
+
+
+@pytest.mark.parametrize("observe", ["centred", ["flat", "action_mask"]])
+def test_the_pages_export_keeps_the_choices_of_any_model(observe, tmp_path, monkeypatch):
+    [sample] = [token for token in tokens(ROOT / "docs" / "networks.md") if token.content.startswith("# export_ppo.py")]
+    monkeypatch.chdir(tmp_path)
+    exec(sample.content.partition("\nmodel = ")[0], names := {})
+    env, is_bare = TeamEnv(observe=observe), isinstance(observe, str)
+    model = MaskablePPO("MlpPolicy" if is_bare else "MultiInputPolicy", env, seed=0)
+    names["export"](model, observe, "model.onnx")
+    seen, _ = env.reset(seed=0)
+    arrays = {key: array[None] for key, array in ({observe: seen} if is_bare else seen).items()}
+    [scores] = onnxruntime.InferenceSession("model.onnx").run(None, arrays)
+    assert scores.reshape(3, 5).argmax(-1).tolist() == model.predict(seen, deterministic=True)[0].tolist()
+    assert convert(tmp_path / "model.onnx", None, scores_only=True)

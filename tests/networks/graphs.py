@@ -5,7 +5,7 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from foray.networks.converting import key_shapes
+from foray.game.observation.shapes import key_shapes
 
 KEY_TYPES = {"observation": np.uint8, "features": np.int16, "action_mask": np.int8}
 

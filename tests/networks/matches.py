@@ -10,8 +10,8 @@ from foray.artifacts.native import compiled
 from foray.cli import main
 from foray.env.compiled.world_encoder import WorldEncoder
 from foray.game.observation.moves import MIRRORED_MOVES, MOVES
+from foray.game.observation.shapes import key_shapes
 from foray.match.replaying import turns
-from foray.networks.converting import key_shapes
 from tests.networks.graphs import KEY_TYPES, session
 
 ROUNDING = 1e-4

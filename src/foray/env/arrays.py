@@ -27,7 +27,7 @@ class Arrays:
         """How many episodes each slot has begun."""
         self.draws = np.zeros(slots, np.int64)
         """A random number for each slot's episode, which picks its opponent."""
-        self.orders = np.zeros(2, np.int64)
+        self.orders = np.zeros(3, np.int64)
         in_order: list[Array] = [self.actions, self.rewards, self.terminated, self.truncated, self.episodes, self.draws]
         self.step_at = StepAddresses(*map(address, in_order))
 

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from foray.artifacts.native import compiled
-from foray.env.arrays import Arrays, address
-from foray.env.compiled.shard import DONE, DRAW, RESTART, STEP, Shard
+from foray.env.arrays import Array, Arrays, address
+from foray.env.compiled.shard import DONE, DRAW, QUIT, RESTART, STEP, Shard
 from foray.env.episode import Episode
 from foray.env.observations import USUAL_KEYS, keys_of, team_bytes
 from foray.env.pages import Pages
@@ -63,11 +65,12 @@ class Batch:
         self._reseed(secrets.randbits(64) if rng_seed is None else rng_seed)
         self.is_started = self.is_closed = False
         self._process = os.getpid() if others else None
-        self.memory: list[object] = [arrays, self.pages]
+        self._copies: list[Array] = []
+        self.memory: list[object] = [arrays, self.pages, self._copies]
         """All that the shards write to."""
         for thread, shard, sandboxed in zip(others, self.shards[1:], self.sandboxed[1:], strict=True):
             thread.start(shard, sandboxed, self.memory)
-        self._stop_threads = weakref.finalize(self, _stop, others)
+        self._stop_threads = weakref.finalize(self, _stop, others, arrays)
 
     def reset(self, rng_seed: int | None = None) -> None:
         """Restart every slot. Slot `i` takes the maze of `rng_seed + i`, or its next maze if none is given."""
@@ -86,6 +89,22 @@ class Batch:
             self.check_ready()
         self._orders[1] = self.pages.turn(self._place)
         self.run(STEP)
+
+    def start_copying(self) -> None:
+        """Have the planes copied into a new array as they are drawn, so that the threads share that work."""
+        self.check_ready()
+        if self._copies:
+            # A step was interrupted, and a thread may still be writing to its array.
+            self.shards[0].wait_for_others()
+        planes = self.pages.lend()["observation"]
+        self._orders[2] = 0
+        self._copies[:] = [np.empty(planes.shape, planes.dtype)]
+        self._orders[2] = address(self._copies[0])
+
+    def stop_copying(self) -> Array:
+        """Give the array up. It is whole if there has been a step since `start_copying`."""
+        self._orders[2] = 0
+        return self._copies.pop()
 
     def run(self, job: int) -> None:
         """Have every shard do one of the jobs that shard.py lists."""
@@ -158,6 +177,8 @@ class Batch:
             raise ForayError("an environment's threads do not survive a fork: make it in the process that uses it")
 
 
-def _stop(others: list[ShardThread]) -> None:
+def _stop(others: list[ShardThread], arrays: Arrays) -> None:
+    # A thread that is still spinning would otherwise take its waking for another step.
+    arrays.orders[0] = QUIT
     for thread in others:
         thread.stop()

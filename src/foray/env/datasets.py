@@ -11,12 +11,13 @@ import numpy as np
 from foray.artifacts.native import compiled
 from foray.env.arrays import Array
 from foray.env.compiled.recorder import Recorder
-from foray.env.observations import TYPES, USUAL_KEYS, Observation, Observe, keys_of, packed, team_bytes, team_shape
+from foray.env.observations import TYPES, USUAL_KEYS, Observation, Observe, keys_of, packed, team_bytes
 from foray.env.settings import whole_number
 from foray.errors import ForayError
 from foray.formats.replay import REPLAY_FILE, Replay
 from foray.formats.replay_reader import load_replay
 from foray.game.basics import ANTS_PER_TEAM, Team
+from foray.game.observation.shapes import key_shapes
 from foray.game.packed_moves import LETTERS_PER_TICK
 from foray.game.rules import MAX_TICKS
 from foray.league import store_file
@@ -110,7 +111,7 @@ def _chosen_sides(
             continue
         width, height = replay.setup.layout.width, replay.setup.layout.height
         for key in keys:
-            if shapes.setdefault(key, team_shape(key, width, height)) != team_shape(key, width, height):
+            if shapes.setdefault(key, key_shapes(width, height)[key]) != key_shapes(width, height)[key]:
                 raise ForayError(f"the boards differ in size, so {key!r} does too: observe 'centred', which fits any")
         size += len(teams) * _rows(replay, every) * team_bytes(keys, width, height)
         if size > MAX_DATASET_BYTES:

@@ -32,6 +32,9 @@ T = TypeVar("T")
 Opponents: TypeAlias = BotLike | Sequence[BotLike]
 Step: TypeAlias = tuple[Observation, Array, Array, Array, dict[str, Any]]
 
+LEAST_SLOTS_TO_COPY_IN_SHARDS = 16
+"""For fewer, arranging it takes longer than NumPy takes to copy the planes."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -72,6 +75,7 @@ class Matches:
         self.batch = batch = Batch(plan.count, plan.settings, plan.rng_seed, plan.threads, plan.team)
         self.plan = replace(plan, settings=replace(plan.settings, map=batch.sample.map))
         self.keys = keys_of(plan.settings.observe)
+        self._shards_copy = plan.copy and "observation" in self.keys and batch.count >= LEAST_SLOTS_TO_COPY_IN_SHARDS
         self.limits = plan.limits or Limits()
         self._actions = batch.arrays.actions[:, ants_of(plan.team)]
         self._rewards = batch.arrays.rewards if plan.team is None else batch.arrays.rewards[:, ants_of(plan.team)][:, 0]
@@ -113,16 +117,21 @@ class Matches:
 
     def step(self, actions: ArrayLike) -> Step:
         self._actions[...] = checked_actions(actions, self._actions.shape)
+        if self._shards_copy:
+            self.batch.start_copying()
         self.advance()
         arrays = self.batch.arrays
         rewards, terminated, truncated = self._rewards.copy(), arrays.terminated.copy(), arrays.truncated.copy()
         info = self._restart(terminated | truncated) if self._restarts_at_once else {}
-        return self.observe(), rewards, terminated, truncated, info
+        planes = self.batch.stop_copying() if self._shards_copy else None
+        return self.observe(planes), rewards, terminated, truncated, info
 
-    def observe(self) -> Observation:
+    def observe(self, planes: Array | None = None) -> Observation:
+        """`planes` are a copy of the latest, if there is one already."""
         arrays = self.batch.pages.lend()
         if self.plan.copy:
-            arrays = {key: array.copy() for key, array in arrays.items()}
+            for key, array in arrays.items():
+                arrays[key] = planes if key == "observation" and planes is not None else array.copy()
         return packed(arrays, self.plan.settings.observe)
 
     def masks(self) -> Array:

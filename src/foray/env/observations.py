@@ -7,11 +7,8 @@ import numpy as np
 
 from foray.env.arrays import Array, ants_of
 from foray.errors import ForayError
-from foray.game.basics import ANTS_PER_TEAM, Team
-from foray.game.observation.centred import CENTRED_SIZE
-from foray.game.observation.flat import flat_size
-from foray.game.observation.moves import MOVE_COUNT
-from foray.game.observation.planes import FEATURES, PLANES
+from foray.game.basics import Team
+from foray.game.observation.shapes import key_shapes
 
 Observation: TypeAlias = Any
 """A dict of arrays, or one array if `observe` is a single key."""
@@ -38,19 +35,8 @@ def keys_of(observe: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(keys))
 
 
-def team_shape(key: str, width: int, height: int) -> tuple[int, ...]:
-    """The shape of one team's array."""
-    return {
-        "observation": (PLANES, height, width),
-        "features": (ANTS_PER_TEAM, FEATURES),
-        "action_mask": (ANTS_PER_TEAM, MOVE_COUNT),
-        "centred": (ANTS_PER_TEAM, CENTRED_SIZE),
-        "flat": (flat_size(width, height),),
-    }[key]
-
-
 def team_bytes(keys: Sequence[str], width: int, height: int) -> int:
-    return sum(int(np.prod(team_shape(key, width, height))) * np.dtype(TYPES[key]).itemsize for key in keys)
+    return sum(int(np.prod(key_shapes(width, height)[key])) * np.dtype(TYPES[key]).itemsize for key in keys)
 
 
 def team_part(key: str, both: Array, team: Team | None) -> Array:

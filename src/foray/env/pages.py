@@ -12,10 +12,11 @@ import numpy as np
 from foray.env.arrays import Array, address
 from foray.env.compiled.page import PageAddresses
 from foray.env.compiled.slot import ANTS
-from foray.env.observations import BY_ANT, TYPES, USUAL_KEYS, team_part, team_shape
+from foray.env.observations import BY_ANT, TYPES, USUAL_KEYS, team_part
 from foray.game.basics import Team
 from foray.game.observation.moves import MOVE_COUNT
 from foray.game.observation.planes import WORD
+from foray.game.observation.shapes import key_shapes
 
 MOST_PAGES = 3
 """Enough for a loop that holds the latest observation and the one before."""
@@ -84,9 +85,8 @@ class Pages:
         memory = self._pages[number].memory
         at = {key: address(memory[key][first_slot:]) if key in memory else 0 for key in TYPES}
         centred, flat = (sorted(self._teams.get(key, ())) for key in ("centred", "flat"))
-        return PageAddresses(
-            at["observation"], at["features"], at["action_mask"], at["centred"], at["flat"], centred, flat
-        )
+        arrays = at["observation"], at["features"], at["action_mask"], at["centred"], at["flat"]
+        return PageAddresses(*arrays, centred, flat, first_slot, self._team)
 
     def _make_room(self) -> int:
         if len(self._pages) < MOST_PAGES:
@@ -102,7 +102,7 @@ class Pages:
 
     def _filled(self, page: _Page) -> _Page:
         for key in self._teams.keys() - page.memory.keys():
-            shape = team_shape(key, self._width, self._height)
+            shape = key_shapes(self._width, self._height)[key]
             both = (ANTS, WORD if key == "action_mask" else shape[1]) if key in BY_ANT else (len(Team), *shape)
             page.memory[key] = np.zeros((self._slots, *both), TYPES[key])
         page.lent = page.lent or {key: _read_only(_part(page, key, self._team)) for key in self._keys}

@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from foray.artifacts.native import compiled
 from foray.env.arrays import Array, checked_actions
 from foray.env.compiled.world_encoder import WorldEncoder
-from foray.env.observations import TYPES, USUAL_KEYS, Observation, Observe, keys_of, packed, rows_of, team_shape
+from foray.env.observations import TYPES, USUAL_KEYS, Observation, Observe, keys_of, packed, rows_of
 from foray.env.settings import check_flag, check_rules, whole_number
 from foray.errors import ForayError
 from foray.formats.compiled.limits import Limits
 from foray.game.basics import ANTS_PER_TEAM, Team
 from foray.game.observation.moves import action_of, code_of
+from foray.game.observation.shapes import key_shapes
 from foray.game.rules import MAX_TICKS, Rules, Simulation
 from foray.game.world import World
 from foray.sandbox.side import Side, Turn
@@ -75,7 +76,7 @@ class _PolicySide(Side):
         if self._encoder is None:
             self._encoder = compiled(WorldEncoder)(memoryview(world), bot.rules, int(bot.max_ticks))
             board = msgspec.json.decode(world, type=World).board
-            self._shapes = {key: (1, *team_shape(key, board.width, board.height)) for key in keys_of(bot.observe)}
+            self._shapes = {key: (1, *key_shapes(board.width, board.height)[key]) for key in keys_of(bot.observe)}
         self._encoder.show(memoryview(world))
         arrays = {
             key: np.frombuffer(getattr(self._encoder, key)(), TYPES[key]).reshape(shape).copy()

@@ -48,7 +48,7 @@ def identity_of(given: BotLike) -> object:
 
 
 class Sides:
-    """Each episode draws one of `bots`. The shards ask native and wasm sides, and `prepare` asks all others first.
+    """Each episode draws one of `bots`. The shards ask native and sandboxed sides, and `prepare` asks all others first.
 
     They are the batch's seats of this `number`. Opponents move in `arrays.actions`, and others in `actions`.
     """

@@ -7,11 +7,12 @@ from gymnasium import spaces
 
 from foray.env.arrays import STOP, Array
 from foray.env.matches import Matches
-from foray.env.observations import BY_ANT, TYPES, team_shape
+from foray.env.observations import BY_ANT, TYPES
 from foray.errors import ForayError
 from foray.game.basics import ANTS_PER_TEAM
 from foray.game.observation.moves import MOVE_COUNT
 from foray.game.observation.planes import FEATURES, MOST_IN_A_FEATURE, MOST_IN_A_PLANE, PLANES, Plane
+from foray.game.observation.shapes import key_shapes
 
 BOUNDS = {"features": (-1, MOST_IN_A_FEATURE), "action_mask": (0, 1), "centred": (-1, 1), "flat": (-1, 1)}
 MOST_IN_PLANES = {
@@ -25,7 +26,7 @@ def observation_space(matches: Matches, of_one_ant: bool = False) -> spaces.Spac
     """The space of a team's observation, or of one ant's."""
     layout, boxes = matches.batch.sample.layout, dict[str, spaces.Space[Any]]()
     for key in matches.keys:
-        shape = team_shape(key, layout.width, layout.height)
+        shape = key_shapes(layout.width, layout.height)[key]
         if of_one_ant and key in BY_ANT:
             shape = shape[1:]
         elif of_one_ant and key == "flat":

@@ -8,10 +8,9 @@ from onnx import GraphProto, ValueInfoProto
 from foray.errors import ForayError
 from foray.formats.maps import DEFAULT_MAP, load_map
 from foray.game.basics import ANTS_PER_TEAM
-from foray.game.observation.centred import CENTRED_SIZE
-from foray.game.observation.flat import flat_size
 from foray.game.observation.moves import MOVE_COUNT
-from foray.game.observation.planes import FEATURES, PLANES
+from foray.game.observation.planes import PLANES
+from foray.game.observation.shapes import key_shapes
 from foray.networks import rows
 from foray.networks.draft import Draft, Shape, check_size
 from foray.networks.graph import MALFORMED, Typed, Walk, check_covered, item_type, names_read, needed_nodes
@@ -25,16 +24,6 @@ Declared: TypeAlias = tuple[int | None, ...]
 
 SCORE_SHAPES = ((ANTS_PER_TEAM, MOVE_COUNT), (ANTS_PER_TEAM * MOVE_COUNT,))
 SIZED_KEYS = ("observation", "flat")
-
-
-def key_shapes(width: int, height: int) -> dict[str, Shape]:
-    return {
-        "observation": (PLANES, height, width),
-        "features": (ANTS_PER_TEAM, FEATURES),
-        "action_mask": (ANTS_PER_TEAM, MOVE_COUNT),
-        "centred": (ANTS_PER_TEAM, CENTRED_SIZE),
-        "flat": (flat_size(width, height),),
-    }
 
 
 def convert(path: Path, size: Size | None, scores_only: bool) -> bytes:

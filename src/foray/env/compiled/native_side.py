@@ -11,7 +11,7 @@ from foray.game.observer import Observer
 from foray.game.state import State
 from foray.game.world import World, world_of
 from foray.sdk import Maze, Random, Routes
-from foray.sdk.maze import MAX_REMEMBERED_CELLS, _recent
+from foray.sdk.maze import MAX_REMEMBERED_CELLS, ROUTES_OVERHEAD_CELLS, _recent
 
 NATIVE_BOTS = ("random", "greedy-raider", "border-soldier", "fuel-probe", "queen")
 RANDOM, GREEDY_RAIDER, BORDER_SOLDIER, FUEL_PROBE = 0, 1, 2, 3
@@ -30,7 +30,7 @@ class NativeSide:
         self.team = team
         self.observer = Observer(state, rng_seed=rng_seed)
         self.maze = Maze(self.observer.board)
-        self.most_cells = MOST_SEARCHES[bot] * len(state.grid.floor)
+        self.most_cells = MOST_SEARCHES[bot] * (len(state.grid.floor) + ROUTES_OVERHEAD_CELLS)
         self.dice = Random(random.SEED if bot == RANDOM else _QUEENS_DICE)
         self.last_score = self.last_scored_at = 0
         self.long_walks: dict[int, Routes] = {}

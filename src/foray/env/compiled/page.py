@@ -8,7 +8,8 @@ from foray.game.observation.centred import CENTRED_SIZE, CentredWriter
 from foray.game.observation.flat import FlatWriter, flat_size
 from foray.game.observation.floats import FLOAT_BYTES
 from foray.game.observation.planes import FEATURE_BYTES, PLANES, WORD, PlaneWriter
-from foray.typed.foreign import view_at
+from foray.typed import seldom_called
+from foray.typed.foreign import copy_to, view_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,10 @@ class PageAddresses:
     flat: int
     centred_teams: list[Team]
     flat_teams: list[Team]
+    first_slot: int
+    """The number, in the whole batch, of the shard's first slot."""
+    callers_team: Team | None
+    """None stands for both teams."""
 
 
 class Page:
@@ -55,6 +60,13 @@ class Page:
             self.episodes[index] = slot.episode
             writer.draw_board(slot.state)
         writer.update(slot.state, slot.rng_seed)
+
+    @seldom_called
+    def copy_planes(self, index: int, copies: int) -> None:
+        """Copy the caller's planes into the array at an address, which has a row for each slot of the batch."""
+        writer, team = self.writers[index], self.at.callers_team
+        planes = writer.planes if team is None else writer.planes_of(team)
+        copy_to(copies + (self.at.first_slot + index) * len(planes), planes)
 
     def draw_extras(self, index: int) -> None:
         writer, centred, flat = self.writers[index], self._centred_writer, self._flat_writer

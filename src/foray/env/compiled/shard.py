@@ -27,13 +27,15 @@ DONE = -1
 STEP = -1
 RESTART = -2
 DRAW = -3
+QUIT = -4
 
 
 class Shard:
     """The first shard has the other shards' handoffs, and `lead`s. Each of those has its own, and `follow`s.
 
     Both take the slot to go on from, 0 at first, and return that of the next call or DONE. `orders` is the address of
-    two words: the job to do, and the number of the page to draw on.
+    three words: the job to do, the number of the page to draw on, and 0 or the address of an array into which the
+    caller's planes are copied as they are drawn.
     """
 
     def __init__(
@@ -63,17 +65,17 @@ class Shard:
 
     def follow(self, first: int) -> int:
         """Do the job that was handed over, and more for as long as they come quickly."""
-        handoff, self.effort = self.handoffs[0], 0
+        handoff, self.effort, earlier = self.handoffs[0], 0, 0
         while (first := self._work(first)) == DONE:
             handoff.hand_back()
-            if self.effort >= EFFORT_PER_CALL // 2 or not handoff.comes_soon():
+            if not handoff.comes_soon(min(self.effort - earlier, EFFORT_PER_CALL)) or load_word(self.orders) == QUIT:
                 break
-            first = 0
+            first, earlier = 0, self.effort
         return first
 
     def wait_for_others(self) -> None:
         for handoff in self.handoffs:
-            handoff.wait_until_idle()
+            handoff.wait_until_idle(min(self.effort, EFFORT_PER_CALL))
 
     def set_page(self, number: int, at: PageAddresses) -> None:
         """Add the next page, or move one that there is."""
@@ -153,7 +155,7 @@ class Shard:
 
     def _work(self, first: int) -> int:
         job, page = load_word(self.orders), self.pages[load_word(self.orders + WORD)]
-        slots, opponents = self.slots, self.opponents
+        slots, opponents, copies = self.slots, self.opponents, load_word(self.orders + 2 * WORD)
         for index in range(first, len(slots)):
             if self.effort >= EFFORT_PER_CALL and index > first:
                 return index
@@ -167,12 +169,16 @@ class Shard:
                 if not slot.is_due:
                     self._ask(self.seats[job], index)
                 continue
+            elif job == QUIT:
+                break
             elif job != DRAW:
                 if not slot.is_due:
                     continue
                 slot.restart()
                 self.effort += self.width * self.height
             page.draw(index, slot)
+            if copies:
+                page.copy_planes(index, copies)
             if page.has_extras:
                 page.draw_extras(index)
                 self.effort += self.search_effort
