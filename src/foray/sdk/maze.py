@@ -10,7 +10,7 @@ from foray.game.grid import Grid
 from foray.game.world import World
 from foray.game.world_parts import Board, Unseen
 from foray.sdk.routes import GOAL, UNSEEN, WALL, Routes
-from foray.typed import unchecked
+from foray.typed import seldom_called, unchecked
 
 # Searches are forgotten once they hold this many cells in all.
 MAX_REMEMBERED_CELLS = 2_000_000
@@ -64,7 +64,9 @@ class Maze:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.grid = Grid(board.width, board.height, board.border_x, board.walls)
-        self._unsearched = bytearray([UNSEEN if floor else WALL for floor in self.grid.floor])
+        self._unsearched = self.grid.floor.copy()
+        for cell, floor in enumerate(self.grid.floor):
+            self._unsearched[cell] = UNSEEN if floor else WALL
         self._red, self._blue = self._new_half(Team.RED), self._new_half(Team.BLUE)
         self._to_tile: dict[Tile, Routes] = {}
         self._searches: dict[_Question, Routes] = {}
@@ -216,9 +218,7 @@ class Maze:
         home, goals, avoid = question
         if (routes := self._new_searches.get(question)) is None:
             routes = self._search(goals, avoid) if home is None else self._search_home(self._half_of(home), avoid)
-        slot = 0
-        for tile in goals + avoid:
-            slot = (257 * slot + self.grid.cell_or_rim(tile)) % ASKED_SLOTS
+        slot = self._hashed(self._hashed(0, goals), avoid)
         if self._asked[slot]:
             self._make_room(len(goals) + len(avoid))
             self._searches[question] = routes
@@ -228,6 +228,14 @@ class Maze:
             self._asked[slot], self._new_searches[question] = 1, routes
         return routes
 
+    @seldom_called
+    @unchecked
+    def _hashed(self, slot: int, tiles: tuple[Tile, ...]) -> int:
+        for tile in tiles:
+            slot = (257 * slot + self.grid.cell_or_rim(tile)) % ASKED_SLOTS
+        return slot
+
+    @seldom_called
     def _search(self, goals: tuple[Tile, ...], avoid: tuple[Tile, ...]) -> Routes:
         return Routes(self.grid, self._unsearched.copy(), goals, avoid)
 
@@ -240,6 +248,8 @@ class Maze:
                     half.searched[cell] = GOAL
         return Routes(self.grid, half.searched.copy(), half.border, avoid)
 
+    @seldom_called
+    @unchecked
     def _make_room(self, tiles: int) -> None:
         """Count one more search that is kept, whose question has that many tiles."""
         if self._remembered_cells >= MAX_REMEMBERED_CELLS:

@@ -80,20 +80,19 @@ class Routes:
         distance = self._search_to(cell, FAR)
         if 0 < distance < FAR:
             for side, neighbour in enumerate(self._grid.neighbours(cell)):
-                if self._cells[neighbour] >= GOAL and self._distance_of(neighbour) == distance - 1:
+                if self._cells[neighbour] >= GOAL and self._spread_to(neighbour, 0) == distance - 1:
                     return COMPASS[side]
         return Dir.STOP
 
     @seldom_called
     def _search_to(self, target: int, furthest: int) -> int:
         """A cell's distance. It may be given as FAR if it is more than `furthest`."""
-        if self._cells[target] == WALL or (self._cells[target] == UNSEEN and not self._frontier):
-            return FAR
-        if self._cells[target] != AVOIDED:
-            return self._spread_to(target, furthest)
+        if (held := self._cells[target]) != AVOIDED:
+            return FAR if held < GOAL and not self._frontier else self._spread_to(target, furthest)
         # An ant may walk off a tile that it would not walk onto.
         return min(FAR, 1 + min(self._spread_to(cell, max(furthest, 0) - 1) for cell in self._grid.neighbours(target)))
 
+    @seldom_called
     @unchecked
     def _spread_to(self, target: int, furthest: int) -> int:
         """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""
@@ -112,11 +111,8 @@ class Routes:
             frontier, beyond = beyond, frontier
             beyond.clear()
         self._frontier, self._reach = frontier, reach
-        return FAR if cells[target] < GOAL else self._distance_of(target)
-
-    @unchecked
-    def _distance_of(self, seen: int) -> int:
-        return self._cells[seen] - GOAL + (0 if (laps := self._laps) is None else LAP * laps[seen])
+        held, laps = cells[target], self._laps
+        return FAR if held < GOAL else held - GOAL + (0 if laps is None else LAP * laps[target])
 
     @seldom_called
     def _count_laps(self, cells: list[int], count: int) -> None:
