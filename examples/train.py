@@ -12,15 +12,17 @@ import sys
 import time
 from pathlib import Path
 
+# These come first, since they say what to install if the extra is missing.
+from foray.env import TeamVectorEnv
+from foray.env.sb3 import SB3VecEnv
+
+# isort: split
 import numpy as np
 import torch
 from matplotlib.figure import Figure
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import nn
-
-from foray.env import TeamVectorEnv
-from foray.env.sb3 import SB3VecEnv
 
 TEACHER = "queen"
 OPPONENTS = ["border-soldier", "fuel-probe", "queen"]
@@ -29,8 +31,9 @@ ANTS, MOVES, INPUTS, HIDDEN = 3, 5, 209, 128
 SLOTS, EPISODE_TICKS, BATCH = 128, 500, 512
 ROUND_TICKS, LESSONS_PER_ROUND, ROUNDS_REMEMBERED = 32, 32, 64
 CHECKS_PER_STAGE, TOURNAMENT_TICKS = 5, 2000
-# Slot i first plays the maze of `seed + i`, so these keep the three sets of mazes apart.
+# Slot i first plays the maze of `seed + i`, so these keep the sets of mazes apart.
 IMITATION_SEED, PPO_SEED, CHECKING_SEED = 0, 1_000_000, 2_000_000
+TOURNAMENT_SEED = 3_000_000
 
 
 def dense(inputs, outputs):
@@ -185,7 +188,7 @@ def enter(network, folder, mazes):
     torch.onnx.export(network.eval(), example, graph, input_names=["centred"], external_data=False, verbose=False)
     foray("build", graph, "-o", entry, "--sample")
     options = "--gauntlet", "policy", "--mazes", mazes, "--max-ticks", TOURNAMENT_TICKS, "--out", folder / "league"
-    foray("tournament", entry, *YARDSTICKS, *options)
+    foray("tournament", entry, *YARDSTICKS, *options, "--seed", TOURNAMENT_SEED)
 
 
 def main():

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from foray import Team
 from foray.env import replays
 
 ROOT = Path(__file__).parents[2]
@@ -21,4 +22,5 @@ def test_the_recipe_learns_and_enters_a_tournament(tmp_path):
     assert Image.open(tmp_path / "curve.png").size == (1000, 400)
     played = list(replays(tmp_path / "league"))
     assert len(played) == 12 and not any(replay.judgement.forfeits for replay in played)
-    assert sum(replay.result.score.red for replay in played if replay.participants.red == "policy") > 0
+    teams = [Team.RED if replay.participants.red == "policy" else Team.BLUE for replay in played]
+    assert any(replay.result.score.of(team) for replay, team in zip(played, teams, strict=True))
