@@ -23,7 +23,6 @@ ERROR_MARK = "\x1f"
 SYSTEMS = {"darwin": ("macos", "dylib"), "win32": ("windows", "dll")}
 PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
 IS_LINUX = sys.platform == "linux"
-INT_RANGE = range(-(2**63), 2**63)
 
 
 def this_machine() -> tuple[str, str]:
@@ -102,11 +101,16 @@ def c_library(source: Path) -> ctypes.CDLL:
     return ctypes.CDLL(str(cached(f"{source.stem}-{target}.{suffix}", lambda: build_c_library(source, target))))
 
 
+def _word(value: int) -> ctypes.c_int64:
+    word = ctypes.c_int64(value)
+    if word.value != value:
+        raise OverflowError(f"{value} does not fit in 64 bits")
+    return word
+
+
 def _words(kind: object, value: Any, borrowed: list[_Buffer]) -> tuple[Any, ...]:
     if kind in (int, bool):
-        if int(value) not in INT_RANGE:
-            raise OverflowError(f"{value} does not fit in 64 bits")
-        return (ctypes.c_int64(value),)
+        return (_word(value),)
     if kind is not memoryview:
         value = msgspec.json.encode([value])
     if isinstance(value, bytes):
@@ -124,12 +128,20 @@ def _caller(method: Callable[..., Any]) -> Callable[..., Any]:
     export, signature = f"export_call_{method.__name__}", inspect.signature(method)
     gives_bytes = result not in (int, bool, type(None))
     finish: Callable[[Any], Any] = msgspec.json.Decoder(result).decode if result not in DIRECT_RESULTS else result
+    is_all_words = all(kind in (int, bool) for kind in kinds.values())
 
     def call(instance: Instance, *values: Any, **named: Any) -> Any:
         if named or len(values) != len(kinds):
             bound = signature.bind(instance, *values, **named)
             bound.apply_defaults()
             values = tuple(bound.arguments.values())[1:]
+        if is_all_words:
+            answer = instance.call(export, list(map(_word, values)), gives_bytes)
+        else:
+            answer = call_borrowing(instance, values)
+        return None if result is type(None) else finish(answer)
+
+    def call_borrowing(instance: Instance, values: tuple[Any, ...]) -> int | bytes:
         borrowed: list[_Buffer] = []
         try:
             words = [
@@ -137,11 +149,10 @@ def _caller(method: Callable[..., Any]) -> Callable[..., Any]:
                 for kind, value in zip(kinds.values(), values, strict=True)
                 for word in _words(kind, value, borrowed)
             ]
-            answer = instance.call(export, words, gives_bytes)
+            return instance.call(export, words, gives_bytes)
         finally:
             for buffer in borrowed:
                 ctypes.pythonapi.PyBuffer_Release(ctypes.byref(buffer))
-        return None if result is type(None) else finish(answer)
 
     return call
 

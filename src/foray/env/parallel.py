@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from operator import index
 from typing import Any, ClassVar, TypeAlias, Unpack
 
@@ -95,22 +95,24 @@ class ParallelEnv(pettingzoo.ParallelEnv):  # type: ignore[misc]
     __copy__ = copy_of
 
     def _observe(self) -> Observations:
-        seen: list[dict[str, Array]] = [{}, {}, {}, {}, {}, {}]
+        seen: Observations = {agent: {} for agent in AGENTS}
         for key, both in self._matches.batch.pages.lend().items():
-            for own, part in zip(seen, _ants_parts(key, both[0].copy()), strict=False):
-                own[key] = part
+            parts = _ants_parts(key, both[0].copy())
+            for ant, own in enumerate(seen.values()):
+                own[key] = parts[ant]
         observe = self._matches.plan.settings.observe
-        return dict(zip(AGENTS, [own[observe] for own in seen] if isinstance(observe, str) else seen, strict=True))
+        return {agent: own[observe] for agent, own in seen.items()} if isinstance(observe, str) else seen
 
 
-def _ants_parts(key: str, both: Array) -> Iterable[Array]:
+def _ants_parts(key: str, both: Array) -> Sequence[Array] | Array:
     """Each ant's share of an array. Of the flat observation it has the planes, and then its own features alone."""
     if key in BY_ANT:
         return both
     if key == "flat":
         parts = [(team[:-TEAM_FEATURES], team[-TEAM_FEATURES:].reshape(ANTS_PER_TEAM, -1)) for team in both]
         return [np.concatenate([planes, own]) for planes, features in parts for own in features]
-    red, blue = both
+    # Unpacking an array takes several times as long.
+    red, blue = both[0], both[1]
     return red, red, red, blue, blue, blue
 
 

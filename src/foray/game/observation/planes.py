@@ -78,7 +78,10 @@ class PlaneWriter:
         self.has_passing_marks = False
         self.passing_marks: list[int] = []
         """Where loads and immunity are drawn."""
-        self.fixture_marks: list[int] = []
+        self.seeds_drawn = bytearray()
+        self.seed_marks: list[int] = []
+        self.other_marks: list[int] = []
+        """Where large seeds and jelly are drawn. They change far more often than the ordinary seeds do."""
 
     def planes_of(self, team: Team) -> memoryview:
         first = self._plane(team, Plane.WALLS)
@@ -107,6 +110,7 @@ class PlaneWriter:
                 planes[self._place(Team.BLUE, Plane.WALLS, x, y)] = wall
                 planes[self._place(half, Plane.HOME, x, y)] = 1
         self.red_marks = self.blue_marks = self._no_marks()
+        self.seeds_drawn.clear()
         self.forget_state()
 
     def forget_state(self) -> None:
@@ -123,8 +127,7 @@ class PlaneWriter:
             planes[place] = 0
         if self.has_passing_marks:
             self.has_passing_marks = False
-            while self.passing_marks:
-                planes[self.passing_marks.pop()] = 0
+            self._rub_out(self.passing_marks)
         for team in (Team.RED, Team.BLUE):
             if state.rules.fog:
                 first, second, third = state.colony(team).ants
@@ -206,11 +209,12 @@ class PlaneWriter:
     @seldom_called
     def _draw_fixtures(self, state: State) -> None:
         self.changes_seen = state.fixture_changes
-        planes = self.planes
-        while self.fixture_marks:
-            planes[self.fixture_marks.pop()] = 0
-        for cell in state.seed_cells():
-            self._draw_fixture(state, Plane.SEEDS, cell)
+        if self.seeds_drawn != state.seeds:
+            self.seeds_drawn[:] = state.seeds
+            self._rub_out(self.seed_marks)
+            for cell in state.seed_cells():
+                self._draw_fixture(state, Plane.SEEDS, cell)
+        self._rub_out(self.other_marks)
         for large_seed in state.large_seeds:
             if large_seed.on_board:
                 self._draw_fixture(state, Plane.LARGE_SEEDS, large_seed.cell)
@@ -218,12 +222,18 @@ class PlaneWriter:
             if node.live:
                 self._draw_fixture(state, Plane.JELLY, node.cell)
 
+    def _rub_out(self, marks: list[int]) -> None:
+        planes = self.planes
+        while marks:
+            planes[marks.pop()] = 0
+
     def _draw_fixture(self, state: State, plane: Plane, cell: int) -> None:
         x, y = state.grid.tile(cell)
+        marks = self.seed_marks if plane is Plane.SEEDS else self.other_marks
         for team in (Team.RED, Team.BLUE):
             place = self._place(team, plane, x, y)
             self.planes[place] += 1
-            self.fixture_marks.append(place)
+            marks.append(place)
 
     def _plane(self, team: Team, plane: Plane) -> int:
         return (plane + (0 if team is Team.RED else PLANES)) * self.area
