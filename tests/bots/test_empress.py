@@ -1,12 +1,13 @@
 """Empress in whole matches, and its parts on small boards."""
 
+from itertools import product
 from unittest.mock import patch
 
 import pytest
 
 import foray
 from foray.bots.empress import Bot
-from foray.bots.planning.duel import Duel, Walker
+from foray.bots.planning.duel import Duel, Walker, _meet
 from foray.bots.planning.position import Position
 from foray.formats.maps import Map, shipped_maps
 from foray.game.generator import MazeParameters
@@ -104,6 +105,17 @@ def test_a_keeper_holds_the_last_seed_against_three_raiders():
     assert model.kills.red >= 3
 
 
+def model_and_duel(world, charge):
+    """Red's ant 0 raids, and every ant has this charge."""
+    model = Model.of(world)
+    with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
+        bot = Bot(world)
+        position = Position(world, Tracker(), bot.atlas, bot.budget)
+    for ant in (*model.state.ants, *position.ants, *position.enemies):
+        ant.charge = charge
+    return model, Duel(position, position.ants[0], position.enemies[:2])
+
+
 @pytest.mark.parametrize("load", [0, 5])
 @pytest.mark.parametrize("charge", range(9))
 def test_a_duel_moves_its_ants_as_the_rules_do(load, charge):
@@ -114,14 +126,32 @@ def test_a_duel_moves_its_ants_as_the_rules_do(load, charge):
     """,
         carrying={"a": load},
     )
-    model = Model.of(world)
-    model.state.red.ants[0].charge = model.state.blue.ants[0].charge = charge
-    with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
-        bot = Bot(world)
-        position = Position(world, Tracker(), bot.atlas, bot.budget)
-    position.ants[0].charge = position.enemies[0].charge = charge
-    duel = Duel(position, position.ants[0], position.enemies[:1])
+    model, duel = model_and_duel(world, charge)
     for team in Team:
         moves = [(Action(move), Action())[:: 1 if team is Team.RED else -1] for move in (*COMPASS, Dir.STOP)]
         ants = [model.after(*both).state.colony(team).ants[0] for both in moves]
         assert set(duel._moves(duel.scene, team is Team.RED)) == {Walker(ant.cell, ant.charge) for ant in ants}
+
+
+@pytest.mark.parametrize("charge", range(9))
+def test_a_duels_chaser_runs_at_the_raider_as_the_rules_let_it(charge):
+    model, duel = model_and_duel(World.from_text("R......a.y.x.B"), charge)
+    chaser = model.after(Action(), Action(second=Dir.W)).state.blue.ants[1]
+    with patch.object(host, "fuel_left", lambda: USUAL_FUEL):
+        assert duel._chase(duel.scene) == Walker(chaser.cell, chaser.charge)
+
+
+@pytest.mark.parametrize("rows", [("ax.", "..."), ("a.x", "..."), ("a..", ".x."), ("a..", "x..")])
+def test_a_duel_sees_a_tag_just_when_the_rules_do(rows):
+    model, duel = model_and_duel(World.from_text("R........{}...B\n.........{}....".format(*rows)), 8)
+    scene, beside, seen = duel.scene, model.state.grid.beside, set()
+
+    def moved(walker, move):
+        cell = beside(walker.cell, move)
+        return Walker(cell if model.state.grid.floor[cell] else walker.cell, 0)
+
+    for raid, guard in product(Dir, repeat=2):
+        is_tagged = model.after(Action(raid), Action(guard)).kills.blue == 1
+        assert _meet(scene.raider, moved(scene.raider, raid), scene.soldier, moved(scene.soldier, guard)) == is_tagged
+        seen.add(is_tagged)
+    assert seen == {True, False}

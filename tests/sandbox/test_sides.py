@@ -1,5 +1,7 @@
 """Every way of playing a bot judges its failures alike."""
 
+from hashlib import sha256
+
 import pytest
 
 import foray
@@ -65,3 +67,11 @@ def test_a_fault_of_the_machine_is_no_forfeit():
 
     with pytest.raises(MachineError):
         record_of(ForfeitingBot(Unlucky(), "bot"))
+
+
+@pytest.mark.parametrize("team", Team)
+def test_a_side_is_told_only_a_hash_of_its_team_and_the_maze_seed(team):
+    keeper = """(func (export "foray_seed") (param i32 i32)
+        (i32.store (i32.add (i32.const 60000) (i32.shl (local.get 0) (i32.const 2))) (local.get 1)))"""
+    side = wasm_bot(tick=f"(i64.const {60000 << 32 | 12})", extra=keeper).start(team, 2**64 - 7, LIMITS)
+    assert side.turn(b"{}").action[::-1] == sha256(f"{team.value}/{2**64 - 7}".encode()).digest()[:12]

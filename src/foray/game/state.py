@@ -73,14 +73,17 @@ class LargeSeedState:
     @property
     def is_astray(self) -> bool:
         """Whether it has a lane, and is not on it."""
-        return self.lane != NO_LANE and self.lane != self.cell
+        return not self._rests_on(self.cell)
 
     def is_held_by(self, ant: AntState) -> bool:
         return self.carrier == ant.id and self.half is not ant.team
 
     def laid_on(self, cell: int, drifts_at: int) -> "LargeSeedState":
-        rests = self.lane == NO_LANE or self.lane == cell
+        rests = self._rests_on(cell)
         return replace(self, cell=cell, on_board=True, carrier=NO_CARRIER, drifts_at=NEVER if rests else drifts_at)
+
+    def _rests_on(self, cell: int) -> bool:
+        return self.lane == NO_LANE or self.lane == cell
 
 
 @by_value

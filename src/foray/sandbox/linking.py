@@ -7,13 +7,13 @@ from functools import cache
 import wasmtime
 
 from foray.artifacts.native import compiled, instance_address, method_address
-from foray.game.splitmix import nth_word
 from foray.sandbox.addresses import c_function, context_address, native_function
 from foray.sandbox.gauge import Gauge, helper_address
 from foray.sandbox.system.compiled.link import SystemHandles
 from foray.sandbox.system.compiled.process import Store
 from foray.sandbox.system.compiled.system import System
 from foray.sandbox.system.imports import OFFERS, TYPE_NAMES, Offer
+from foray.typed import wrapping_add
 
 
 class _Import(ctypes.Structure):
@@ -33,9 +33,7 @@ class LinkedSystem:
     def __init__(self, store: wasmtime.Store, gauge: Gauge, names: list[tuple[str, str]], side_seed: int) -> None:
         functions = (c_function(field.name) for field in fields(Store) if field.name.startswith("wasmtime_"))
         parts = Store(context_address(store), ctypes.addressof(gauge), helper_address("take_fuel"), *functions)
-        # A side's seed has 65 bits. This also keeps the stream apart from those of the maze and the fog.
-        top, low = divmod(side_seed, 2**64)
-        self._system = system = compiled(System)(parts, nth_word(low, top - 2))
+        self._system = system = compiled(System)(parts, wrapping_add(side_seed, 0))
         instance = instance_address(system)
         self.handles = SystemHandles(instance, *(method_address(system, m.name) for m in fields(SystemHandles)[1:]))
         self._imports: list[_Import] = []

@@ -13,7 +13,6 @@ from foray.game.basics import Team
 from foray.sandbox.addresses import Exports, api, context_address, type_name
 from foray.sandbox.compiled.calls import ENDLESS_FUEL, PAGE_BYTES, Handles, WasmCaller
 from foray.sandbox.compiled.stopwatch_words import LOADING_WORD
-from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.engine import (
     MAX_TABLE_ELEMENTS,
     MAX_TABLES,
@@ -27,6 +26,7 @@ from foray.sandbox.gauge import CHARGE, Gauge
 from foray.sandbox.interrupts import run_sides
 from foray.sandbox.modules import compile_module
 from foray.sandbox.rewriting.exports import MAIN, METER, ROOM, SHALLOW, START
+from foray.sandbox.seeding import SEED_WORDS, side_rng_seed
 from foray.sandbox.settings import split_settings
 from foray.sandbox.side import LoadError, Side, Turn
 from foray.sandbox.system.imports import FUEL_LEFT
@@ -42,7 +42,6 @@ LOG_TYPE = "() -> (i64)"
 INITIALIZE_TYPE = "() -> ()"
 SEED_TYPE = "(i32, i32) -> ()"
 SETUP_TYPE = "(i32, i32) -> ()"
-SEED_WORDS = 3
 
 T = TypeVar("T")
 

@@ -22,8 +22,9 @@ from foray.game.world import World
 from foray.sandbox.cpython.inside.entry_point import Tick, checked_action, starter
 from foray.sandbox.cpython.inside.files import Files
 from foray.sandbox.cpython.inside.importer import Importer
-from foray.sandbox.cpython.inside.surroundings import GameClock, seed_random, side_rng_seed
+from foray.sandbox.cpython.inside.surroundings import GameClock, seed_random
 from foray.sandbox.cpython.sources import Sources, gather
+from foray.sandbox.seeding import side_rng_seed
 from foray.typed.host import estimated_fuel, host
 
 

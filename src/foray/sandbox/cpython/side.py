@@ -12,10 +12,10 @@ from foray.game.basics import Team
 from foray.sandbox.compiled.interpreter_calls import REFUSED, STOPPED
 from foray.sandbox.compiled.stopwatch_words import LOADING_WORD
 from foray.sandbox.cpython.inside.reply import MAX_EXPLANATION_CHARACTERS
-from foray.sandbox.cpython.inside.surroundings import side_rng_seed
 from foray.sandbox.cpython.instance import Instance
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.engine import check_machine, root_cause
+from foray.sandbox.seeding import side_rng_seed
 from foray.sandbox.side import LoadError, Side, Turn
 
 EXPLAINING_FUEL = 200_000_000

@@ -6,6 +6,7 @@ from foray.game.basics import ANTS_PER_TEAM, COMPASS, Dir, Role, Tally, Team, Ti
 from foray.game.fog import SIGHT, Readings
 from foray.game.outcome import Event, EventKind
 from foray.game.world import World
+from foray.game.world_parts import Ant
 from foray.viewer.compiled.frames import EVENT_SHOWN_TICKS, Frame, Scenery, ShownAnt, ant_index, idle_facing
 
 WORLDS_RECALLED = EVENT_SHOWN_TICKS + 1
@@ -71,40 +72,14 @@ def view_of(worlds: list[World]) -> View:
 
 def _ants(world: World) -> list[ShownAnt]:
     """The ants that a world shows, Red's first."""
-    team, other = world.team, world.team.other
-    mine = [
-        ShownAnt(
-            ant.id,
-            team,
-            ant.x,
-            ant.y,
-            ant.role,
-            ant.carrying,
-            ant.carrying_large,
-            ant.load,
-            ant.immune_ticks,
-            ant.can_move_this_tick,
-            idle_facing(team),
-        )
-        for ant in world.my_agents
-    ]
-    theirs = [
-        ShownAnt(
-            ant.id,
-            other,
-            ant.x,
-            ant.y,
-            ant.role,
-            ant.carrying,
-            ant.carrying_large,
-            ant.load,
-            ant.immune_ticks,
-            None,
-            idle_facing(other),
-        )
-        for ant in world.enemies
-    ]
-    return mine + theirs if team is Team.RED else theirs + mine
+    mine = [_shown(ant, world.team, ant.can_move_this_tick) for ant in world.my_agents]
+    theirs = [_shown(ant, world.team.other, None) for ant in world.enemies]
+    return mine + theirs if world.team is Team.RED else theirs + mine
+
+
+def _shown(ant: Ant, team: Team, can_move: bool | None) -> ShownAnt:
+    burden = ant.carrying, ant.carrying_large, ant.load
+    return ShownAnt(ant.id, team, ant.x, ant.y, ant.role, *burden, ant.immune_ticks, can_move, idle_facing(team))
 
 
 def _facing(before: ShownAnt, after: ShownAnt) -> Dir:

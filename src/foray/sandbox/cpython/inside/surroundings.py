@@ -5,7 +5,6 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from foray.formats.compiled.limits import LOADING_FUEL
-from foray.game.basics import Team
 from foray.typed.clock import FuelClock
 from foray.typed.host import fuel_left
 
@@ -59,8 +58,3 @@ def seed_random(random: Any, rng_seed: int) -> None:
     random.Random.seed = seed_or_draw
     random.seed = random.random.__self__.seed
     random.seed()
-
-
-def side_rng_seed(rng_seed: int, team: Team) -> int:
-    """The number that seeds one side's `random`. It differs for every maze seed and team."""
-    return 2 * (rng_seed % 2**64) + (team is Team.BLUE)
