@@ -153,6 +153,16 @@ def read_maybe_gzipped(path: Path, limit: int) -> bytes:
         raise ForayError(f"its gzip data is damaged: {error}") from None
 
 
+def text_of(data: bytes) -> str:
+    """The text of a file in UTF-8, or in the UTF-16 that PowerShell's `>` writes. Call it under `blaming`."""
+    from json import detect_encoding
+
+    try:
+        return data.decode(detect_encoding(data))
+    except UnicodeDecodeError:
+        raise ForayError("it is not UTF-8 text") from None
+
+
 def read_stream(stream: BufferedIOBase, limit: int) -> bytes:
     """All of a stream whose length is not known, giving up as soon as it passes `limit`."""
     whole = BytesIO()

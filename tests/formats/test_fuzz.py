@@ -1,8 +1,10 @@
 """Damaged input for each parser: it is read, or refused with a ForayError, and nothing else is raised."""
 
+import ast
 import gzip
 import io
 import json
+import tarfile
 import zipfile
 
 import msgspec
@@ -16,10 +18,13 @@ from foray.formats.logs import TickLog
 from foray.formats.manifest import load_manifest
 from foray.formats.map_writer import save_map
 from foray.formats.maps import load_map
+from foray.formats.record_reader import load_match
 from foray.formats.setup import new_setup
 from foray.league.roster import read_roster
 from foray.loading.bot_code import read_code
 from foray.loading.bot_spec import BotSpec
+from foray.loading.ranges import read_range
+from foray.sandbox.cpython.sources import Sources
 from tests.damage import damaged
 from tests.recorded import replay_json
 from tests.wat import save
@@ -77,8 +82,9 @@ def test_replays(tmp_path, name, pack):
 
 def test_records(tmp_path):
     bot = save(tmp_path, "stop")
-    record = foray.play(bot, bot, simulation=foray.Simulation(max_ticks=2)).record
-    fuzz(tmp_path / "record.json", msgspec.json.encode(record), foray.load_record)
+    match, replay = foray.play(bot, bot, map="duel", simulation=foray.Simulation(max_ticks=2)), tmp_path / "replay.json"
+    match.replay.save(replay)
+    fuzz(tmp_path / "record.json", msgspec.json.encode(match.record), lambda path: load_match(replay, path))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +122,30 @@ def test_zips(tmp_path):
         for name in ("mine/bot.py", "mine/c.py"):
             archive.writestr(zipfile.ZipInfo(name), BOT, zipfile.ZIP_DEFLATED)
     fuzz(tmp_path / "bot.zip", zipped.getvalue(), lambda path: read_code(BotSpec(path)))
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda data: gzip.compress(data, mtime=0)], ids=["plain", "gzip"])
+def test_tar_files(tmp_path, pack):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        for name in ("mine/bot.py", "mine/é.py"):
+            member = tarfile.TarInfo(name)
+            member.size = len(BOT)
+            archive.addfile(member, io.BytesIO(BOT))
+        size = archive.offset
+    fuzz(tmp_path / "bot.tar", pack(packed.getvalue()[:size]), lambda path: read_code(BotSpec(path)))
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+@pytest.mark.parametrize("sample", [b"DEPTH=1..9", b"DEPTH=-0.5..1.5e1", b"DEPTH=1,2.5,(3,4)", b"NAME=a,'b c'"])
+def test_the_ranges_of_constants(tmp_path, sample):
+    def read(path):
+        written = path.read_bytes().replace(b"\0", b"").decode(errors="surrogateescape")
+        values = read_range(written, Sources("bot.py", {"bot.py": BOT.decode()}))
+        assert values.count > 0
+        ast.parse(values.expression("0"))
+
+    fuzz(tmp_path / "range", sample, read)
 
 
 def test_registrations():

@@ -54,10 +54,11 @@ def test_a_lopsided_map_plays_with_a_warning(tmp_path):
         foray.Game(drawn(tmp_path, red_jelly=[[2, 2]]))
 
 
-def test_a_map_saved_on_windows_is_the_same(tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_map_saved_on_windows_is_the_same(tmp_path, encoding):
     path = drawn(tmp_path)
     clean = foray.load_map(path)
-    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    path.write_bytes(path.read_text().replace("\n", "\r\n").encode(encoding))
     assert foray.load_map(path) == clean
 
 

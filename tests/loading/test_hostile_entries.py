@@ -14,6 +14,7 @@ from foray.league.entries import submitted_entries
 from foray.league.roster import read_roster
 from foray.loading.bot_code import read_code
 from foray.loading.bot_spec import BotSpec
+from foray.loading.constants import with_constants
 from foray.sandbox.side import LoadError
 from tests.league.bots import IDLE, write
 
@@ -112,6 +113,20 @@ def test_what_a_mac_or_an_editor_leaves_is_not_part_of_a_bot():
     link("ann/parts/.#brain.py", "nowhere")
     wrapped = {f"ann/{name}": data for name, data in saved.items()} | {"__MACOSX/bot.py": b"\xff"}
     assert [code.files for code in codes("ann", zipped("bob.zip", wrapped))] == [files, files]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_zip_need_not_say_how_its_names_are_spelt(encoding):
+    name = "données.txt".encode(encoding)
+    archive = Path(zipped("ann.zip", {"bot.py": "open('x')", "X" * len(name): "7"}))
+    archive.write_bytes(archive.read_bytes().replace(b"X" * len(name), name))
+    assert read_code(BotSpec(archive)).data == {"données.txt": b"7"}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_constant_is_written_into_a_file_with_any_line_ending(ending):
+    source = f"# Mine{ending}DEPTH = 1  # é{ending}\fGREED = 2{ending}"
+    assert with_constants(source, {"DEPTH": "30", "GREED": "4"}) == source.replace("1", "30").replace("2", "4")
 
 
 def test_odd_names_in_a_zip_do_no_harm():

@@ -1,17 +1,17 @@
 """Reading a match record's file, and joining the record to its replay."""
 
-from codecs import BOM_UTF8
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_maybe_gzipped
+from foray.files import MIB, blaming, read_maybe_gzipped, text_of
 from foray.formats.compiled.record_check import record_problem, unknown_record_version
 from foray.formats.compiled.record_facts import RECORD_VERSION
 from foray.formats.record import MatchRecord, match_sha256
 from foray.formats.replay import Replay
+from foray.formats.replay_reader import load_replay
 
 MAX_RECORD_BYTES = 256 * MIB
 
@@ -24,7 +24,7 @@ def load_record(path: str | Path) -> MatchRecord:
     'red'
     """
     with blaming(path):
-        text = read_maybe_gzipped(Path(path), MAX_RECORD_BYTES).removeprefix(BOM_UTF8)
+        text = text_of(read_maybe_gzipped(Path(path), MAX_RECORD_BYTES))
         try:
             record = msgspec.json.decode(text, type=MatchRecord)
         except (ValueError, RecursionError) as error:
@@ -32,6 +32,16 @@ def load_record(path: str | Path) -> MatchRecord:
         if record.version != RECORD_VERSION:
             raise ForayError(unknown_record_version(record.version))
         return record
+
+
+def load_match(replay_path: Path, record_path: Path | None) -> tuple[Replay, MatchRecord | None]:
+    """Read a replay, and its record if one is named. They are joined as by `with_record`."""
+    replay = load_replay(replay_path)
+    if record_path is None:
+        return replay, None
+    record = load_record(record_path)
+    with blaming(record_path):
+        return with_record(replay, record), record
 
 
 def with_record(replay: Replay, record: MatchRecord) -> Replay:

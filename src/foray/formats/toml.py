@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from foray.errors import ForayError
-from foray.files import MIB, read_file
+from foray.files import MIB, read_file, text_of
 
 MAX_TOML_BYTES = 4 * MIB
 
@@ -15,10 +15,7 @@ T = TypeVar("T")
 
 
 def read_text(path: Path) -> str:
-    try:
-        return read_file(path, MAX_TOML_BYTES).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise ForayError("it is not UTF-8 text") from None
+    return text_of(read_file(path, MAX_TOML_BYTES))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

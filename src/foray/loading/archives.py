@@ -6,7 +6,7 @@ import struct
 import tarfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from itertools import islice
@@ -17,6 +17,7 @@ from foray.sandbox.folders import MAX_NAMES, ListedFolder
 from foray.sandbox.side import LoadError
 
 MAX_ARCHIVE_BYTES = 256 * MIB
+UTF8_FLAG = 0x800
 DAMAGE = (
     *(BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, struct.error),
     *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
@@ -28,7 +29,7 @@ def zip_folder(data: bytes) -> ListedFolder:
         archive = ZipFile(BytesIO(data))
     _check_count(len(archive.infolist()))
     files = (each for each in archive.infolist() if not stat.S_ISLNK(each.external_attr >> 16))
-    return ListedFolder({name: partial(_unzip, archive, each) for each in files if (name := _name(each.filename))})
+    return ListedFolder({name: partial(_unzip, archive, each) for each in files if (name := _name(_spelt(each)))})
 
 
 def tar_folder(data: bytes) -> ListedFolder:
@@ -62,6 +63,14 @@ def _untar(archive: tarfile.TarFile, member: tarfile.TarInfo, size: int) -> byte
     with _unpacking():
         file = archive.extractfile(member)
         return b"" if file is None else file.read(size)
+
+
+def _spelt(member: ZipInfo) -> str:
+    """Many zip programs write a name in UTF-8 without marking it so, and zipfile then reads it as cp437."""
+    if not member.flag_bits & UTF8_FLAG:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _name(written: str) -> str:

@@ -53,13 +53,13 @@ def with_constants(source: str, constants: Mapping[str, str]) -> str:
 def with_expression(source: str, name: str, expression: str, before: str = "") -> str:
     """The source with other code as a constant's value. `before` goes in front of the assignment, on its line."""
     statement, old = _assignment(source, name)
-    lines = source.encode().split(b"\n")
+    lines = source.encode().splitlines(keepends=True)
     first, last = old.lineno - 1, (old.end_lineno or old.lineno) - 1
     new = expression if first == last else "(" + expression + "\n" * (last - first) + ")"
     lines[first : last + 1] = [lines[first][: old.col_offset] + new.encode() + lines[last][old.end_col_offset :]]
     line = lines[statement.lineno - 1]
     lines[statement.lineno - 1] = line[: statement.col_offset] + before.encode() + line[statement.col_offset :]
-    return b"\n".join(lines).decode()
+    return b"".join(lines).decode()
 
 
 def expression_of(source: str, name: str) -> str:

@@ -9,12 +9,13 @@ const MAX_BYTES = 256 * MIB;
 export const assets = JSON.parse(find("#assets").textContent);
 
 /**
- * The bytes of a file, out of their gzip if they are in one.
+ * The text of a file as UTF-8. It may be gzipped, or in the UTF-16 that PowerShell's `>` writes.
  * @param {Blob} blob
  */
 export async function contents(blob) {
   checkSize(blob.size);
   const bytes = new Uint8Array(await blob.arrayBuffer());
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextEncoder().encode(new TextDecoder("utf-16").decode(bytes));
   return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipped(bytes) : bytes;
 }
 
