@@ -59,7 +59,7 @@ def edit(name, changes):
     ],
 )
 def test_every_command_gives_the_same_verdict(red, blue, options, winner, unproved):
-    bots = f"--red {red}.wasm --blue {blue}.wasm"
+    bots = f"--red {red}.wasm --blue {blue}.wasm {options if 'tiebreak' in options else ''}"
     outputs = [simulate(red, blue, options), run("inspect match.json"), run("verify match.json --record match.record")]
     outputs.append(run(f"verify match.json {bots}"))
     assert {winner_line(output) for output in outputs} == {f"winner:  {winner}"}
@@ -67,6 +67,12 @@ def test_every_command_gives_the_same_verdict(red, blue, options, winner, unprov
     checked, proved = (json.loads(run(f"verify match.json --json {more}")) for more in ("", bots))
     assert (checked["unproved"], proved["unproved"]) == (unproved, [])
     assert checked["verdict"] == proved["verdict"] == json.loads(Path("match.record").read_bytes())["verdict"]
+
+
+def test_a_record_that_powershell_saved_is_read():
+    printed = simulate("hungry", "lean", "--json").splitlines()[-1]
+    Path("saved.json").write_text(f"{printed}\r\n", "utf-16")
+    assert foray.load_record("saved.json") == foray.load_record("match.record")
 
 
 def test_a_replay_holds_the_kind_of_a_forfeit_and_not_its_detail():
@@ -78,7 +84,7 @@ def test_a_replay_holds_the_kind_of_a_forfeit_and_not_its_detail():
 def test_the_arcade_and_its_replay_agree():
     for bots, winner in [("hungry.wasm", "none, a draw"), ("trapping.wasm", "blue (lean) by forfeit")]:
         played = run(f"arcade play --red {bots} --blue lean.wasm --max-ticks 3 --out match.json")
-        proved = run(f"verify match.json --red {bots} --blue lean.wasm")
+        proved = run(f"verify match.json --red {bots} --blue lean.wasm --tiebreak draw")
         assert winner_line(played) == winner_line(proved) == f"winner:  {winner}"
     run("arcade play --red lean.wasm --blue lean.wasm --max-ticks 3 --silent red --silent-at 1 --out match.json")
     assert "forfeit: red at tick 1\n" in run("verify match.json")
@@ -127,6 +133,16 @@ def test_a_consistent_lie_about_fuel_is_found_by_playing_the_bots():
     assert "verdict: recorded red by efficiency, but the bots give blue by efficiency; fuel: recorded 0-" in output
     printed = json.loads(run("verify match.json --red hungry.wasm --blue lean.wasm --json", 1).splitlines()[0])
     assert (printed["ok"], printed["verdict"]) == (False, None)
+
+
+@pytest.mark.parametrize("more", [{}, {"judgement.fuel": None}])
+def test_the_loser_of_a_level_match_cannot_rewrite_it_as_a_draw(more):
+    simulate("hungry", "lean")
+    edit("match.json", {"judgement.tiebreak": "draw", "judgement.verdict": {"winner": None, "by": "draw"}} | more)
+    output = run("verify match.json --red hungry.wasm --blue lean.wasm", 1)
+    assert "recorded none by draw, but the bots give blue by efficiency" in output
+    assert "The replay claims --tiebreak draw" in output
+    assert "give both" in run("verify match.json --tiebreak draw", 2)
 
 
 def test_an_invented_forfeit_is_found_by_playing_the_bots():
@@ -220,5 +236,5 @@ def test_the_bots_prove_every_match_of_a_tournament(tiebreak):
     assert len(pairings) == 6
     for (red, blue), row in pairings.items():
         run(f"game league {row['game']} --out match.json")
-        proved = json.loads(run(f"verify match.json --red {red}.wasm --blue {blue}.wasm --json"))
+        proved = json.loads(run(f"verify match.json --red {red}.wasm --blue {blue}.wasm --tiebreak {tiebreak} --json"))
         assert proved["verdict"] == {"winner": row["winner"] or None, "by": row["by"]}

@@ -7,13 +7,12 @@ from pathlib import Path
 import click
 import msgspec
 
-from foray.cli.options import match_arguments, named_files
+from foray.cli.options import match_arguments, named_files, tiebreak_option
 from foray.cli.summary import say, say_setup, say_verified
 from foray.cli.terminal import printable
 from foray.errors import ForayError
-from foray.files import blaming
 from foray.formats.compiled.failure import Reason
-from foray.formats.compiled.judgement import Judgement, PublicForfeit, forfeiting_teams
+from foray.formats.compiled.judgement import Judgement, PublicForfeit, Tiebreak, forfeiting_teams
 from foray.formats.compiled.limits import Limits
 from foray.formats.compiled.verification import Verification, unproved_text
 from foray.formats.replay import Replay
@@ -29,10 +28,11 @@ from foray.versions import RESULTS_VERSION
 @click.option("--red", metavar="BOT", help="Red's bot. Give both bots to play the match again, which proves it all.")
 @click.option("--blue", metavar="BOT", help="Blue's bot.")
 @click.option("--compile", is_flag=True, help="Compile .py bots first. Give this if the match was played with it.")
+@tiebreak_option
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Check that this is the replay's record too.")
 @click.option("--json", "as_json", is_flag=True, help="Print {ok, result, verdict, judgement, unproved, differences}.")
 def command(
-    path: Path, red: str | None, blue: str | None, compile: bool, record_path: Path | None, as_json: bool
+    path: Path, red: str | None, blue: str | None, compile: bool, tiebreak: str, record_path: Path | None, as_json: bool
 ) -> None:
     """Play a replay's moves again, and compare the outcome with what the replay records.
 
@@ -43,12 +43,12 @@ def command(
     Example:
       foray verify replay.json --red bot.py --blue border-soldier
     """
-    if (red is None) != (blue is None) or (compile and red is None):
+    if (red is None) != (blue is None) or (red is None and (compile or tiebreak != Tiebreak.FUEL)):
         raise click.UsageError("to play the match again, give both --red and --blue")
     bots = None if red is None or blue is None else {Team.RED: red, Team.BLUE: blue}
     try:
         replay = _load(path, record_path)
-        verification = verify(replay) if bots is None else _prove(replay, bots, compile)
+        verification = verify(replay) if bots is None else _prove(replay, bots, compile, Tiebreak(tiebreak))
     except ForayError as error:
         if as_json:
             _print_json(Verification(None, [printable(str(error))]), None)
@@ -56,7 +56,7 @@ def command(
     if as_json:
         _print_json(verification, replay.judgement)
     if not verification.ok:
-        hints = [] if bots is None else _hints(replay.judgement, bots, compile)
+        hints = [] if bots is None else _hints(replay.judgement, bots, compile, Tiebreak(tiebreak))
         raise ForayError("\n".join([f"{path}: does not verify: {'; '.join(verification.differences)}", *hints]))
     if not as_json:
         agreement = "the moves give the recorded result" if bots is None else "the bots play this very match"
@@ -65,17 +65,14 @@ def command(
 
 
 def _load(path: Path, record_path: Path | None) -> Replay:
-    replay = load_replay(path)
     if record_path is None:
-        return replay
-    from foray.formats.record_reader import load_record, with_record
+        return load_replay(path)
+    from foray.formats.record_reader import load_match
 
-    record = load_record(record_path)
-    with blaming(record_path):
-        return with_record(replay, record)
+    return load_match(path, record_path)[0]
 
 
-def _prove(replay: Replay, bots: dict[Team, str], compile: bool) -> Verification:
+def _prove(replay: Replay, bots: dict[Team, str], compile: bool, tiebreak: Tiebreak) -> Verification:
     # The sandbox is slow to import, and checking moves does not need it.
     from foray.cli.progress import progress_bar
     from foray.loading.opening import depends_on_folder, open_bot
@@ -100,7 +97,7 @@ def _prove(replay: Replay, bots: dict[Team, str], compile: bool) -> Verification
     for red, blue in product(*([False, True] if depends_on_folder(bots[team]) else [True] for team in Team)):
         try:
             with progress_bar("Playing", replay.ticks) as progress:
-                verification = prove(replay, opened(Team.RED, red), opened(Team.BLUE, blue), progress)
+                verification = prove(replay, opened(Team.RED, red), opened(Team.BLUE, blue), progress, tiebreak)
         except LoadError:
             if red and blue:
                 raise
@@ -117,9 +114,11 @@ def _may_not_load(replay: Replay, team: Team) -> bool:
     return replay.ticks == 0 and team in forfeiting_teams(replay.result.winner, replay.result.ended)
 
 
-def _hints(judgement: Judgement | None, bots: dict[Team, str], compile: bool) -> list[str]:
+def _hints(judgement: Judgement | None, bots: dict[Team, str], compile: bool, tiebreak: Tiebreak) -> list[str]:
     """The innocent reasons that the right bots might not play the recorded match."""
     hints = []
+    if judgement is not None and judgement.tiebreak is not tiebreak:
+        hints.append(f"The replay claims --tiebreak {judgement.tiebreak}. If that was the rule, give it here too.")
     if not compile and any(place.suffix.lower() != ".wasm" for place in named_files(*bots.values())):
         hints.append("If the match was played with --compile, give that here too.")
     if judgement is None:

@@ -15,17 +15,23 @@ from foray.sandbox.bot import Bot
 SOURCE = "the bots give"
 
 
-def prove(replay: Replay, red: Bot, blue: Bot, progress: Callable[[int], None] | None = None) -> Verification:
+def prove(
+    replay: Replay,
+    red: Bot,
+    blue: Bot,
+    progress: Callable[[int], None] | None = None,
+    tiebreak: Tiebreak = Tiebreak.FUEL,
+) -> Verification:
     """Verify a replay, then play the bots on its terms, and compare every move and every claim.
 
-    A replay that states no limits is played on the default ones.
+    A replay that states no limits is played on the default ones. Its own tiebreak is not believed, since that changes
+    no move, and the loser of a level match could rewrite it.
     """
     verification = verify(replay)
     if not verification.ok:
         return verification
     claimed = replay.judgement
     limits = Limits() if claimed is None or claimed.limits is None else claimed.limits
-    tiebreak = Tiebreak.FUEL if claimed is None else claimed.tiebreak
     again = play_match(replay.setup, red, blue, limits, tiebreak=tiebreak, progress=progress)
     if differences := _differences(replay, again):
         return replace(verification, differences=differences)
