@@ -116,3 +116,17 @@ def test_debug_shows_only_what_fog_let_the_bot_see(run):
     board = "".join(line for line in shown.splitlines() if line.startswith("#") and " " not in line)
     assert "x" in board and "a" not in board
     assert "as blue saw it through the fog" in shown and "a  red 0: unseen, at about" in shown
+
+
+def test_check_removes_the_replays_of_an_earlier_run_but_no_copy_of_one(run, write):
+    write(RED_ONLY)
+    check = "check bot.py --mazes 1 --max-ticks 1 -j 1"
+    run(check, status=1)
+    for name in ("forfeit-2.json", "forfeit-1-keep.json"):
+        Path("forfeits", name).write_bytes(Path("forfeits/forfeit-1.json").read_bytes())
+    run(check, status=1)
+    assert {path.name for path in Path("forfeits").iterdir()} == {"forfeit-1.json", "forfeit-1-keep.json"}
+
+
+def test_check_leaves_out_no_opponent_in_silence(run):
+    assert "a maze of its own" in run("check random --mazes 1 --against random --against queen", status=2)

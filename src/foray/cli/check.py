@@ -51,8 +51,10 @@ def command(
     Example:
       foray check bot.py
     """
+    if len(against) > (most := min(maze_count, mazes.count(maze_count))):
+        raise click.UsageError(f"each opponent needs a maze of its own, and --mazes and --map give only {most:,}")
     (entry,) = read_entries([bot], None, compile, runner.jobs)
-    opponents = trusted_entries([BotSpec.parse(each) for each in (against or OPPONENTS)[:maze_count]], compile)
+    opponents = trusted_entries([BotSpec.parse(each) for each in against or OPPONENTS[:maze_count]], compile)
     shorten = click.get_current_context().params["max_ticks"] is None
     report, replays = check_bot(
         entry, opponents, mazes, runner, maze_count=maze_count, tiebreak=tiebreak, shorten=shorten

@@ -1,5 +1,6 @@
 """Saving and showing the matches that a bot forfeited."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,8 +16,10 @@ def save_forfeits(forfeits: Sequence[FailedMatch], replays: Sequence[Replay], fo
     """Save the replays as forfeit-1.json and so on, in the place of an earlier run's, and name them in `forfeits`."""
     paths = [folder / f"forfeit-{number}.json" for number in range(1, len(forfeits) + 1)]
     claim_outputs(*((path, REPLAY_FILE) for path in paths))
-    for earlier in folder.glob("forfeit-[0-9]*.json"):
-        if earlier not in paths and earlier.is_file() and REPLAY_FILE.recognises(earlier):
+    for earlier in folder.glob("forfeit-*.json"):
+        # A name such as forfeit-1-keep.json is that of a copy which somebody wants.
+        is_stale = re.fullmatch(r"forfeit-\d+", earlier.stem) and earlier not in paths
+        if is_stale and earlier.is_file() and REPLAY_FILE.recognises(earlier):
             earlier.unlink()
     for forfeit, replay, path in zip(forfeits, replays, paths, strict=True):
         replay.save(path)
