@@ -20,6 +20,6 @@ def play(
     simulation: Simulation | None = None,
     limits: Limits | None = None,
 ) -> Match:
-    """Play a match. Each side is a reference bot's name, a file, or a function from World to Action."""
+    """Play a match. Each side is a shipped bot's name, a file, or a function from World to Action."""
     setup = new_setup(map, seed, rules, simulation)
     return play_match(setup, open_bot(red), open_bot(blue), limits or Limits())

@@ -1,13 +1,17 @@
 """view, export and home, and the pictures that they make."""
 
 import json
+import os
 import re
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import msgspec
 import pytest
@@ -38,30 +42,55 @@ def run(line, status=0):
     return result.output
 
 
-def test_view_serves_its_page_and_nothing_else(visit):
-    command = [sys.executable, "-m", "foray", "view", "replay.json", "--record", "record.json", "--no-open"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+@contextmanager
+def viewing(options, **environment):
+    """Gives the address that `foray view` prints, and the rest of its output."""
+    command = [sys.executable, "-m", "foray", "view", "replay.json", *options.split()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
         try:
-            url, port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", server.stdout.readline()).groups()
-            expect(visit(url).locator("#verdict")).to_have_text("Red wins by a sweep")
-            for path, host, status in [("/replay.json", "localhost", 404), ("/", "elsewhere.invalid", 403)]:
-                connection = HTTPConnection("127.0.0.1", int(port))
-                connection.request("GET", path, headers={"Host": host})
-                assert connection.getresponse().status == status
-                connection.close()
-            assert f"cannot listen on port {port}" in run(f"view replay.json --port {port}", 1)
+            yield urlsplit(re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]), server.stdout
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0
 
 
+def status_of(url, path, host="localhost"):
+    with closing(HTTPConnection(url.netloc)) as connection:
+        connection.request("GET", path, headers={"Host": host})
+        return connection.getresponse().status
+
+
+def test_view_serves_its_page_at_a_secret_address_and_nothing_else(visit):
+    Path("browser.py").write_text("import sys; print(sys.argv[1])")
+    with viewing("--record record.json", BROWSER=f"{sys.executable} browser.py %s") as (url, output):
+        door = output.readline().strip()
+        assert url.path not in door and Path(urlsplit(door).path).parent.stat().st_mode & 0o077 == 0
+        expect(visit(door, offline=False).locator("#verdict")).to_have_text("Red wins by a sweep")
+        assert [status_of(url, path) for path in (url.path, "/", f"{url.path}replay.json")] == [200, 404, 404]
+        assert status_of(url, url.path, "elsewhere.invalid") == 403
+        assert f"cannot listen on port {url.port}" in run(f"view replay.json --port {url.port}", 1)
+    assert not Path(urlsplit(door).path).exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "status"), [("", 404), ("--port {} --record record.json", 404), ("--port {}", 200)]
+)
+def test_only_a_chosen_port_with_no_record_gives_an_address_that_can_be_guessed(options, status):
+    # A socket that is bound and does not listen keeps the port from others, and lets the server share it.
+    with socket.socket() as spare:
+        spare.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        spare.bind(("127.0.0.1", 0))
+        with viewing(f"--no-open {options.format(spare.getsockname()[1])}") as (url, _):
+            assert (status_of(url, "/"), status_of(url, url.path)) == (status, 200)
+
+
 def test_simulate_leads_to_the_viewer_only_with_a_display(monkeypatch):
     served = []
     monkeypatch.setattr("foray.cli.view.serve", lambda document, err: served.append(document))
-    monkeypatch.setattr("foray.cli.view.has_display", lambda: False)
+    monkeypatch.setattr("foray.cli.browser.has_display", lambda: False)
     line = "simulate --red fuel-probe --blue greedy-raider --seed 7 --view"
     assert "no display" in run(line)
-    monkeypatch.setattr("foray.cli.view.has_display", lambda: True)
+    monkeypatch.setattr("foray.cli.browser.has_display", lambda: True)
     run(line)
     run("export replay.json --record record.json -o match.html")
     assert served == [Path("match.html").read_bytes()]

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
+from foray.cli.browser import has_display
 from foray.cli.summary import say
-from foray.cli.view import has_display, page_of, record_option
+from foray.cli.view import record_option
 from foray.files import blaming, writing
-from foray.formats.record_reader import load_record, with_record
-from foray.formats.replay_reader import load_replay
+from foray.formats.record_reader import load_match
 from foray.game.basics import Team
 from foray.outputs import claim_outputs
-from foray.viewer.bundle import PAGE_FILE
+from foray.viewer.bundle import PAGE_FILE, page
 from foray.viewer.image_export import GIF_FILE, PNG_FILE, Extras, ImageExport
 
 Span = tuple[int, int | None]
@@ -84,7 +84,7 @@ def command(
         if ids or coordinates or view:
             raise click.UsageError("--ids, --coordinates and --view are for pictures; a page has its own controls")
         claim_outputs((out, PAGE_FILE), inputs=[path, record_path])
-        document = page_of(path, record_path)
+        document = page(*load_match(path, record_path))
         with writing(out) as file:
             file.write(document)
         say("page", str(out))
@@ -93,11 +93,7 @@ def command(
     elif kind in (".gif", ".png"):
         if show:
             raise click.UsageError("--open is for a page, not for pictures")
-        replay, record = load_replay(path), None
-        if record_path is not None:
-            record = load_record(record_path)
-            with blaming(record_path):
-                replay = with_record(replay, record)
+        replay, record = load_match(path, record_path)
         with blaming(path):
             pictures = ImageExport(replay, scale, Extras(record, Team(view) if view else None, ids, coordinates))
             ticks = pictures.ticks(*(span or (0 if kind == ".gif" else pictures.last_tick, None)))

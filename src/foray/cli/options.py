@@ -11,7 +11,7 @@ import click
 from foray.errors import ForayError
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import LARGEST_LIMIT, Limits
-from foray.formats.maps import read_rng_seed, shipped_maps
+from foray.formats.maps import DEFAULT_MAP, read_rng_seed, shipped_maps
 from foray.game.rules import MAX_TICKS, Rules, Simulation
 
 Command: TypeAlias = Callable[..., None]
@@ -32,6 +32,15 @@ def parse_seed_option(context: click.Context, option: click.Parameter, text: str
         return None if text is None else read_rng_seed(text)
     except ForayError as error:
         raise click.BadParameter(str(error)) from None
+
+
+def maze_options(command: Command) -> Command:
+    """Add the options that choose one maze to a command, which gets them as `map_name` and `rng_seed`."""
+    about = "A map file, or a shipped map's name."
+    map_option = click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help=about)
+    about = "Picks the maze, unless the map is drawn. Decimal or 0x hex.  [default: the map's]"
+    seed_option = click.option("--seed", "rng_seed", metavar="N", callback=parse_seed_option, help=about)
+    return map_option(seed_option(command))
 
 
 def _parse_rules(context: click.Context, option: click.Parameter, settings: tuple[str, ...]) -> Rules:

@@ -1,28 +1,24 @@
 """foray play"""
 
-import html
-import threading
-import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import fields, replace
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 from click.core import ParameterSource
 
 from foray.artifacts.bots import SHIPPED_BOTS
-from foray.cli.options import match_options, named_files, parse_seed_option
+from foray.cli.browser import has_display, opened_in_browser
+from foray.cli.options import match_options, maze_options, named_files
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_lines, say_outcome, say_setup
-from foray.cli.view import has_display, serve
+from foray.cli.summary import say, say_failures, say_outcome, say_setup
+from foray.cli.view import serve
 from foray.errors import ForayError
 from foray.files import blaming
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.limits import Limits
-from foray.formats.maps import DEFAULT_MAP
 from foray.formats.record import RECORD_FILE
 from foray.formats.replay import REPLAY_FILE
 from foray.formats.replay_reader import load_replay
@@ -62,10 +58,7 @@ SET_BY_A_REPLAY = ("map_name", "rng_seed", "rules", "classic", "fog", "max_ticks
 @click.option(
     "--hands-off", is_flag=True, help="With --from, leave your team to the --with bot, and watch the outcome."
 )
-@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A map's file or name.")
-@click.option(
-    "--seed", "rng_seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]"
-)
+@maze_options
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here.  [default: a new play-N.json]")
 @click.option("--record", "record_path", type=Path, metavar="FILE", help="Write the match record here.")
 @click.option("--compile", is_flag=True, help="Compile .py bots first, as `foray build` does.")
@@ -206,11 +199,7 @@ def _invite(session: Session, opens_browser: bool) -> None:
     url = session.server.url
     click.echo(f"Play at {url} (Ctrl-C saves the match and stops)")
     if opens_browser:
-        # Other users can read a browser's command line, so it is given a private file that leads to the address.
-        door = Path(session.enter_context(TemporaryDirectory(prefix="foray-"))) / "play.html"
-        door.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={html.escape(url)}">', "utf-8")
-        # Some ways of opening a browser wait for it to close.
-        threading.Thread(target=webbrowser.open, args=(door.as_uri(),), daemon=True).start()
+        session.enter_context(opened_in_browser(url))
 
 
 def _conclude(session: Session, match: Match, first_tick: int, out: Path | None, record_path: Path | None) -> None:
@@ -223,9 +212,10 @@ def _conclude(session: Session, match: Match, first_tick: int, out: Path | None,
         try:
             path = _save(match, out, record_path)
         except ForayError as error:
+            # This comes first, so that a Ctrl-C which answers the message is not forgotten.
+            session.was_stopped = False
             session.reveal(match, str(error))
             click.echo("The match could not be saved. Download its replay from the page, then press Ctrl-C.", err=True)
-            session.was_stopped = False
             session.serve_until_stopped()
             raise
         session.reveal(match, f"Saved as {path}.")
@@ -247,8 +237,7 @@ def _save(match: Match, out: Path | None, record_path: Path | None) -> Path:
 def _describe(match: Match, path: Path) -> None:
     say_setup(match.replay)
     say_outcome(match.replay)
-    for forfeit in match.record.forfeits:
-        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+    say_failures(match.record)
     say("replay", str(path))
 
 

@@ -4,13 +4,12 @@ from heapq import nlargest
 
 import click
 
-from foray.cli.options import match_options, parse_seed_option
+from foray.cli.options import match_options, maze_options
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_lines
+from foray.cli.summary import say, say_failures, say_lines
 from foray.cli.terminal import printable
 from foray.files import blaming
 from foray.formats.compiled.limits import Limits
-from foray.formats.maps import DEFAULT_MAP
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
@@ -34,10 +33,7 @@ FUNCTIONS_SHOWN = 15
 @click.option(
     "--as", "team_name", type=click.Choice([team.value for team in Team]), default="red", help="[default: red]"
 )
-@click.option("--map", "map_name", default=DEFAULT_MAP, show_default=True, metavar="MAP", help="A file or a name.")
-@click.option(
-    "--seed", "rng_seed", metavar="N", callback=parse_seed_option, help="Picks the maze.  [default: the map's]"
-)
+@maze_options
 @match_options
 def command(
     bot: str,
@@ -93,8 +89,7 @@ def _show_ticks(title: str, match: Match, team: Team) -> None:
     heaviest = nlargest(TICKS_SHOWN, enumerate(fuel.ticks), key=lambda entry: entry[1])
     lines = [f"tick {tick:<7}{burned:>13,}  {burned / ceiling:6.1%} of the ceiling" for tick, burned in heaviest]
     say_lines("heavy", "\n".join(lines))
-    for forfeit in match.record.forfeits:
-        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+    say_failures(match.record)
 
 
 def _show_functions(profile: Profile, match: Match, team: Team) -> None:

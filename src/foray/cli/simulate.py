@@ -7,12 +7,11 @@ import msgspec
 
 from foray.artifacts.bots import SHIPPED_BOTS
 from foray.cli.logs import log_lines
-from foray.cli.options import match_options, named_files, parse_seed_option, tiebreak_option
+from foray.cli.options import match_options, maze_options, named_files, tiebreak_option
 from foray.cli.progress import progress_bar
-from foray.cli.summary import say, say_lines, say_outcome, say_setup
+from foray.cli.summary import say, say_failures, say_outcome, say_setup
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
-from foray.formats.maps import DEFAULT_MAP
 from foray.formats.record import RECORD_FILE
 from foray.formats.replay import REPLAY_FILE
 from foray.formats.setup import new_setup
@@ -26,21 +25,7 @@ from foray.outputs import claim_outputs
 @click.command("simulate", epilog=f"\b\nThe shipped bots: {', '.join(SHIPPED_BOTS)}.")
 @click.option("--red", required=True, metavar="BOT", help="Red's bot: a .wasm or .py file, or a shipped one's name.")
 @click.option("--blue", required=True, metavar="BOT", help="Blue's bot.")
-@click.option(
-    "--map",
-    "map_name",
-    default=DEFAULT_MAP,
-    show_default=True,
-    metavar="MAP",
-    help="A map file, or a shipped map's name.",
-)
-@click.option(
-    "--seed",
-    "rng_seed",
-    metavar="N",
-    callback=parse_seed_option,
-    help="Picks the maze, unless the map is drawn. Decimal or 0x hex.  [default: the map's]",
-)
+@maze_options
 @click.option("--out", type=Path, metavar="FILE", help="Write the replay here, gzipped if it ends in .gz.")
 @click.option("--red-id", metavar="NAME", help="Red's name in the replay.  [default: its bot's]")
 @click.option("--blue-id", metavar="NAME", help="Blue's name in the replay.")
@@ -113,7 +98,8 @@ def command(
 
 
 def _watch(match: Match, as_json: bool) -> None:
-    from foray.cli.view import has_display, serve
+    from foray.cli.browser import has_display
+    from foray.cli.view import serve
     from foray.viewer.bundle import page
 
     if has_display():
@@ -126,8 +112,7 @@ def _describe(match: Match) -> None:
     record = match.record
     say_setup(match.replay)
     say_outcome(match.replay)
-    for forfeit in record.forfeits:
-        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
+    say_failures(record)
     for team in Team:
         fuel, ceiling = record.fuel.of(team), record.limits.fuel_per_tick
         say("fuel", f"{team:<4} peak {fuel.peak:,} of {ceiling:,} ({fuel.peak / ceiling:.1%}), total {fuel.total:,}")

@@ -14,6 +14,7 @@ from foray.game.replay import Participants, RecordedResult
 
 if TYPE_CHECKING:
     from foray.formats.compiled.verification import Verification
+    from foray.formats.record import MatchRecord
 
 GROUND_REMARKS = {Ground.EFFICIENCY: " on efficiency", Ground.FORFEIT: " by forfeit", Ground.DRAW: ", a draw"}
 
@@ -61,6 +62,12 @@ def say_judgement(judgement: Judgement | None, tick: int) -> None:
             say("forfeit", f"{forfeit.team} at tick {tick}" + (f", {forfeit.reason}" if forfeit.reason else ""))
         if judgement.fuel is not None:
             say("fuel", f"red {judgement.fuel.red:,}, blue {judgement.fuel.blue:,}")
+
+
+def say_failures(record: "MatchRecord") -> None:
+    """Print each forfeit with its private detail."""
+    for forfeit in record.forfeits:
+        say_lines("forfeit", f"{forfeit.team} at tick {forfeit.tick}, {forfeit.reason}: {forfeit.detail}")
 
 
 def say_verified(replay: Replay, verification: "Verification") -> None:

@@ -1,17 +1,12 @@
 """foray view"""
 
-import os
-import sys
-import threading
-import webbrowser
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import click
 
-from foray.files import blaming
-from foray.formats.record_reader import load_record
-from foray.formats.replay_reader import load_replay
+from foray.cli.browser import has_display, opened_in_browser
+from foray.formats.record_reader import load_match
 from foray.viewer.bundle import page
 from foray.viewer.server import PageServer
 
@@ -36,34 +31,23 @@ def command(path: Path | None, record_path: Path | None, port: int, no_open: boo
     """
     if path is None and record_path is not None:
         raise click.UsageError("--record needs its REPLAY")
-    serve(page() if path is None else page_of(path, record_path), port, open_browser=not no_open and has_display())
-
-
-def page_of(replay_path: Path, record_path: Path | None) -> bytes:
-    """The viewer's page for a replay's file, and for its record's if there is one."""
-    replay = load_replay(replay_path)
-    if record_path is None:
-        return page(replay)
-    record = load_record(record_path)
-    with blaming(record_path):
-        return page(replay, record)
-
-
-def has_display() -> bool:
-    """Whether a browser would have a screen to open on."""
-    return sys.platform in ("darwin", "win32") or any(
-        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    )
+    document = page() if path is None else page(*load_match(path, record_path))
+    # Whoever chooses the port wants an address that they know beforehand. A record is too private for one.
+    serve(document, port, open_browser=not no_open and has_display(), is_open=port != 0 and record_path is None)
 
 
 def serve(
-    document: bytes, port: int = 0, *, open_browser: bool = True, err: bool = False, tick: int | None = None
+    document: bytes,
+    port: int = 0,
+    *,
+    open_browser: bool = True,
+    is_open: bool = False,
+    err: bool = False,
+    tick: int | None = None,
 ) -> None:
-    """Serve a page until Ctrl-C. It opens on `tick`, if that is given."""
-    with PageServer(document, port) as server, suppress(KeyboardInterrupt):
+    """Serve a page until Ctrl-C. It opens on `tick`, if that is given. Unless it `is_open`, its address is secret."""
+    with PageServer(document, port, is_open=is_open) as server, suppress(KeyboardInterrupt):
         url = server.url + ("" if tick is None else f"#tick={tick}")
         click.echo(f"Watch at {url} (Ctrl-C stops)", err=err)
-        if open_browser:
-            # Some ways of opening a browser wait for it to close.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server.serve_forever()
+        with opened_in_browser(url) if open_browser else nullcontext():
+            server.serve_forever()

@@ -1,6 +1,5 @@
 """Serves the page of a live match on loopback, and takes commands from that page alone."""
 
-import secrets
 from http import HTTPStatus
 
 import msgspec
@@ -18,13 +17,11 @@ _commands: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 
 
 class LiveServer(PageServer):
-    """All that it serves lies under a secret path, which keeps out other users of the machine and other pages."""
-
     def __init__(self, port: int = 0) -> None:
         self.mailbox = Mailbox()
         self.replay: Replay | None = None
         """It is set once the match is over."""
-        super().__init__(live_page(), port, f"/{secrets.token_urlsafe(16)}/", _Handler)
+        super().__init__(live_page(), port, _Handler)
 
 
 class _Handler(PageHandler):

@@ -1,5 +1,6 @@
 """Serves one page on loopback. It never touches the disk, so there is nothing else to ask it for."""
 
+import secrets
 from contextlib import suppress
 from hmac import compare_digest
 from http import HTTPStatus
@@ -57,11 +58,16 @@ class PageHandler(BaseHTTPRequestHandler):
 
 
 class PageServer(ThreadingHTTPServer):
-    """A server of one page, at the path `root`. With port 0, it listens on any free port."""
+    """A server of one page. With port 0, it listens on any free port.
 
-    def __init__(self, page: bytes, port: int = 0, root: str = "/", handler: type[PageHandler] = PageHandler) -> None:
+    Unless it `is_open`, all that it serves lies under a secret path, which keeps out other users of the machine.
+    """
+
+    def __init__(
+        self, page: bytes, port: int = 0, handler: type[PageHandler] = PageHandler, *, is_open: bool = False
+    ) -> None:
         self.page = page
-        self.root = root
+        self.root = "/" if is_open else f"/{secrets.token_urlsafe(16)}/"
         try:
             super().__init__((HOST, port), handler)
         except OSError as error:
