@@ -4,14 +4,15 @@ import pty
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import jsonschema
+import psutil
 import pytest
 from click.testing import CliRunner
 
 from foray.cli import COMMANDS, main
+from tests.processes import wait_until
 from tests.recorded import replay_json, vector
 from tests.wat import ANSWER, save
 
@@ -131,7 +132,7 @@ def test_a_long_match_shows_progress_and_ctrl_c_stops_it(tmp_path):
     while b"/37500" not in shown:
         shown += os.read(screen, 4096)
     process.send_signal(signal.SIGINT)
-    assert process.wait(20) == 130
+    assert process.wait(200) == 130
     os.close(screen)
     assert not Path("r.json").exists()
 
@@ -141,8 +142,9 @@ def test_ctrl_c_stops_an_endless_loop_with_endless_fuel(tmp_path):
     simulate(red="endless.wasm")  # So that nothing is left to compile.
     process = start_foray(*f"simulate --red endless.wasm --blue stop.wasm --fuel-per-tick {10**18}".split())
     try:
-        time.sleep(2)
+        # Starting takes a small part of this much processor time, however long it takes by the clock.
+        wait_until(lambda: psutil.Process(process.pid).cpu_times().user > 2)
         process.send_signal(signal.SIGINT)
-        assert process.wait(20) == 130
+        assert process.wait(200) == 130
     finally:
         process.kill()

@@ -21,7 +21,7 @@ def tiles_of(replay, ant):
 
 
 def expect_at(page, ant, tile, team="red"):
-    expect(page.locator(f"#{team}-colony .where").nth(ant)).to_have_text(str(tile), timeout=30_000)
+    expect(page.locator(f"#{team}-colony .where").nth(ant)).to_have_text(str(tile))
 
 
 def tap_tile(page, tile):
@@ -45,7 +45,7 @@ def test_a_match_played_by_keys_saves_a_replay_that_verifies(visit, tmp_path):
         page.keyboard.press("Space")
         expect(page.locator("#live-tick")).to_have_text(str(int(waiting) + 1))
         page.select_option("#pace", "30 ticks/s")
-        expect(page.locator("#check")).to_have_text(VERIFIED, timeout=30_000)
+        expect(page.locator("#check")).to_have_text(VERIFIED)
         expect(page.locator("#saved")).to_contain_text("Saved as mine.json.")
         with page.expect_download() as download:
             page.click("#saved a")
@@ -90,7 +90,9 @@ def test_at_a_speed_a_key_keeps_the_ant_going_and_space_pauses(visit, tmp_path):
         page.keyboard.press(ARROWS[way])
         expect_at(page, 0, end)
         page.keyboard.press("Space")
-        page.wait_for_timeout(500)
+        # Commands are sent in order, so once this one is answered no tick is under way.
+        page.keyboard.press("2")
+        expect(page.locator("#my-ants button").nth(1)).to_have_text("Ant 1 · you")
         paused = match.send("Look")["tick"]
         page.wait_for_timeout(300)
         assert match.send("Look")["tick"] == paused

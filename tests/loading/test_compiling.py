@@ -3,8 +3,6 @@
 import resource
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -52,15 +50,21 @@ def test_an_import_that_no_file_could_answer_is_the_bots_own_fault(statement):
         build(statement.format("a" * 300) + "\n" + TYPED)
 
 
+def replace_the_c_compiler(monkeypatch, script):
+    """The real one could finish before a test had caught it at work."""
+    package = Path("stand-in/ziglang")
+    package.mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "zig").write_text(f"#!/bin/sh\n{script}\n")
+    (package / "zig").chmod(0o700)
+    monkeypatch.setenv("PYTHONPATH", str(package.parent.absolute()))
+
+
 def test_a_killed_c_compiler_is_no_fault_of_the_bot(monkeypatch, temporary):
     monkeypatch.setattr("foray.children.parent.ATTEMPTS", 2)
-    with ThreadPoolExecutor(1) as threads:
-        building = threads.submit(build)
-        while not building.done():
-            for process in descendants(psutil.Process(), "program.c"):
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-    assert isinstance(building.exception(), MachineError)
+    with monkeypatch.context() as for_now, pytest.raises(MachineError, match="the C compiler was killed"):
+        replace_the_c_compiler(for_now, "kill -9 $$")
+        build()
     assert not list(temporary.iterdir())
     assert build().startswith(b"\0asm")
 
@@ -76,11 +80,12 @@ def test_no_room_to_compile_is_no_fault_of_the_bot(monkeypatch):
     assert not Path("cache").exists()
 
 
-def test_killing_the_organiser_leaves_no_compiler_and_no_file(temporary):
+def test_killing_the_organiser_leaves_no_compiler_and_no_file(monkeypatch, temporary):
+    replace_the_c_compiler(monkeypatch, "sleep 500")
     Path("bot.py").write_text(TYPED)
     command = [sys.executable, "-m", "foray", "validate", "bot.py", "--compile"]
     organiser = psutil.Popen(command, stderr=subprocess.DEVNULL)
-    wait_until(lambda: descendants(organiser, "program.c"))[0].suspend()
+    wait_until(lambda: descendants(organiser, "500"))
     family = organiser.children(recursive=True)
     organiser.kill()
     organiser.wait()

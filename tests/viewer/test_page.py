@@ -20,6 +20,7 @@ from foray.game.replay import Participants
 from foray.viewer import bundle
 from foray.viewer.compiled.seekable_replay import SeekableReplay
 from foray.viewer.painter import Painter
+from tests.processes import wait_until
 from tests.recorded import MATCHES, PUBLISHED, needs_published, replay_json, ticks_json
 from tests.wat import ANSWER, save
 
@@ -109,7 +110,7 @@ def test_the_buttons(page):
     page.press("#tick", "Enter")
     expect_tick(page, 200)
     page.click("#link")
-    assert page.evaluate("navigator.clipboard.readText()").endswith("page.html#tick=200")
+    assert wait_until(lambda: page.evaluate("navigator.clipboard.readText()")).endswith("page.html#tick=200")
     page.select_option("#speed", "1,000 ticks/s")
     page.click("#play")
     expect(page.locator("#ending")).to_be_visible()
@@ -258,7 +259,7 @@ def test_a_dropped_record_must_be_of_the_same_moves(visit):
     expect(page.locator("#problem")).to_contain_text(
         "record: the record is of another match: it differs from the replay in the moves"
     )
-    drop(page, record=north.record)
+    drop(page, record=msgspec.json.encode(north.record).decode().encode("utf-16"))
     expect(page.locator("#problem")).to_be_hidden()
     expect(page.locator("#verdict")).to_have_text("A draw")
 
