@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from foray.first_match import open_bots
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, Map
 from foray.formats.setup import new_setup
 from foray.game.rules import Rules, Simulation
-from foray.loading.opening import BotLike, open_bot
+from foray.loading.opening import BotLike
 from foray.match.play import Match, play_match
 
 
@@ -22,4 +23,5 @@ def play(
 ) -> Match:
     """Play a match. Each side is a shipped bot's name, a file, or a function from World to Action."""
     setup = new_setup(map, seed, rules, simulation)
-    return play_match(setup, open_bot(red), open_bot(blue), limits or Limits())
+    first, second = open_bots([red, blue])
+    return play_match(setup, first, second, limits or Limits())

@@ -34,6 +34,15 @@ def test_it_builds_once_for_each_version_of_the_sources(source):
     assert builds == ["one", "two"]
 
 
+def test_versions_that_are_made_of_other_files_share_a_cache(source):
+    older, newer, builds = source.with_name("older.py"), source.with_name("newer.py"), []
+    for present, absent in [(older, newer), (newer, older)] * 2:
+        present.write_text(present.stem)
+        absent.unlink(missing_ok=True)
+        assert fetch(present, builds).read_text() == present.stem.upper()
+    assert builds == ["older", "newer"]
+
+
 @pytest.mark.parametrize("pattern", ["*/thing.bin", "*/thing.bin.sha256", "thing.bin.sources"])
 @pytest.mark.parametrize("damage", [b"", b"\xff\x00junk"])
 def test_a_damaged_entry_is_built_again(source, pattern, damage):

@@ -164,6 +164,7 @@ def test_an_exception_shows_the_bots_own_traceback_and_keeps_its_prints(write):
         ("tick(world)", "trap", "RecursionError"),
         ("import functools; f = functools.cache(lambda n: f(n + 1)); f(0)", "trap", "RecursionError"),
         ("import numpy", "trap", "no module named 'numpy'"),
+        ("import _sqlite3", "trap", "ModuleNotFoundError"),
         ("open('log.txt', 'w')", "trap", "PermissionError"),
         ("import os; os.mkdir('logs')", "trap", "PermissionError"),
         ("input()", "trap", "EOFError"),

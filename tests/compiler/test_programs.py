@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.compiler.harness import as_wasm, natively, on_cpython
+from foray.compiler import WASM, Loader, Options, Source, compile_c, translate
+from tests.compiler.harness import WasmProgram, as_wasm, natively, on_cpython
 
 PROGRAMS = {path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).with_name("programs").glob("*.py"))}
 # The targets differ in calls, errors, memory and arithmetic, not in the library.
@@ -61,3 +62,34 @@ def main() -> None:
 def test_exponentials_differ_in_the_last_digit_at_most():
     pairs = zip(as_wasm(POWERS).run().printed.split(), on_cpython(POWERS).printed.split(), strict=True)
     assert max(abs(float(got) - float(expected)) / math.ulp(float(expected)) for got, expected in pairs) <= 2
+
+
+OWN_CLEAN_UP = """
+def halved(number: int) -> int:
+    try:
+        return 10 // number
+    finally:
+        print("cleaned")
+"""
+CALLER = """
+from foray.own import halved
+from foray.typed import export
+
+@export
+def main() -> None:
+    halved(2)
+    try:
+        halved(0)
+    except {caught}:
+        print("caught")
+"""
+
+
+@pytest.mark.parametrize(
+    ("caught", "printed"), [("ZeroDivisionError", "cleaned\ncleaned\ncaught\n"), ("KeyError", "cleaned\n")]
+)
+def test_a_finally_of_forays_own_is_passed_by_only_by_an_error_that_nothing_catches(caught, printed):
+    texts = {"foray.own": OWN_CLEAN_UP, "entry": CALLER.format(caught=caught)}
+    loader = Loader(None, {name: Source(f"{name}.py", text) for name, text in texts.items()})
+    outcome = WasmProgram(compile_c(translate(loader.require("entry"), Options(is_wasm=True)), WASM)).run()
+    assert (outcome.printed, outcome.error is None) == (printed, caught == "ZeroDivisionError")

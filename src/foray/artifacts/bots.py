@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from foray.artifacts.cache import PACKAGE, Artifact, cached
+from foray.artifacts.cache import PACKAGE, Artifact, cached, is_cached
 
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
 """The yardsticks, which play as the original's do."""
@@ -22,7 +22,16 @@ def reference_path(name: str) -> Path:
 
         return build_artifact(reference_source(name), profile=False)
 
-    return cached(f"{name}.wasm", build)
+    return cached(f"{name}.wasm", build, title_of(name))
+
+
+def is_built(name: str) -> bool:
+    return is_cached(f"{name}.wasm")
+
+
+def title_of(name: str) -> str:
+    """What the user is told is being compiled."""
+    return f"the bot {name}"
 
 
 def build_bot(path: Path, *, profile: bool = False) -> bytes:

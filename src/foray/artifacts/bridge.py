@@ -38,6 +38,9 @@ def bridge_source(cls: type) -> str:
         statement = (
             f"_instance = {call}" if name == "__init__" else f"return {call if is_direct else f'_json.encode({call})'}"
         )
-        lines += ["@_typed.export", f"def call_{name}({', '.join(parameters)}) -> {result}:"]
+        # A call that sets up an instance, or crosses as JSON, is too slow for its own few steps to matter.
+        is_seldom = name == "__init__" or "_json." in statement
+        lines += ["@_typed.export", *["@_typed.seldom_called"] * is_seldom]
+        lines += [f"def call_{name}({', '.join(parameters)}) -> {result}:"]
         lines += ["    global _instance", f"    {statement}"]
     return "\n".join(lines)

@@ -17,6 +17,7 @@ PACKAGE = Path(__file__).parents[1]
 MAX_CACHE_BYTES = 2048 * MIB
 BLOCK_BYTES = 16 * 1024
 KEY_DIGITS = 24
+MAX_SOURCE_LISTS = 8
 SOURCE_SUFFIXES = (".py", ".pyi", ".h")
 
 
@@ -35,17 +36,23 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("foray", appauthor=False)
 
 
-def cached(name: str, build: Callable[[], Artifact]) -> Path:
+def cached(name: str, build: Callable[[], Artifact], title: str | None = "") -> Path:
     """The path of the artifact whose file is called `name`, built first unless it is there and up to date.
 
-    The name must differ for different flags, and for different versions of any tool but the C compiler.
+    The name must differ for different flags, and for different versions of any tool but the C compiler. The user is
+    told of the wait by the `title`, or else by the name. With None, `build` does the telling.
     """
     if found := _find(name):
         return found[0]
-    announce(name)
+    if title is not None:
+        announce(title or name)
     artifact = build()
     # Another process may have got there first, and may have its file open.
     return found[0] if (found := _find(name)) else keep(name, artifact)
+
+
+def is_cached(name: str) -> bool:
+    return _find(name) is not None
 
 
 def built_once(name: str, build: Callable[[], Artifact], refusal: type[ForayError]) -> bytes:
@@ -71,9 +78,9 @@ def built_once(name: str, build: Callable[[], Artifact], refusal: type[ForayErro
     return artifact.data
 
 
-def announce(name: str) -> None:
+def announce(title: str) -> None:
     """Tell the user why there is a wait."""
-    print(f"foray: compiling {name} (only this once)", file=sys.stderr, flush=True)
+    print(f"foray: compiling {title} (only this once)", file=sys.stderr, flush=True)
 
 
 def keep(name: str, artifact: Artifact) -> Path:
@@ -81,10 +88,11 @@ def keep(name: str, artifact: Artifact) -> Path:
     folder = _artifacts_folder()
     sources = sorted({source.relative_to(PACKAGE).as_posix() for source in artifact.sources})
     path = folder / _key(sources) / name
+    lists = [sources, *(other for other in _source_lists(name) if other != sources)][:MAX_SOURCE_LISTS]
     files = {
         path: artifact.data,
         checksum_path(path): _digest(artifact.data),
-        folder / f"{name}.sources": "\n".join(sources).encode(),
+        folder / f"{name}.sources": "\n\n".join(map("\n".join, lists)).encode(),
     }
     with suppress(OSError):
         _make_room(folder, sum(map(len, files.values())))
@@ -103,14 +111,22 @@ def _artifacts_folder() -> Path:
 
 def _find(name: str) -> tuple[Path, bytes] | None:
     """The path and the bytes of an artifact, if it is up to date and undamaged."""
-    folder = _artifacts_folder()
-    with suppress(OSError, ValueError):
-        path = folder / _key((folder / f"{name}.sources").read_text("utf-8").splitlines()) / name
-        if _digest(data := path.read_bytes()) == checksum_path(path).read_bytes():
-            with suppress(OSError):
-                os.utime(path)  # It now counts as recently used.
-            return path, data
+    for sources in _source_lists(name):
+        with suppress(OSError, ValueError):
+            path = _artifacts_folder() / _key(sources) / name
+            if _digest(data := path.read_bytes()) == checksum_path(path).read_bytes():
+                with suppress(OSError):
+                    os.utime(path)  # It now counts as recently used.
+                return path, data
     return None
+
+
+def _source_lists(name: str) -> list[list[str]]:
+    """What an artifact has been made from, the latest first. Versions of Foray that share a cache differ in that."""
+    with suppress(OSError, ValueError):
+        text = (_artifacts_folder() / f"{name}.sources").read_text("utf-8")
+        return [part.splitlines() for part in text.split("\n\n")]
+    return []
 
 
 def _make_room(folder: Path, size: int) -> None:

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 import msgspec
 
 from foray.artifacts.bridge import DIRECT_RESULTS, bridge_source, exported_methods
-from foray.artifacts.cache import Artifact, cached
+from foray.artifacts.cache import Artifact, cached, is_cached
 
 T = TypeVar("T")
 
@@ -23,6 +23,8 @@ ERROR_MARK = "\x1f"
 SYSTEMS = {"darwin": ("macos", "dylib"), "win32": ("windows", "dll")}
 PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
 IS_LINUX = sys.platform == "linux"
+
+_loaded: set[type] = set()
 
 
 def this_machine() -> tuple[str, str]:
@@ -98,7 +100,8 @@ def build_c_library(source: Path, target: str) -> Artifact:
 def c_library(source: Path) -> ctypes.CDLL:
     """One of the package's C files as a library."""
     target, suffix = this_machine()
-    return ctypes.CDLL(str(cached(f"{source.stem}-{target}.{suffix}", lambda: build_c_library(source, target))))
+    name = f"{source.stem}-{target}.{suffix}"
+    return ctypes.CDLL(str(cached(name, lambda: build_c_library(source, target), f"the {source.stem}")))
 
 
 def _word(value: int) -> ctypes.c_int64:
@@ -157,10 +160,26 @@ def _caller(method: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def _library_name(cls: type) -> str:
+    target, suffix = this_machine()
+    return f"{cls.__name__.lower()}-{target}.{suffix}"
+
+
+def library_title(cls: type) -> str:
+    """What the user is told is being compiled, such as "the match loop"."""
+    return "the" + "".join(f" {letter.lower()}" if letter.isupper() else letter for letter in cls.__name__)
+
+
+def is_built(cls: type) -> bool:
+    """Whether `compiled` has nothing to build for this class."""
+    return cls in _loaded or is_cached(_library_name(cls))
+
+
 @cache
 def _proxy(cls: type) -> type:
-    target, suffix = this_machine()
-    library = load_library(cached(f"{cls.__name__.lower()}-{target}.{suffix}", lambda: build_library(cls, target)))
+    path = cached(_library_name(cls), lambda: build_library(cls, this_machine()[0]), library_title(cls))
+    library = load_library(path)
+    _loaded.add(cls)
 
     def forwarding(method: Callable[..., Any]) -> Callable[..., Any]:
         def forward(self: Any, *values: Any, **named: Any) -> Any:

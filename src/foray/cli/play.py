@@ -17,6 +17,7 @@ from foray.cli.summary import say, say_failures, say_outcome, say_setup
 from foray.cli.view import serve
 from foray.errors import ForayError
 from foray.files import blaming
+from foray.first_match import open_bots
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.limits import Limits
 from foray.formats.record import RECORD_FILE
@@ -29,7 +30,6 @@ from foray.game.rules import Rules, Simulation
 from foray.live.messages import Heading
 from foray.live.session import Session
 from foray.live.takeover import Takeover
-from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
 from foray.outputs import claim_outputs
 from foray.sandbox.bot import Bot
@@ -101,7 +101,7 @@ def command(
     inputs = [source, *named_files(*given.values(), map_name=map_name)]
     claim_outputs((out or _unused_name(), REPLAY_FILE), (record_path, RECORD_FILE), inputs=inputs)
     setup = new_setup(map_name, rng_seed, rules, simulation) if takeover is None else takeover.replay.setup
-    bots = {side: open_bot(name, compile=compile) for side, name in given.items()}
+    bots = dict(zip(given, open_bots([*given.values()], compile=compile), strict=True))
     participants = _participants(bots, None if hands_off else team, takeover)
     first_tick, opens_browser = 0 if takeover is None else takeover.tick, not no_open and has_display()
     if hands_off:

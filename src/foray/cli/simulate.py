@@ -10,6 +10,7 @@ from foray.cli.logs import log_lines
 from foray.cli.options import match_options, maze_options, named_files, tiebreak_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_failures, say_outcome, say_setup
+from foray.first_match import open_bots
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.record import RECORD_FILE
@@ -17,7 +18,6 @@ from foray.formats.replay import REPLAY_FILE
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
-from foray.loading.opening import open_bot
 from foray.match.play import Match, play_match
 from foray.outputs import claim_outputs
 
@@ -66,7 +66,7 @@ def command(
     """
     claim_outputs((out, REPLAY_FILE), (record_path, RECORD_FILE), inputs=named_files(red, blue, map_name=map_name))
     setup = new_setup(map_name, rng_seed, rules, simulation)
-    first, second = (open_bot(bot, compile=compile) for bot in (red, blue))
+    first, second = open_bots([red, blue], compile=compile)
     with progress_bar("Playing", simulation.max_ticks) as progress:
         match = play_match(
             setup,

@@ -249,7 +249,7 @@ class Routine:
     """Whether it resumes the generator that is its first parameter."""
     marks: set[str] = field(default_factory=set)
     """From decorators: "seldom_called", "only_grows" and "compact". From passes: "inline", "apart", "recursive",
-    "counted", "indirect", "raises" and "collects"."""
+    "counted", "indirect", "raises", "collects" and "cold"."""
 
     def callees(self) -> list[Routine]:
         calls = [step for step in self.code if type(step) is Call or type(step) is MakeCallable]
@@ -267,6 +267,7 @@ class Export:
     routine: Routine
     is_narrow: list[bool]
     """For each parameter and then the result: whether an int crosses a wasm module's boundary as an i32."""
+    is_seldom_called: bool
 
 
 @dataclass

@@ -28,7 +28,7 @@ def translate(main: Module, options: Options, *, hide_own_modules: bool = False)
     """
     with _room_to_work():
         unit = lower(main, hide_own_modules=hide_own_modules)
-        passes.run(unit)
+        passes.run(unit, is_metered=options.is_wasm)
         return assemble(unit, options)
 
 
@@ -54,8 +54,7 @@ def lower(main: Module, *, hide_own_modules: bool = False) -> ir.Unit:
                     draft.invalidate()
             program.settle()
             raise BuildError(refusals + _refusals(roots))
-        listed = [ir.Export(function.name, draft.routine, _narrow(function)) for function, draft in exports.items()]
-        return program.unit(start, listed)
+        return program.unit(start, [_export(function, draft) for function, draft in exports.items()])
 
 
 def _refusals(roots: list[Draft]) -> list[Refusal]:
@@ -75,10 +74,11 @@ def _entry(program: Program, function: Function) -> Draft:
     return program.entry(program.draft(function, {}, [*map(Slot.declared, parameters)], Slot.declared(result)))
 
 
-def _narrow(function: Function) -> list[bool]:
+def _export(function: Function, draft: Draft) -> ir.Export:
     assert isinstance(function.node, ast.FunctionDef)
     annotations = [*(parameter.annotation for parameter in function.parameters), function.node.returns]
-    return [node is not None and static_entity(node, function.module) is library("typed.I32") for node in annotations]
+    narrow = [node is not None and static_entity(node, function.module) is library("typed.I32") for node in annotations]
+    return ir.Export(function.name, draft.routine, narrow, "seldom_called" in function.decorators)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from foray.compiler.back.tracers import Tracers
 from foray.compiler.passes.inlining import loops_to_unroll
 from foray.compiler.types import Tuple, Type, is_reference, stored_as
 
-HINTS = dict.fromkeys(("seldom_called", "only_grows", "apart"), "NO_INLINE ")
+HINTS = {"cold": "COLD "} | dict.fromkeys(("seldom_called", "only_grows", "apart"), "NO_INLINE ")
 HINTS |= {"compact": "COMPACT ", "inline": "ALWAYS_INLINE "}
 OVERFLOW_TESTS = {"+": "__builtin_add_overflow", "-": "__builtin_sub_overflow", "*": "multiply_overflows"}
 OVERFLOW = c_string(": ".join(ir.OVERFLOW))

@@ -20,18 +20,18 @@ FLAGS = [
     # Overflow is checked where it matters, and a fused multiply-add would round unlike CPython.
     *("-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector", "-fno-sanitize=all"),
 ]
-IDLE_PASSES = [
-    *("aggressive-instcombine", "bdce", "called-value-propagation", "constraint-elimination", "div-rem-pairs"),
-    *("float2int", "infer-alignment", "loop-distribute", "loop-idiom", "loop-load-elim", "loop-sink", "loop-vectorize"),
-    *("correlated-propagation", "drop-unnecessary-assumes", "mldst-motion", "speculative-execution", "vector-combine"),
-    *("adce", "globalopt", "libcalls-shrinkwrap", "loop-deletion", "sccp"),
-]
+IDLE_PASSES = (
+    "adce,aggressive-instcombine,bdce,called-value-propagation,drop-unnecessary-assumes,float2int,globalopt,"
+    "infer-alignment,libcalls-shrinkwrap,loop-deletion,loop-distribute,loop-idiom,loop-load-elim,loop-sink,"
+    "mldst-motion,speculative-execution"
+)
+IDLE_IN_WASM = "constraint-elimination,correlated-propagation,div-rem-pairs,loop-vectorize,sccp,vector-combine"
 WASM_FLAGS = [
     "-c",
     # The default processor emits encodings that the Arcade refuses.
     "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
     # These passes take a fifth of a build, and save no fuel.
-    *("-Xclang", "-disable-lifetime-markers", "-mllvm", f"-opt-disable={','.join(IDLE_PASSES)}"),
+    *("-Xclang", "-disable-lifetime-markers", "-mllvm", f"-opt-disable={IDLE_PASSES},{IDLE_IN_WASM}"),
     *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
     *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-instcombine-negator-enabled=false"),
     # The optimiser stops where it would hand over to a linker's, since its second round finds next to nothing. The one
@@ -48,7 +48,7 @@ NATIVE_FLAGS = [
     # A cache may be shared between machines.
     "-mcpu=baseline",
     # The checks on every operation make small functions look large.
-    *("-mllvm", "-inline-threshold=1000"),
+    *("-mllvm", "-inline-threshold=1000", "-mllvm", f"-opt-disable={IDLE_PASSES}"),
 ]
 
 

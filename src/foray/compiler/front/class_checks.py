@@ -50,14 +50,9 @@ def definition_refusals(cls: Class) -> Iterator[Refusal]:
 @lru_cache(maxsize=1024)
 def _outline(cls: Class) -> type:
     """An empty class of the same shape, which this machine's Python makes or refuses as the sandbox's would."""
-    named = (
-        static_entity(node.value if isinstance(node, ast.Subscript) else node, cls.outer) for node in cls.node.bases
-    )
-    bases = [
-        _outline(base)
-        for base in named
-        if isinstance(base, Class) and base in cls.lineage[1:] and not base.module.is_own
-    ]
+    nodes = (node.value if isinstance(node, ast.Subscript) else node for node in cls.node.bases)
+    named = (base for node in nodes if isinstance(base := static_entity(node, cls.outer), Class))
+    bases = [_outline(base) for base in named if base in cls.lineage[1:] and not base.module.is_own]
     members: dict[str, Any] = dict.fromkeys([*cls.own.methods, *cls.own.attributes]) | {"__doc__": cls.name}
     if cls.own.slots is not None and not cls.options["slots"]:
         members["__slots__"] = [name for name in cls.own.slots if name.isidentifier() and not name.endswith("__")]

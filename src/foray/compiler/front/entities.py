@@ -203,9 +203,8 @@ class Function:
         defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults
         found = [self._parameter(node, default) for node, default in zip(positional, defaults, strict=True)]
         if arguments.vararg:
-            found.append(
-                Parameter(arguments.vararg.arg, arguments.vararg, None, positional=False, named=False, variadic=True)
-            )
+            node = arguments.vararg
+            found.append(Parameter(node.arg, node, None, positional=False, named=False, variadic=True))
         for node, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
             found.append(self._parameter(node, default, positional=False))
         if arguments.kwarg:
@@ -214,13 +213,10 @@ class Function:
             found.append(Parameter(node.arg, node, annotation, positional=False, variadic=True))
         return found
 
-    def _parameter(self, node: ast.arg, default: ast.expr | None, positional: bool = True) -> Parameter:
-        stored = (
-            Global(node.arg, self.module, self.node, default, node.annotation, self.owner, True) if default else None
-        )
-        return Parameter(
-            node.arg, node, node.annotation, stored, positional=positional, named=node not in self.node.args.posonlyargs
-        )
+    def _parameter(self, node: ast.arg, code: ast.expr | None, positional: bool = True) -> Parameter:
+        stored = Global(node.arg, self.module, self.node, code, node.annotation, self.owner, True) if code else None
+        named = node not in self.node.args.posonlyargs
+        return Parameter(node.arg, node, node.annotation, stored, positional=positional, named=named)
 
     @cached_property
     def locals(self) -> set[str]:

@@ -110,9 +110,8 @@ class Module(Home):
     def declared(self, node: ast.FunctionDef | ast.Lambda | ast.ClassDef, outer: Namespace) -> Function | Class:
         """The function or class that a piece of this module's code makes."""
         if node not in self._declared:
-            self._declared[node] = (
-                Class(node, self, outer) if isinstance(node, ast.ClassDef) else Function(node, self, outer)
-            )
+            made = Class(node, self, outer) if isinstance(node, ast.ClassDef) else Function(node, self, outer)
+            self._declared[node] = made
         return self._declared[node]
 
     @cached_property

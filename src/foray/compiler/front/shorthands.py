@@ -65,11 +65,8 @@ def _placed(code: str | ast.expr | None, origin: ast.expr) -> ast.expr | None:
 def _as_lambda(template: str, call: ast.Call) -> ast.expr | None:
     """A function that gives an f-string. None leaves the template to the library, as when it is wrong."""
     names = [*(f"_{index}" for index in range(len(call.args))), *(word.arg or "" for word in call.keywords)]
-    if (
-        any(isinstance(argument, ast.Starred) for argument in call.args)
-        or not all(names)
-        or len(set(names)) < len(names)
-    ):
+    is_spread = any(isinstance(argument, ast.Starred) for argument in call.args) or not all(names)
+    if is_spread or len(set(names)) < len(names):
         return None
     order, numberings = count(), set()
 
@@ -97,8 +94,6 @@ def _as_lambda(template: str, call: ast.Call) -> ast.expr | None:
         return value
 
     try:
-        return ast.Lambda(
-            ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, []), joined(template)
-        )
+        return ast.Lambda(ast.arguments([], [*map(ast.arg, names)], None, [], [], None, []), joined(template))
     except ValueError:
         return None

@@ -64,6 +64,13 @@ def _digits(number: int) -> str:
     return text
 
 
+def with_commas(number: int) -> str:
+    text = to_str(number)
+    for at in range(len(text) - 3, int(number < 0), -3):
+        text = text[:at] + "," + text[at:]
+    return text
+
+
 def listed(opening: str, items: Any, closing: str) -> str:
     return opening + ", ".join(to_repr(item) for item in items) + closing
 

@@ -142,9 +142,7 @@ def _missing(body: Body, kind: Type, name: str, is_error: bool) -> Exception:
     subject = subject_of(kind)
     cls = class_of(subject)
     if is_error and not body.module.is_library:
-        title = (
-            f"type object '{cls.python_name}'" if cls and isinstance(kind, Static) else f"'{python_name(kind)}' object"
-        )
+        title = f"type object '{cls.python_name}'" if cls and type(kind) is Static else f"'{python_name(kind)}' object"
         return body.mistake("AttributeError", f"{title} has no attribute '{name}'")
     names = {*methods_of(subject), *names_of(kind), *(subject.offered_names if isinstance(subject, Module) else ())}
     public = sorted(found for found in names if not found.startswith("_") and found.isidentifier())
@@ -159,9 +157,7 @@ def _is_a_name(body: Body, name: str) -> bool:
     defined = re.compile(rf"\bdef {name}\b|\b{name}\s*(:|=[^=])")
     is_built_in = any(hasattr(model, name) for model in BUILT_IN_TYPES)
     is_expected = body.program.may_catch(built_in_class("AttributeError"), body.draft)
-    return (
-        is_built_in or is_expected or any(defined.search(module.source.text) for module in body.program.users_modules)
-    )
+    return is_built_in or is_expected or any(defined.search(one.source.text) for one in body.program.users_modules)
 
 
 def store(body: Body, owner: Value, name: str, value: Value) -> None:

@@ -131,9 +131,7 @@ def _call(body: Body, callee: Value, given: Arguments) -> Value:
 
 
 def call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Value:
-    return (
-        nothing() if body.is_dead else split(body, kept(receiver), lambda case: _call_method(body, case, name, given))
-    )
+    return nothing() if body.is_dead else split(body, kept(receiver), lambda one: _call_method(body, one, name, given))
 
 
 def _call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Value:

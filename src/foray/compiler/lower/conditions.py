@@ -82,9 +82,8 @@ def _branch_on_comparison(body: Body, node: ast.Compare, yes: Label, no: Label) 
         is_equality = isinstance(operator, (ast.Eq, ast.NotEq)) and comparisons.is_identity_test(body, left, right)
         if right.type is NONE and is_union(left.type) and (is_equality or isinstance(operator, (ast.Is, ast.IsNot))):
             labels = (onward, no) if isinstance(operator, (ast.Is, ast.Eq)) else (no, onward)
-            branch_on_type(
-                body, left, [NONE], *labels, variables.local_of(body, node.left) if len(node.ops) == 1 else None
-            )
+            local = variables.local_of(body, node.left) if len(node.ops) == 1 else None
+            branch_on_type(body, left, [NONE], *labels, local)
         else:
             _split(body, _comparison(body, node, operator, left, right), onward, no)
         if onward is not yes:

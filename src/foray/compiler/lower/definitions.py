@@ -127,9 +127,8 @@ def lower_class(body: Body, node: ast.ClassDef) -> None:
     assert isinstance(cls, Class)
     stored = _initial_values(body, cls)
     if (body.scope.function or body.loops) and any(map(_is_computed, stored)):
-        message = (
-            f"the class {cls.name} has attributes of its own, so it can be defined only once; move it to the top level"
-        )
+        message = f"the class {cls.name} has attributes of its own, so it can be defined only once"
+        message += "; move it to the top level"
         body.halt("NotImplementedError", message, when=_has_run(body, f"{cls.module.name}:{node.lineno}"))
     decorators = body.operands(*(mark for mark in node.decorator_list if mark not in cls.decorators.values()))
     _set_up(body, stored)

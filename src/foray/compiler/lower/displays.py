@@ -16,7 +16,7 @@ from foray.compiler.lower.conversions import fit
 from foray.compiler.lower.merging import split
 from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
 from foray.compiler.lower.values import Arguments, Stream, Value, constant, known, static
-from foray.compiler.types import NEVER, Tuple, Type, built_in_type
+from foray.compiler.types import INT, NEVER, Tuple, Type, built_in_type
 from foray.compiler.types.methods import find_method
 
 Display = ast.Tuple | ast.List | ast.Set | ast.Dict | ast.ListComp | ast.SetComp | ast.DictComp
@@ -183,6 +183,8 @@ def _piece(body: Body, part: ast.FormattedValue) -> Value:
     def shown(case: Value) -> Value:
         if find_method(case.type, "__format__"):
             return body.method(case, "__format__", spec or constant(""))
+        if spec and spec.constant == "," and case.type is INT:  # Any other spec brings in the code for floats.
+            return body.library("printing.with_commas", case)
         return body.library("formatting.format", case, spec) if spec else body.library("printing.to_str", case)
 
     return split(body, value, shown)

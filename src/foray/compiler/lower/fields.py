@@ -56,9 +56,8 @@ def load(body: Body, owner: Value, name: str) -> Value:
     if cls.on_heap:
         return field.load(body, "AttributeError", f"'{cls.python_name}' object has no attribute '{name}'")
     kind = field.slot.read(body.draft)
-    return body.copy(
-        Value(kind, ir.Operation(kind, "item", (owner.code,), name), widen=field.widen or widener(field.slot))
-    )
+    item = ir.Operation(kind, "item", (owner.code,), name)
+    return body.copy(Value(kind, item, widen=field.widen or widener(field.slot)))
 
 
 def store(body: Body, owner: Value, name: str, value: Value) -> None:

@@ -21,10 +21,8 @@ def lower_routine(body: Body, function: Function) -> None:
     draft, routine = body.draft, body.draft.routine
     routine.is_generator, routine.is_library = function.is_generator, function.module.is_library
     routine.marks = function.decorators.keys() & {"seldom_called", "only_grows", "compact"}
-    routine.site, place = body.site, function.location
-    routine.title = (
-        None if routine.is_library else f"{function.qualified_name} ({place.source.name}:{place.line_number})"
-    )
+    routine.site, place = body.site, f"{function.module.source.name}:{function.location.line_number}"
+    routine.title = None if routine.is_library else f"{function.qualified_name} ({place})"
     kinds = {f"argument_{index}": slot.read(draft) for index, slot in enumerate(draft.parameters)}
     kinds = ({"closure": draft.closure} if draft.closure else {}) | kinds
     if function.is_generator:

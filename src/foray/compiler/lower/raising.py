@@ -147,7 +147,8 @@ def guarded(body: Body, clean_up: Callable[[], None] | None = None, sees_every_e
     """An exception in the block leads to the label. `return`, `break` and `continue` run `clean_up` on their way."""
     handler = body.label("handler")
     handler.flow = None if body.is_dead else body.flow
-    if clean_up:
+    # Foray's own code shows nothing as it cleans up, so an error that will end the program may pass that by.
+    if clean_up and (body.module.is_library or not body.module.is_own):
         body.program.facts["caught", built_in_class("BaseException")].establish()
     body.guards.append(Guard(handler, clean_up, len(body.loops), sees_every_exit or clean_up is not None))
     try:

@@ -270,10 +270,7 @@ def entity_value(body: Body, entity: object) -> Value:
                 return body.evaluate(entity.value)
         finally:
             body.inlined_at = outer
-    is_sure = entity.unconditional and entity.module.is_own
-    return global_storage(body, entity).load(
-        body, None if is_sure else "NameError", f"name '{entity.name}' is not defined"
-    )
+    return global_storage(body, entity).load(body, "NameError", f"name '{entity.name}' is not defined")
 
 
 def is_omitted(variable: Global) -> bool:
@@ -291,9 +288,8 @@ def _variable(entity: object) -> Global:
 
 def global_storage(body: Body, variable: Global) -> Storage:
     name = body.program.variable(variable)
-    return Storage(
-        body.program.globals[name], name, (), has_flag=not (variable.unconditional and variable.module.is_own)
-    )
+    is_always_set = variable.unconditional and variable.module.is_own
+    return Storage(body.program.globals[name], name, (), has_flag=not is_always_set)
 
 
 def store_global(body: Body, entity: object, value: Value) -> None:

@@ -14,7 +14,7 @@ from foray.compiler.passes import (
 )
 
 
-def run(unit: Unit) -> None:
+def run(unit: Unit, is_metered: bool) -> None:
     stores.drop_tests_of_globals(unit)
     exceptions.add_edges(unit)
     tidying.drop_dead_code(unit, unit.routines)
@@ -27,3 +27,5 @@ def run(unit: Unit) -> None:
     collecting.add_collections(unit)
     arguments.spread_tuples(unit)
     inlining.mark_called_once(unit)
+    if not is_metered:
+        inlining.mark_cold(unit)

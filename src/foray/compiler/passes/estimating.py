@@ -205,10 +205,10 @@ class Estimator(Estimates):
 
     def _calculated(self, operation: Operation, values: list[Estimate]) -> Estimate:
         operator, kind, detail = operation.operator, operation.type, operation.detail
-        if operator in ("zero", "pack", "wrap"):
-            return (
-                {detail: values[0]} if operator == "wrap" else self.packed(kind, values) if values else self.zero(kind)
-            )
+        if operator == "wrap":
+            return {detail: values[0]}
+        if operator in ("zero", "pack"):
+            return self.packed(kind, values) if values else self.zero(kind)
         if None in values:
             return None
         first, source = values[0], operation.operands[0].type
@@ -219,9 +219,9 @@ class Estimator(Estimates):
                 return spans.NO if detail not in first else spans.YES if len(first) == 1 else MAYBE
             if operator == "retag":
                 return {option: first[option] for option in self._unit.options_of(kind) if option in first}
-            return (
-                reduce(self.joined, first.values(), None) if operator == "pick" else first.get(key_of(source, detail))
-            )
+            if operator == "pick":
+                return reduce(self.joined, first.values(), None)
+            return first.get(key_of(source, detail))
         if operator == "cast" and types.stored_as(source) is types.stored_as(kind):
             return first
         if source is FLOAT or not (kind is INT or kind is BOOL) or types.is_reference(types.stored_as(source)):
@@ -309,9 +309,8 @@ class Estimator(Estimates):
         kind = place[0].type if place else INT
         if isinstance(kind, Array):
             return SMALL_ITEMS.get(kind.item)
-        return (
-            COUNT if self._is_count(name, kind) and not (name == "used" and types.is_library(kind, "Items")) else None
-        )
+        is_length = name == "used" and types.is_library(kind, "Items")
+        return COUNT if self._is_count(name, kind) and not is_length else None
 
     def _cells(self, name: str | None, place: tuple[Expression, ...], values: list[Estimate]) -> list[Cell]:
         if not place:

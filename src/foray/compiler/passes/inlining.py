@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 
-from foray.compiler.ir import Call, Instruction, Label, MakeCallable, Operation, Routine, Unit
+from foray.compiler.ir import Call, Instruction, Label, MakeCallable, Operation, Routine, Unit, reachable
 from foray.compiler.passes.flow import loops_of
 
 MAX_ALWAYS_INLINED_STEPS = 58
@@ -80,6 +80,15 @@ def mark_called_once(unit: Unit) -> None:
 
     for routine in unit.routines:
         pasted_size(routine)
+
+
+def mark_cold(unit: Unit) -> None:
+    """What runs only a few times in a call of a `@seldom_called` export, or at the start, is not worth optimising."""
+    often = [export.routine for export in unit.exports if not export.is_seldom_called]
+    often += [routine for routine in unit.routines if "compact" not in routine.marks and loops_of(routine)]
+    often += [routine for routine in unit.routines if "recursive" in routine.marks]
+    for routine in set(unit.routines).difference(reachable(often, Routine.callees)):
+        routine.marks |= set() if "inline" in routine.marks else {"cold"}
 
 
 def loops_to_unroll(routine: Routine) -> dict[int, int]:

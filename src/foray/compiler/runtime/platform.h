@@ -5,6 +5,9 @@
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NO_INLINE __attribute__((noinline))
+// For code that seldom runs, and so is better small and quick to compile.
+#define COMPACT __attribute__((noinline, minsize))
+#define OUT_OF_LINE [[clang::noinline]]
 
 #if LINKED
 // The other language's code may have these names too.
@@ -71,9 +74,6 @@ struct Runtime {
 
 #ifdef __wasm__
 
-// Size matters in a module, and not in a library.
-#define COMPACT __attribute__((noinline, minsize))
-#define OUT_OF_LINE [[clang::noinline]]
 // It applies where the number of rounds is known, and the code stays under a size that toolchain.py sets.
 #define UNROLLED _Pragma("clang loop unroll(enable)")
 
@@ -112,8 +112,7 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 
 #else
 
-#define COMPACT NO_INLINE
-#define OUT_OF_LINE
+#define COLD __attribute__((noinline, optnone))
 #define UNROLLED
 
 // A function says whether it succeeded, and writes its result through a pointer. Once it is

@@ -100,9 +100,8 @@ def _apply(name: ast.expr, arguments: list[ast.expr], module: Home) -> Type:
 def _modern(entity: object) -> object:
     if isinstance(entity, Special) and entity.name in OF_COLLECTIONS:
         return library(f"collections.{OF_COLLECTIONS[entity.name]}")
-    return (
-        built_in(OLD_SPELLINGS[entity.name]) if isinstance(entity, Special) and entity.name in OLD_SPELLINGS else entity
-    )
+    name = OLD_SPELLINGS.get(entity.name) if isinstance(entity, Special) else None
+    return built_in(name) if name else entity
 
 
 def _tuple(arguments: list[ast.expr], module: Home) -> Type:

@@ -54,7 +54,8 @@ def build_interpreter() -> Artifact:
 
 def sources() -> list[Path]:
     """The files that the interpreter is built from."""
-    recipe = [INSIDE.with_name(f"{module}.py") for module in ("build", "contents", "stack_guard", "stripping")]
+    modules = "build", "contents", "stack_guard", "stripping", "unused_code"
+    recipe = [INSIDE.with_name(f"{module}.py") for module in modules]
     recipe += (PACKAGE / "sandbox/rewriting").glob("*.py")
     return [*recipe, *(INSIDE / name for name in ("finder.py", "interpreter.wit", "startup.wat")), *contents().sources]
 

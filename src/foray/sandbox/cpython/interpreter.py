@@ -1,13 +1,13 @@
 """Loads the interpreter as machine code, building it first if it is not in the cache."""
 
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import wasmtime
 from wasmtime.component import Component
 
-from foray.artifacts.cache import Artifact, cached
+from foray.artifacts.cache import Artifact, announce, cached
 from foray.errors import MachineError
 from foray.files import MIB
 from foray.sandbox.engine import root_cause
@@ -34,7 +34,7 @@ def engine() -> wasmtime.Engine:
 @cache
 def interpreter() -> Component:
     """Load the interpreter. No bot has a part in this, so any failure is a MachineError."""
-    path = cached(f"{NAME}-{WASMTIME_VERSION}.code", _machine_code)
+    path = cached(f"{NAME}-{WASMTIME_VERSION}.code", _machine_code, title=None)
     with suppress(wasmtime.WasmtimeError):
         return Component.deserialize_file(engine(), str(path))
     with suppress(wasmtime.WasmtimeError):
@@ -52,7 +52,9 @@ def _machine_code() -> Artifact:
     from foray.sandbox.cpython.build import build_interpreter, sources
 
     try:
-        component = cached(f"{NAME}.wasm", lambda: call_in_child(build_interpreter, scratch=True))
+        build = partial(call_in_child, build_interpreter, scratch=True)
+        component = cached(f"{NAME}.wasm", build, "the sandboxed Python, step 1 of 2")
+        announce("the sandboxed Python, step 2 of 2")
         return Artifact(call_in_child(_compile, component), [Path(__file__), *sources()])
     except CallFailedError as error:
         raise MachineError(f"this machine could not build the sandboxed Python: {error}") from None

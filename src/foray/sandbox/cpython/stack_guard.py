@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from foray.sandbox.cpython.unused_code import without_unused
 from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader, Section, Sections, signed, sized, unsigned, vector
 from foray.sandbox.rewriting.survey import PLAIN_RUN
 
@@ -43,7 +44,7 @@ def _guard_module(wasm: bytes) -> bytes:
     sections = Sections(wasm)
     imported_functions, stack_pointer = _read_imports(sections.read(Section.IMPORT))
     code = sections.read(Section.CODE)
-    bodies = [code.take(code.number()) for _ in code.items()]
+    bodies = without_unused([code.take(code.number()) for _ in code.items()])
     calls = [list(_calls(body, imported_functions)) for body in bodies]
     closing = _closing_cycles([[call.callee for call in made] for made in calls])
     get, put = b"\x23" + unsigned(stack_pointer), b"\x24" + unsigned(stack_pointer)

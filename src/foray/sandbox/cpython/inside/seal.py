@@ -59,6 +59,8 @@ def seal(files: Files) -> GameClock:
     modules["_datetime"] = None
     # startup.wat has borrowed this name.
     modules["zipimport"] = None
+    # unused_code.py takes SQLite out.
+    modules["_sqlite3"] = None
     for name in (LIBRARY + LATE_IMPORTS).split():
         importlib.import_module(name)
     os.environ.clear()
