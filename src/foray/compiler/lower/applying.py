@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from foray.compiler import ir
+from foray.compiler import ir, types
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
 from foray.compiler.lower import closures, fields, functions, generators, linking
@@ -17,19 +17,7 @@ from foray.compiler.lower.program import Draft
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Arguments, Value, constant, none, nothing, widener
-from foray.compiler.types import (
-    NEVER,
-    NONE,
-    Closure,
-    Instance,
-    Type,
-    class_of,
-    is_library,
-    is_reference,
-    options_of,
-    required,
-    stored_as,
-)
+from foray.compiler.types import NEVER, NONE, Closure, Instance, Type, class_of, options_of, required, stored_as
 from foray.compiler.types.annotations import declared_patterns, inherited_bindings
 
 
@@ -133,7 +121,7 @@ def run(
     if (
         widen is None
         and function.module.is_library
-        and is_library(answer.type, "List")
+        and types.is_library(answer.type, "List")
         and specialisation.result_pattern.is_concrete
     ):
         # Such as the words that `split` gives, which no one else has.
@@ -143,7 +131,7 @@ def run(
 
 
 def _primitive(body: Body, name: str, values: list[Value], kind: Type) -> Value:
-    if name == "address" and not is_reference(stored_as(required(values[0].type))):
+    if name == "address" and not types.is_reference(stored_as(required(values[0].type))):
         return constant(0)
     target = None if kind is NONE else body.register(kind)
     body.emit(ir.Primitive(target, (*(value.code for value in values), body.site), name))

@@ -2,7 +2,7 @@
 
 import ast
 
-from foray.compiler import ir
+from foray.compiler import ir, types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.attributes import has_in_cpython
@@ -13,19 +13,7 @@ from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.operators import ask_in_turn, comes_first
 from foray.compiler.lower.tuples import kept, make_tuple, tuple_items
 from foray.compiler.lower.values import Value, computed, constant
-from foray.compiler.types import (
-    BOOL,
-    FLOAT,
-    INT,
-    NUMBERS,
-    Instance,
-    Tuple,
-    Type,
-    class_of,
-    is_library,
-    python_name,
-    underlying,
-)
+from foray.compiler.types import BOOL, FLOAT, INT, NUMBERS, Instance, Tuple, Type, class_of, is_library, python_name
 from foray.compiler.types.methods import find_method
 
 # The symbol, and the stem of the method's name.
@@ -60,7 +48,7 @@ def binary(body: Body, operator: ast.operator, left: Value, right: Value, in_pla
 def _binary(body: Body, symbol: str, stem: str, pair: tuple[Value, ...], in_place: bool) -> Value:
     left, right = (
         plain(body, pair[0]),
-        pair[1] if is_library(underlying(pair[0].type), "Str") and symbol == "%" else plain(body, pair[1]),
+        pair[1] if is_library(types.underlying(pair[0].type), "Str") and symbol == "%" else plain(body, pair[1]),
     )
     if left.type in NUMBERS and right.type in NUMBERS and symbol != "@":
         if left.type is right.type is BOOL and symbol in BITWISE:

@@ -5,6 +5,7 @@ import collections
 import difflib
 import re
 
+from foray.compiler import types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.entities import Function
 from foray.compiler.front.modules import Module, built_in_class
@@ -15,21 +16,7 @@ from foray.compiler.lower.conversions import plain
 from foray.compiler.lower.merging import split
 from foray.compiler.lower.values import Value, computed, constant, inside, known, none
 from foray.compiler.lower.variables import Storage
-from foray.compiler.types import (
-    BOOL,
-    NONE,
-    NUMBERS,
-    Closure,
-    Instance,
-    Static,
-    Super,
-    Tuple,
-    Type,
-    class_of,
-    is_library,
-    python_name,
-    underlying,
-)
+from foray.compiler.types import BOOL, NONE, Closure, Instance, Static, Super, Tuple, Type, class_of, python_name
 from foray.compiler.types.methods import find_method, lineage_of, methods_of
 
 BUILT_IN_TYPES = (int, float, str, bytes, list, tuple, dict, set)
@@ -98,7 +85,7 @@ def _stand_in(body: Body, owner: Value) -> Value | None:
     """The value whose attributes show through: an IntEnum's int, or the list inside a class built on `list`."""
     if any(cls.name == "Holder" and cls.module.is_library for cls in lineage_of(owner.type)):
         return fields.load(body, inside(owner) if isinstance(owner.type, Super) else owner, "_held")
-    return plain(body, owner) if underlying(owner.type) is not owner.type else None
+    return plain(body, owner) if types.underlying(owner.type) is not owner.type else None
 
 
 def is_present(body: Body, owner: Value, name: str) -> Value:
@@ -185,7 +172,7 @@ def _store(body: Body, owner: Value, name: str, value: Value) -> Value:
         raise body.mistake("AttributeError", f"~'{python_name(kind)}' object has no attribute '{name}'")
     elif _is_field(body, kind, name) and "property" not in getattr(method, "decorators", ()):
         fields.store(body, owner, name, value)
-    elif kind is NONE or kind in NUMBERS or is_library(kind, "Items"):
+    elif kind is NONE or kind in types.NUMBERS or types.is_library(kind, "Items"):
         raise body.mistake("AttributeError", f"~'{python_name(kind)}' object has no attribute '{name}'")
     else:
         raise Refusal(f"{kind} cannot be given a new attribute `{name}`; keep the value in a variable or a dict")

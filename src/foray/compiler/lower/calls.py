@@ -5,6 +5,7 @@ import builtins
 from collections.abc import Callable
 from dataclasses import replace
 
+from foray.compiler import types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class, constructor_among
 from foray.compiler.front.entities import LIBRARY, Function, Special, static_entity
@@ -24,20 +25,7 @@ from foray.compiler.lower.class_attributes import class_value, subject_of
 from foray.compiler.lower.merging import split, split_all
 from foray.compiler.lower.tuples import kept, tuple_items
 from foray.compiler.lower.values import Arguments, Unreachable, Value, constant, inside, negation, none, nothing
-from foray.compiler.types import (
-    NEVER,
-    OMITTED,
-    Closure,
-    Method,
-    Signature,
-    Static,
-    Super,
-    Tuple,
-    Type,
-    class_of,
-    is_library,
-    python_name,
-)
+from foray.compiler.types import NEVER, OMITTED, Closure, Method, Static, Super, Tuple, Type, class_of, is_library
 from foray.compiler.types.methods import find_method, lineage_of
 
 # These take a union as it is. The other intrinsics get each of its options in turn.
@@ -119,7 +107,7 @@ def _call(body: Body, callee: Value, given: Arguments) -> Value:
     cls = class_of(subject_of(kind))
     if given.has_no_value and (cls is None or cls.module.is_own or cls.is_enum):
         return nothing()
-    if isinstance(kind, Signature):
+    if isinstance(kind, types.Signature):
         return closures.call_indirectly(body, callee, given)
     if isinstance(kind, Static) and isinstance(kind.entity, (Class, Type)):
         return construction.construct(body, kind.entity, given)
@@ -127,7 +115,7 @@ def _call(body: Body, callee: Value, given: Arguments) -> Value:
         return built_ins.call_special(body, kind.entity.name, given)
     if find_method(kind, "__call__"):
         return call_method(body, callee, "__call__", given)
-    raise body.mistake("TypeError", f"'{python_name(kind)}' object is not callable")
+    raise body.mistake("TypeError", f"'{types.python_name(kind)}' object is not callable")
 
 
 def call_method(body: Body, receiver: Value, name: str, given: Arguments) -> Value:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from foray.compiler import ir
+from foray.compiler import ir, types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.constants import UNKNOWN, constant_of
@@ -16,19 +16,7 @@ from foray.compiler.lower.merging import Merge, split
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.values import Arguments, Value, constant, inside, negation, static, wrapped_as
 from foray.compiler.lower.variables import Storage
-from foray.compiler.types import (
-    NONE,
-    NUMBERS,
-    Closure,
-    Frame,
-    Method,
-    Static,
-    Super,
-    Tuple,
-    Type,
-    class_of,
-    python_name,
-)
+from foray.compiler.types import NONE, NUMBERS, Closure, Frame, Method, Static, Super, Tuple, Type, class_of
 from foray.compiler.types.methods import find_method, has_steps, lineage_of
 
 PUBLIC = ("_replace", "_asdict", "_fields", "_make")
@@ -169,7 +157,7 @@ def _supplied(body: Body, owner: Value, name: str) -> Value | None:
         case "__name__" if isinstance(kind, Method):
             return constant(kind.name)
         case "__name__" if isinstance(kind, Static) and isinstance(defined, (Class, Type)):
-            return constant(defined.python_name if isinstance(defined, Class) else python_name(defined))
+            return constant(defined.python_name if isinstance(defined, Class) else types.python_name(defined))
         case "__name__" if isinstance(defined, Function) and (is_users or built_in(defined.name) is defined):
             return constant(defined.name)
         case "__qualname__" if (

@@ -1,29 +1,13 @@
 """`isinstance`, which is known for each option of a value's type when the program is built."""
 
+from foray.compiler import types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Choice, Special
 from foray.compiler.front.modules import built_in
 from foray.compiler.lower.body import Body
 from foray.compiler.lower.values import Value, static
-from foray.compiler.types import (
-    BOOL,
-    INT,
-    NONE,
-    NUMBERS,
-    Generator,
-    Instance,
-    Lazy,
-    Static,
-    Tuple,
-    Type,
-    Union,
-    class_of,
-    is_function,
-    is_library,
-    python_name,
-    underlying,
-)
+from foray.compiler.types import BOOL, INT, NONE, Instance, Lazy, Static, Tuple, Type, class_of, is_library, underlying
 from foray.compiler.types.annotations import OLD_SPELLINGS
 from foray.compiler.types.methods import find_method, has_steps
 
@@ -53,7 +37,7 @@ def entities(classes: Type) -> list[object]:
     if not isinstance(classes, Static):
         raise Refusal("this needs a class, or a tuple of classes, that is known when the program is built")
     entity = classes.entity
-    return [*entity.options] if isinstance(entity, (Union, Choice)) else [entity]
+    return [*entity.options] if isinstance(entity, (types.Union, Choice)) else [entity]
 
 
 def union_of_classes(*kinds: Type) -> Value | None:
@@ -103,13 +87,13 @@ def _is_abstractly(kind: Type, name: str) -> bool:
         "object": True,
         "complex": False,
         "Integral": underlying(kind) in (INT, BOOL),
-        **dict.fromkeys(("Number", "Real"), underlying(kind) in NUMBERS or python_name(kind) == "Fraction"),
-        "Callable": is_function(kind) or has("__call__"),
+        **dict.fromkeys(("Number", "Real"), underlying(kind) in types.NUMBERS or types.python_name(kind) == "Fraction"),
+        "Callable": types.is_function(kind) or has("__call__"),
         "Hashable": has("__hash__") or not has("__eq__"),
         "Iterable": is_iterable,
         "Collection": isinstance(kind, Tuple) or (is_iterable and has("__len__") and has("__contains__")),
         "Iterator": isinstance(kind, Lazy) or has("__next__"),
-        "Generator": isinstance(kind, Generator),
+        "Generator": isinstance(kind, types.Generator),
         "Sized": isinstance(kind, Tuple) or has("__len__"),
         "Enum": bool(cls and cls.is_enum),
         "type": isinstance(kind, Static) and isinstance(kind.entity, (Class, Type)),

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
+from foray.compiler import types
 from foray.compiler.errors import Refusal
 from foray.compiler.front.classes import Class
 from foray.compiler.front.entities import Function
@@ -13,24 +14,7 @@ from foray.compiler.lower.conversions import convert, for_library
 from foray.compiler.lower.slots import Slot
 from foray.compiler.lower.tuples import kept
 from foray.compiler.lower.values import Arguments, Value, Widen, demand, placeholder
-from foray.compiler.types import (
-    ANY,
-    NEVER,
-    NONE,
-    OMITTED,
-    Closure,
-    Either,
-    Instance,
-    IterableOf,
-    Signature,
-    Static,
-    Type,
-    Variable,
-    is_library,
-    is_union,
-    options_of,
-    required,
-)
+from foray.compiler.types import NEVER, NONE, OMITTED, Either, Instance, IterableOf, Static, Type, Variable, options_of
 from foray.compiler.types.annotations import class_type
 from foray.compiler.types.joins import join, relative, settle, unify
 
@@ -90,12 +74,12 @@ class Specialisation:
         self._share_result_type()
 
     def _learn(self, pattern: Type, value: Value, found: dict[str, Type]) -> None:
-        body, wanted, kind = self.body, required(pattern), value.type
+        body, wanted, kind = self.body, types.required(pattern), value.type
         if kind is OMITTED or not _variables_in(pattern) or (kind is NONE and wanted is not pattern):
             return
         if isinstance(wanted, IterableOf):
             unify(wanted.item, iteration.peek(body, value).type, found)
-        elif isinstance(wanted, Signature):
+        elif isinstance(wanted, types.Signature):
             parameters = [settle(parameter.substitute(found)) for parameter in wanted.parameters]
             if all(parameter.is_concrete for parameter in parameters):
                 with body.aside([]):
@@ -122,7 +106,7 @@ class Specialisation:
 
     def _share_result_type(self) -> None:
         """For a result such as `V | D`, let D be the whole of it, so that a default of `[]` takes V's type."""
-        pattern = required(self.result_pattern)
+        pattern = types.required(self.result_pattern)
         if isinstance(pattern, Either) and isinstance(last := pattern.options[-1], Variable):
             whole = settle(pattern.substitute(self.bindings))
             self.bindings[last.name] = join(self.bindings[last.name], whole)
@@ -179,8 +163,8 @@ def _choose(pattern: Type, kind: Type) -> Type:
     if not isinstance(pattern, Either) or not isinstance(pattern.options[-1], IterableOf):
         return pattern
     first = pattern.options[0]
-    if is_library(first, "Dict") and is_library(kind, "Dict"):
-        return Either((kind.with_parts(first.parts()), ANY))
+    if types.is_library(first, "Dict") and types.is_library(kind, "Dict"):
+        return Either((kind.with_parts(first.parts()), types.ANY))
     return pattern.options[-1]
 
 
@@ -188,10 +172,10 @@ def _is_followed(kind: Type, wanted: Type) -> bool:
     """Whether the callee is compiled for an argument as it is, although the annotation says otherwise."""
     if kind is wanted:
         return False
-    if is_union(kind):
+    if types.is_union(kind):
         return any(_is_followed(option, wanted) for option in options_of(kind))
     if not isinstance(kind, Instance) or not kind.cls.on_heap:
-        return isinstance(kind, Closure) and isinstance(wanted, Signature)
+        return isinstance(kind, types.Closure) and isinstance(wanted, types.Signature)
     if kind.cls.module.is_library:
         declared = relative(kind, wanted)
         return declared is not None and join(kind, declared) is not declared

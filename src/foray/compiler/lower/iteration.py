@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 
-from foray.compiler import ir
+from foray.compiler import ir, types
 from foray.compiler.front.constants import UNKNOWN, members
 from foray.compiler.front.names import Comprehension
 from foray.compiler.front.shorthands import CONSUMER
@@ -22,22 +22,7 @@ from foray.compiler.lower.scope import Label
 from foray.compiler.lower.set_order import order_shows
 from foray.compiler.lower.tuples import item_at, kept, make_tuple, tuple_items
 from foray.compiler.lower.values import Stream, Unreachable, Value, computed, constant, known, negation, none, nothing
-from foray.compiler.types import (
-    BOOL,
-    INT,
-    NEVER,
-    NONE,
-    Generator,
-    Instance,
-    Lazy,
-    Static,
-    Tuple,
-    Type,
-    class_of,
-    is_library,
-    is_union,
-    python_name,
-)
+from foray.compiler.types import BOOL, INT, NEVER, NONE, Lazy, Static, Tuple, Type, is_library, is_union, python_name
 from foray.compiler.types.methods import find_method, has_steps
 
 COUNTED = ("List", "VarTuple", "Range")
@@ -105,11 +90,11 @@ def iterate(body: Body, value: Value, is_iterator: bool = False) -> Stream:
     kind = value.type
     if is_iterator and kind is not NEVER and not find_method(kind, "__next__"):
         raise body.mistake("TypeError", f"iter() returned non-iterator of type '{python_name(kind)}'")
-    if isinstance(kind, Static) and isinstance(kind.entity, Instance) and kind.entity.cls.is_enum:
+    if isinstance(kind, Static) and isinstance(kind.entity, types.Instance) and kind.entity.cls.is_enum:
         return iterate(body, constant(members(kind.entity.cls)))
     if kind is NEVER or isinstance(kind, Tuple):
         return _over_tuple(body, uniform(body, value) if kind.parts() else value)
-    if isinstance(kind, Generator):
+    if isinstance(kind, types.Generator):
         return _over_generator(body, body.copy(value))
     if has_steps(kind):
         return _by_steps(body, body.copy(value))
@@ -140,7 +125,7 @@ def _by_steps(body: Body, container: Value) -> Stream:
     with writing(body) as stream:
         following, stream.item = _taken(body, body.method(container, "_step", cursor), stream)
         body.set(cursor, following)
-    if (cls := class_of(container.type)) and cls.module.is_library and cls.name in COUNTED:
+    if (cls := types.class_of(container.type)) and cls.module.is_library and cls.name in COUNTED:
         stream.count = lambda: body.method(container, "__len__")
         stream.index = None if cls.name == "Range" else cursor
     return stream

@@ -2,21 +2,9 @@
 
 from collections.abc import Iterator
 
+from foray.compiler import types
 from foray.compiler.lower.body import Body
-from foray.compiler.types import (
-    BOOL,
-    FLOAT,
-    INT,
-    NEVER,
-    NONE,
-    Instance,
-    Tuple,
-    Type,
-    is_enum,
-    is_library,
-    is_union,
-    underlying,
-)
+from foray.compiler.types import BOOL, FLOAT, INT, NEVER, NONE, Instance, Tuple, Type, is_library, is_union, underlying
 from foray.compiler.types.methods import find_method, has_users_method
 
 
@@ -38,7 +26,7 @@ def hashes_by_address(body: Body, kind: Type) -> bool:
     def has_no_value(part: Type) -> bool:
         is_plain = part in (NONE, NEVER, BOOL, INT, FLOAT) or is_union(part) or isinstance(part, Tuple)
         has_methods = find_method(part, "__hash__") or find_method(part, "__eq__")
-        return not (is_plain or has_methods or is_enum(part)) or is_library(part, "Identity")
+        return not (is_plain or has_methods or types.is_enum(part)) or is_library(part, "Identity")
 
     return any(map(has_no_value, _parts(body, kind, set())))
 

@@ -6,26 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from foray.compiler import ir
+from foray.compiler import ir, types
 from foray.compiler.errors import Location, Refusal
 from foray.compiler.front.classes import EnumMember
 from foray.compiler.front.constants import UNKNOWN
 from foray.compiler.lower.scope import Label
 from foray.compiler.lower.slots import Slot
-from foray.compiler.types import (
-    BOOL,
-    FLOAT,
-    INT,
-    NEVER,
-    NONE,
-    Instance,
-    Static,
-    Tuple,
-    Type,
-    built_in_type,
-    is_union,
-    options_of,
-)
+from foray.compiler.types import BOOL, FLOAT, INT, NEVER, NONE, Instance, Static, Tuple, Type, is_union, options_of
 from foray.compiler.types.joins import relative
 
 Widen = Callable[[Type], None]
@@ -133,7 +120,7 @@ def _type_of(value: Any) -> Type:
         return Tuple(tuple(map(_type_of, value)))
     if isinstance(value, EnumMember):
         return Instance(value.cls)
-    return SCALARS.get(type(value)) or built_in_type(type(value).__name__)
+    return SCALARS.get(type(value)) or types.built_in_type(type(value).__name__)
 
 
 def widener(slot: Slot) -> Widen | None:
