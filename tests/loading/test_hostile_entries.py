@@ -2,6 +2,7 @@
 
 import os
 import stat
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -127,6 +128,20 @@ def test_a_zip_need_not_say_how_its_names_are_spelt(encoding):
 def test_a_constant_is_written_into_a_file_with_any_line_ending(ending):
     source = f"# Mine{ending}DEPTH = 1  # é{ending}\fGREED = 2{ending}"
     assert with_constants(source, {"DEPTH": "30", "GREED": "4"}) == source.replace("1", "30").replace("2", "4")
+
+
+@pytest.mark.parametrize(("name", "method"), [("ann.txz", "xz"), ("ann.tbz2", "bz2"), ("ann.TAR.GZ", "gz")])
+def test_a_tar_file_is_read_under_any_usual_name(name, method):
+    with tarfile.open(name, f"w:{method}") as archive:
+        archive.add(write("bot.py"))
+    spec = BotSpec.parse(name)
+    assert (spec.name, read_code(spec).files) == ("ann", {"bot.py": IDLE})
+
+
+@pytest.mark.parametrize(("name", "advice"), [("ann.7z", "a zip"), ("ann.RAR", "a zip"), ("bot.py.txt", "rename it")])
+def test_a_file_that_is_nearly_a_bot_is_told_what_to_do(name, advice):
+    with pytest.raises(LoadError, match=advice):
+        read_code(BotSpec(write(name)))
 
 
 def test_odd_names_in_a_zip_do_no_harm():

@@ -27,6 +27,12 @@ if TYPE_CHECKING:
 BotCode: TypeAlias = "bytes | Sources"
 
 MAX_MODULE_BYTES = 32 * MIB
+NOT_YET_BOTS = {
+    (".ipynb",): "it is a notebook; export its code as a .py file",
+    (".onnx",): "it is a network; `foray build` makes a bot of it",
+    (".py.txt",): "its name ends in .txt, which Windows may hide; rename it so that it ends in .py",
+    (".7z", ".rar"): "this kind of archive cannot be read; make a zip instead",
+}
 
 
 def read_code(spec: BotSpec, *, compile: bool = False, owns_folder: bool = True) -> BotCode:
@@ -107,10 +113,9 @@ def _read(path: Path, is_hidden: Callable[[Path], bool], owns_folder: bool) -> B
     if not path.suffix and len(path.parts) == 1 and not os.path.lexists(path):
         raise LoadError(f"no such file, and the shipped bots are {', '.join(SHIPPED_BOTS)}")
     folder = DiskFolder(path.parent, is_hidden)
-    if path.suffix.lower() == ".ipynb":
-        raise LoadError("it is a notebook; export its code as a .py file")
-    if path.suffix.lower() == ".onnx":
-        raise LoadError("it is a network; `foray build` makes a bot of it")
+    for suffixes, advice in NOT_YET_BOTS.items():
+        if path.name.lower().endswith(suffixes):
+            raise LoadError(advice)
     if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
         return _read_main(folder, path.name, owns_folder)
     from foray.loading.archives import MAX_ARCHIVE_BYTES, tar_folder, zip_folder

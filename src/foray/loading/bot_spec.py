@@ -38,7 +38,7 @@ class BotSpec:
     def name(self) -> str:
         if isinstance(self.place, str):
             return self.place + self.settings
-        stem = self.place.stem.removesuffix(".tar")
+        stem = re.sub(r"(?i)\.tar$", "", self.place.stem)
         return (self.place.resolve().name if is_folder(self.place) else stem) + self.settings
 
 

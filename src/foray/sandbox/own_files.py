@@ -8,7 +8,7 @@ from foray.sandbox.folders import Folder
 
 LITTER = re.compile(r"\..*|.*~|#.*#|__pycache__|__MACOSX|node_modules|site-packages|Thumbs\.db|desktop\.ini", re.DOTALL)
 VIRTUAL_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 # A bot has no use for these. They are other bots, notebooks, and the pages and pictures that Foray exports.
 OTHER_SUFFIXES = (*ARCHIVE_SUFFIXES, ".wasm", ".pyc", ".ipynb", ".html", ".js", ".gif", ".png")
 STORE = "results.sqlite"
