@@ -71,16 +71,16 @@ def _write(files: dict[str, str], folder: Path) -> None:
 def on_interpreter(files: dict[str, str]) -> Outcome:
     """Run it in the first tick of Red's side on maze seed 0, whose `random` is that of a bot that is given no seed."""
     from foray.formats.compiled.limits import Limits
-    from foray.game.basics import Team
     from foray.game.world import World
-    from foray.sandbox.cpython.side import PythonBot
+    from foray.sandbox.cpython.side import PythonSide
     from foray.sandbox.cpython.sources import gather
     from foray.typed.json import encode
 
     with tempfile.TemporaryDirectory() as folder:
         _write(files | {"bot.py": BOT}, Path(folder))
-        bot = PythonBot(gather(Path(folder, "bot.py")), "bot", "bot.py")
-    side = bot.start(Team.RED, 0, Limits(FUEL, MEMORY_BYTES))
+        sources = gather(Path(folder, "bot.py"))
+    # A compiled program that is given no seed has this one.
+    side = PythonSide(sources, 0, Limits(FUEL, MEMORY_BYTES))
     world, log = bytes(encode(World.from_text("R..B"))), b""
     while (turn := side.turn(world)).log and not turn.failure and len(log) < MAX_LOG_BYTES:
         log += turn.log
