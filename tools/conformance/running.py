@@ -69,7 +69,7 @@ def _write(files: dict[str, str], folder: Path) -> None:
 
 
 def on_interpreter(files: dict[str, str]) -> Outcome:
-    """Run it in the first tick of Red's side on maze seed 0, whose `random` is that of a bot that is given no seed."""
+    """Run it in a side's first tick. Its `random` has the seed 0, as that of a compiled bot has when it is given none."""
     from foray.formats.compiled.limits import Limits
     from foray.game.world import World
     from foray.sandbox.cpython.side import PythonSide
@@ -79,7 +79,6 @@ def on_interpreter(files: dict[str, str]) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         _write(files | {"bot.py": BOT}, Path(folder))
         sources = gather(Path(folder, "bot.py"))
-    # A compiled program that is given no seed has this one.
     side = PythonSide(sources, 0, Limits(FUEL, MEMORY_BYTES))
     world, log = bytes(encode(World.from_text("R..B"))), b""
     while (turn := side.turn(world)).log and not turn.failure and len(log) < MAX_LOG_BYTES:
