@@ -69,7 +69,7 @@ def _write(files: dict[str, str], folder: Path) -> None:
 
 
 def on_interpreter(files: dict[str, str]) -> Outcome:
-    """Run it in a side's first tick. Its `random` has the seed 0, as that of a compiled bot has when it is given none."""
+    """Run it in a side's first tick. Its `random` has the seed 0, like that of a compiled bot that is given none."""
     from foray.formats.compiled.limits import Limits
     from foray.game.world import World
     from foray.sandbox.cpython.side import PythonSide
