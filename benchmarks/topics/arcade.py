@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import FORAY, Row, command_seconds
+from benchmarks.timing import EARLIER, FORAY, TURNS, Row, command_seconds
 from foray.arcade.blob import Blob
 from foray.arcade.build import foray_blob
 from foray.arcade.compiled.channel_rules import RED_SEAT, ChannelRules, commitment
@@ -20,9 +20,6 @@ from foray.game.grid import UNREACHABLE
 SEALED_SEED = 6610
 SEEDS = [*range(200), SEALED_SEED]
 STOP = b"..."
-EARLIER = os.environ.get("FORAY_EARLIER")
-"""The `foray` command of release 0.1.0, to compare with."""
-TURNS = 3
 
 
 def measure(folder: Path) -> Iterator[Row]:

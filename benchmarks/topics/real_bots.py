@@ -1,7 +1,7 @@
 """Whole tournaments between real bots, by turns with version 0.1.0. They are on drawn maps, so both play the same."""
 
 import csv
-import subprocess
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -22,8 +22,10 @@ def tick(world):
 """,
     "wanderer.py": """import random
 
+dice = random.Random(1)
+
 def tick(world):
-    return [random.choice("NSEW") for ant in world.my_agents]
+    return [dice.choice("NSEW") for ant in world.my_agents]
 """,
 }
 
@@ -32,16 +34,17 @@ def measure(folder: Path) -> Iterator[Row]:
     maps: list[object] = []
     for rng_seed in range(1, MAZES + 1):
         maps += "--map", folder / f"maze{rng_seed}.toml"
-        subprocess.run([FORAY, "map", "new", "--seed", str(rng_seed), "--out", str(maps[-1])], check=True)
+        command_seconds(FORAY, "map", "new", "--seed", rng_seed, "--out", maps[-1])
     for name, text in PLAIN_BOTS.items():
         (folder / name).write_text(text)
     runs, ticks = count(), set()
 
     def tournament(bots: tuple[object, ...], command: object) -> float:
         out = folder / str(next(runs))
-        taken = command_seconds(
-            command, "tournament", *bots, *maps, "--max-ticks", 3000, "--mazes", MAZES, "--out", out
-        )
+        # Each version would clear the other's files out of a cache that they shared.
+        environment = os.environ | {"FORAY_CACHE": str(folder / "cache")} if command == EARLIER else None
+        options = *maps, "--max-ticks", 3000, "--mazes", MAZES, "--out", out
+        taken = command_seconds(command, "tournament", *bots, *options, env=environment)
         with (out / "games.csv").open(encoding="utf-8-sig", newline="") as file:
             ticks.add(sum(int(match["ticks"]) for match in csv.DictReader(file)))
         return taken

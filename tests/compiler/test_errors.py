@@ -207,11 +207,20 @@ def closing():
     finally:
         print("closed")
 
+def counting():
+    yield from range(3)
+
+def passing_on(source):
+    yield from source
+
 def main(case: int) -> None:
+    source = counting()
     try:
         if case == 0: print(2**62 * (case + 2))
         if case == 1: print((case + 0.5) is (case + 0.5))
         if case == 2: print(next(closing()))
+        if case == 3: print(next(passing_on(source)), list(source))
+        if case == 4: print(next(passing_on(source)), source.close())
     except Exception:
         print("caught")
 """
@@ -219,9 +228,29 @@ def main(case: int) -> None:
 
 def test_no_handler_sees_an_error_that_cpython_would_not_raise():
     program = as_wasm(UNCATCHABLE)
-    outcomes = [program.run(case) for case in range(3)]
+    outcomes = [program.run(case) for case in range(5)]
     assert not any("caught" in outcome.printed for outcome in outcomes)
     assert [outcome.error.split()[0].rstrip(":") for outcome in outcomes] == [
         "OverflowError",
-        *["NotImplementedError"] * 2,
+        *["NotImplementedError"] * 4,
     ]
+
+
+SHARED_ITERATORS = """
+from itertools import chain
+
+def counting():
+    yield from range(4)
+
+def passing_on(source):
+    yield from source
+
+def main(case: int) -> None:
+    source = counting()
+    joined = chain(source, [9])
+    print(next(passing_on(joined)), next(joined), next(source), list(passing_on(source)), list(source))
+"""
+
+
+def test_an_iterator_that_cpython_would_not_close_goes_on_after_a_yield_from():
+    assert as_wasm(SHARED_ITERATORS).run(0).printed == "0 1 2 [3] []\n"

@@ -79,7 +79,8 @@ BRANCHES = _by_kind(
         {*<set>, <int>} ; <set>.union(<iterator>) ; (table.keys() - <set>) ; set(table)
     """,
     iterator="""
-        counted(<int> % 5) ; both(<iterator>, <list>) ; (x + 1 for x in <iterator>) ; map(noted, <list>[:4])
+        counted(<int> % 5) ; both((x for x in <iterator>), <list>) ; both(chain(<pair>, <iterator>), <list>)
+        (x + 1 for x in <iterator>) ; map(noted, <list>[:4])
         filter(None, <iterator>) ; islice(<iterator>, 2) ; chain(<pair>, <iterator>) ; accumulate(<list>[:5])
         iter(Countdown(<int> % 4)) ; (x * y % 7 for x, y in enumerate(<iterator>)) ; iter(set(<set>))
     """,

@@ -24,6 +24,7 @@ from foray.compiler.library.intrinsics import (
 T = TypeVar("T")
 
 FINISHED = -2
+LENT = -3
 
 _unfinished: int = 0
 
@@ -51,7 +52,7 @@ class GeneratorMethods:
 
     def throw(self: Any, error: Any, /) -> Any:
         error = error() if isinstance(error, type) else error
-        if state_of(self) <= 0:
+        if FINISHED <= state_of(self) <= 0:
             set_state(self, FINISHED)
             raise error
         return _item_of(self, throw_into(self, error))
@@ -92,6 +93,15 @@ def count_unfinished(change: int) -> None:
 def expect_none_unfinished() -> None:
     if _unfinished:
         halt(NotImplementedError, "a generator was left inside `try` or `with`; run it to its end, or call its close()")
+
+
+def toggle_lent(generator: Any) -> None:
+    set_state(generator, LENT - state_of(generator))
+
+
+def expect_not_lent(generator: Any) -> None:
+    if state_of(generator) < LENT:
+        halt(NotImplementedError, "a generator was used while another waited in `yield from` it; write a loop there")
 
 
 def next(iterator: Any, default: Any = OMITTED, /) -> Any:

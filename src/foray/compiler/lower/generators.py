@@ -16,6 +16,7 @@ from foray.compiler.types import NEVER, NONE, Generator, Tuple, Type
 from foray.compiler.types.joins import join
 
 CLEANS_UP = "a generator may stop inside a `try` or a `with`"
+IS_LENT = "another generator may stop while it yields from one of this type"
 
 
 def step_type(item: Type) -> Type:
@@ -54,6 +55,8 @@ def start(body: Body, draft: Draft, values: list[Value], closure: Value | None) 
 def resume(body: Body, generator: Value, sent: Value) -> Value:
     assert isinstance(generator.type, Generator)
     draft, inbox = body.program.generators[generator.type], field(body, generator, "sent")
+    if body.program.facts[IS_LENT, generator.type].read(body.draft):
+        body.library("generators.expect_not_lent", generator)
     if sent.type is not NONE or inbox.slot.read(body.draft) is not NONE:
         inbox.store(body, sent)
     linking.depend_on(body, draft)

@@ -44,13 +44,24 @@ def _from_one_type(body: Body, source: Value, is_iterator: bool) -> Value:
     return none()
 
 
+def _toggle_lent(body: Body, source: Value) -> None:
+    """CPython closes the source if the waiting generator is dropped, and a collector cannot tell whether it was."""
+    assert isinstance(source.type, Generator)
+    # The library's generators stand for CPython's own iterators, which neither close nor are closed.
+    if not (body.module.is_library or body.program.generators[source.type].scope.module.is_library):
+        body.program.facts[generators.IS_LENT, source.type].establish()
+        body.library("generators.toggle_lent", source)
+
+
 def _from_generator(body: Body, source: Value) -> Value:
     """What is sent or thrown to this generator goes on to that one."""
     step, done = body.copy(generators.resume(body, source, none())), body.label("done")
     again = body.loop_top()
     body.jump(done, unions.holds(body, step, [NONE]))
     if not body.is_dead:
+        _toggle_lent(body, source)
         thrown, sending = generators.give(body, tuple_items(body, generators.some(body, step))[0]), body.label()
+        _toggle_lent(body, source)
         body.jump(sending, unions.holds(body, thrown, [NONE]))
         if not body.is_dead:
             body.set(step, body.library("generators.passed_on", source, generators.some(body, thrown)))
