@@ -3,7 +3,7 @@
 from foray.game.basics import Role, Team, Tile
 from foray.game.fog import readings
 from foray.game.grid import Grid
-from foray.game.state import AntState, LargeSeedState, State
+from foray.game.state import NEVER, AntState, LargeSeedState, State
 from foray.game.world_parts import Agent, Board, Enemy, Jelly, LargeSeed, Unseen
 
 
@@ -18,22 +18,26 @@ class Observer:
         self.rng_seed = rng_seed
         self.board = _board(state.grid) if board is None else board
         self.seeds: list[Tile] = []
+        self.large_seeds: list[LargeSeed] = []
         self.jelly: list[Jelly] = []
         self._on_board: list[LargeSeedState] = []
         self._changes_seen = -1
+        self._tick_seen = -1
+        self._is_any_drifting = False
 
     def list_fixtures(self) -> None:
-        """Bring `seeds`, `jelly` and `large_seeds()` up to date."""
+        """Bring `seeds`, `large_seeds` and `jelly` up to date."""
         state, grid = self.state, self.state.grid
-        if self._changes_seen == state.fixture_changes:
+        if self._changes_seen != state.fixture_changes:
+            self._changes_seen = state.fixture_changes
+            self._on_board = on_board = state.large_seeds_on_board()
+            self._is_any_drifting = any(large.drifts_at != NEVER for large in on_board)
+            self.seeds = [grid.tile(cell) for cell in sorted(state.seed_cells() + [large.cell for large in on_board])]
+            self.jelly = [Jelly(*grid.tile(node.cell), True) for node in state.jelly if node.live]
+        elif self._tick_seen == state.tick or not self._is_any_drifting:
             return
-        self._changes_seen = state.fixture_changes
-        self._on_board = state.large_seeds_on_board()
-        self.seeds = [grid.tile(cell) for cell in sorted(state.seed_cells() + [large.cell for large in self._on_board])]
-        self.jelly = [Jelly(*grid.tile(node.cell), True) for node in state.jelly if node.live]
-
-    def large_seeds(self) -> list[LargeSeed]:
-        return [self._large_seed(large) for large in self._on_board]
+        self._tick_seen = state.tick
+        self.large_seeds = [self._large_seed(large) for large in self._on_board]
 
     def agents(self, team: Team) -> list[Agent]:
         return [Agent(*self._showing(ant), self.state.can_move(ant)) for ant in self.state.colony(team).ants]

@@ -22,7 +22,7 @@ class World:
     my_agents: list[Agent]
     enemies: list[Enemy]
     seeds: Annotated[list[Tile], SELDOM_CHANGES]
-    large_seeds: list[LargeSeed]
+    large_seeds: Annotated[list[LargeSeed], SELDOM_CHANGES]
     jelly: Annotated[list[Jelly], SELDOM_CHANGES]
     fog: Annotated[list[Unseen] | None, LEFT_OUT_IF_NONE] = None
 
@@ -72,7 +72,7 @@ def world_of(observer: Observer, team: Team) -> World:
         my_agents=observer.agents(team),
         enemies=observer.enemies(team),
         seeds=observer.seeds,
-        large_seeds=observer.large_seeds(),
+        large_seeds=observer.large_seeds,
         jelly=observer.jelly,
     )
     if state.rules.fog:

@@ -243,14 +243,19 @@ class Memory(Generic[T]):
 
     value: T
     text: Bytes | None
+    misses: int = 0
 
     @seldom_called
     def _keep(self, value: Any, text: MemoryView) -> None:
-        self.value, self.text = _unshared(value), Bytes(text)
+        """While the field changes every time, it is kept only now and then."""
+        self.misses += 1
+        if self.misses < 4 or self.misses % 32 == 0:
+            self.value, self.text = _unshared(value), Bytes(text)
 
     def write(self, out: Output, at: int, value: T, codec: Any) -> int:
         text = self.text
         if text is not None and _is_unchanged(value, self.value):
+            self.misses = 0
             return write_raw(out, at, text)
         offset = at - address(out.buffer.items)
         at = codec.write(out, at, value)
@@ -262,6 +267,7 @@ class Memory(Generic[T]):
         """An array or an object ends itself, so text that starts with the same one holds the same value."""
         text = self.text
         if text is not None and end - at >= text.used and same_bits(bytes_at(at), text.items, text.used):
+            self.misses = 0
             return at + text.used, _unshared(self.value)
         after, value = codec.read(at, end)
         if after:

@@ -34,10 +34,12 @@ class Pause(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class SeatReport:
-    """What a seat knows at the end of a match. Each field is the attribute of `Seat` that has the same name."""
+    """What a seat knows at the end of a match. `Seat` explains the fields."""
 
     failure: Failure | None
     fuel: list[int]
+    peak_fuel: int
+    total_fuel: int
     log_ends: list[tuple[int, int]]
     log_bytes_dropped: int
 
@@ -116,7 +118,7 @@ class MatchLoop:
 
     def report(self, team: Team) -> SeatReport:
         seat = self._seat(team)
-        return SeatReport(seat.failure, seat.fuel, seat.log_ends, seat.log_bytes_dropped)
+        return SeatReport(seat.failure, seat.fuel, max(seat.fuel), sum(seat.fuel), seat.log_ends, seat.log_bytes_dropped)
 
     def log(self, team: Team) -> bytes:
         return bytes(self._seat(team).log)
