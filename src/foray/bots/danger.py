@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from foray.sdk import Ant, Maze, Rules, Team, Tile, Walk, World
 from foray.sdk import steps_apart as steps_apart  # Authors' copies of queen.py import it from here.
+from foray.typed import unchecked
 
 RULES = Rules()
 """A world does not show the rules. Under others, queen's timing is off but it plays on."""
@@ -11,6 +12,9 @@ HORIZON = 20
 """How many steps a search looks ahead, which bounds its fuel on a large board."""
 PORCH = 3
 """How many columns of its own half a raider uses, to get from one gap in the border to another."""
+MOST_CASES = 200
+
+_ranges: dict[tuple[int, int, int, int], list[int]] = {}
 
 
 @dataclass(frozen=True)
@@ -26,14 +30,17 @@ class Runner:
     def of(ant: Ant) -> "Runner":
         return Runner(ant.tile, ant.load, 0, ant.immune_ticks)
 
+    def leaves_at(self, steps: int) -> int:
+        """The last tick that it spends that many steps from here, if it runs straight on."""
+        return self.starts_at + (steps + 1) * RULES.move_resolution // RULES.raider_speed(self.load) - 1
+
     def timetable(self) -> list[int]:
-        """For each number of steps up to the horizon, the last tick that it spends there if it runs straight on."""
-        speed = RULES.raider_speed(self.load)
-        return [self.starts_at + (steps + 1) * RULES.move_resolution // speed - 1 for steps in range(HORIZON + 1)]
+        """`leaves_at` for each number of steps up to the horizon."""
+        return [self.leaves_at(steps) for steps in range(HORIZON + 1)]
 
     def after(self, walk: Walk, weight: int) -> "Runner":
         """The same ant once it has made the walk and picked something up."""
-        return Runner(walk.tile, self.load + weight, self.timetable()[walk.steps], self.immune_until)
+        return Runner(walk.tile, self.load + weight, self.leaves_at(walk.steps), self.immune_until)
 
 
 class Danger:
@@ -45,6 +52,7 @@ class Danger:
         self._last_column = maze.last_column(world.team)
         self._forward = 1 if world.team is Team.RED else -1
 
+    @unchecked
     def depth(self, tile: Tile) -> int:
         """How many columns a tile lies inside the other half. At home it is 0 or less."""
         return (tile[0] - self._last_column) * self._forward
@@ -54,9 +62,7 @@ class Danger:
 
         Enemies are feared for only `foresight` steps around them, so a small one gives walks that are a gamble.
         """
-        ranges = [
-            -1 if tick <= runner.immune_until else min(soldier_steps(tick), foresight) for tick in runner.timetable()
-        ]
+        ranges = enemy_ranges(runner, foresight)
 
         def is_safe(tile: Tile, steps: int) -> bool:
             depth = self.depth(tile)
@@ -73,6 +79,19 @@ class Danger:
     def is_exit(self, walk: Walk) -> bool:
         """Whether a walk ends at home, or is still safe at the horizon."""
         return walk.steps == HORIZON or self.depth(walk.tile) <= 0
+
+
+def enemy_ranges(runner: Runner, foresight: int) -> list[int]:
+    """For each number of steps, how near an enemy must be now to tag the runner there. The same few cases recur."""
+    case = runner.load, runner.starts_at, runner.immune_until, foresight
+    ranges = _ranges.get(case)
+    if ranges is None:
+        if len(_ranges) == MOST_CASES:
+            _ranges.clear()
+        ranges = _ranges[case] = [
+            -1 if tick <= runner.immune_until else min(soldier_steps(tick), foresight) for tick in runner.timetable()
+        ]
+    return ranges
 
 
 def soldier_steps(ticks: int) -> int:

@@ -16,7 +16,7 @@ def checked(ant: Agent, planned: Dir, world: World, maze: Maze) -> Dir:
     model = Model.of(close_up(world, ant.tile))
     best, longest = planned, -1
     for move in [planned] + [move for move in maze.legal_moves(ant.tile) if move is not planned]:
-        ticks = ticks_survived(model, ant.id, move, DEPTH, maze)
+        ticks = ticks_survived(model, ant.id, move, maze)
         if ticks == DEPTH:
             return move
         if ticks > longest:
@@ -30,25 +30,30 @@ def is_threat(enemy: Enemy, ant: Agent, stays_home: bool) -> bool:
     return is_near and ant.immune_ticks < DEPTH and (enemy.immune_ticks > 0 or not stays_home)
 
 
-def ticks_survived(model: Model, ant_id: int, move: Dir, depth: int, maze: Maze) -> int:
-    """How long the ant lasts, up to `depth`, if it starts with this move and the enemies guess each one."""
-    ant = model.agents(model.team)[ant_id]
-    target = move.of(ant.tile) if ant.can_move_this_tick else ant.tile
+def ticks_survived(model: Model, ant_id: int, move: Dir, maze: Maze) -> int:
+    """How many of the next two ticks the ant lasts, if it starts with this move."""
+    after = chased(model, ant_id, move, DEPTH, maze)
+    if after is None:
+        return 0
+    next_moves = maze.legal_moves(target_of(model, ant_id, move))
+    return 1 + any(chased(after, ant_id, next_move, DEPTH - 1, maze) is not None for next_move in next_moves)
+
+
+def chased(model: Model, ant_id: int, move: Dir, ticks_left: int, maze: Maze) -> Model | None:
+    """The position after a move that the enemies guess, or None if the ant is then back on its nest."""
+    target = target_of(model, ant_id, move)
     chase = maze.to_tile(target)
     first, second, third = [
-        chase.step(enemy.tile) if chase.within(enemy.tile, depth + 1) else Dir.STOP
-        for enemy in model.agents(model.team.other)
+        chase.step(enemy.tile) if chase.within(enemy.tile, ticks_left + 1) else Dir.STOP
+        for enemy in model.ants(model.team.other)
     ]
     after = model.after(only(ant_id, move), Action(first, second, third))
-    if after.agents(model.team)[ant_id].tile not in (target, ant.tile):
-        return 0  # It is back on its nest.
-    longest = 0
-    if depth > 1:
-        for next_move in maze.legal_moves(target):
-            longest = max(longest, ticks_survived(after, ant_id, next_move, depth - 1, maze))
-            if longest == depth - 1:
-                break
-    return 1 + longest
+    return after if after.ants(model.team)[ant_id].tile in (target, model.ants(model.team)[ant_id].tile) else None
+
+
+def target_of(model: Model, ant_id: int, move: Dir) -> Tile:
+    ant = model.ants(model.team)[ant_id]
+    return move.of(ant.tile) if ant.can_move_this_tick else ant.tile
 
 
 def only(ant_id: int, move: Dir) -> Action:

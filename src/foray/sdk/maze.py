@@ -10,7 +10,7 @@ from foray.game.grid import Grid
 from foray.game.world import World
 from foray.game.world_parts import Board, Unseen
 from foray.sdk.routes import GOAL, UNSEEN, WALL, Routes
-from foray.typed import seldom_called, unchecked
+from foray.typed import in_range, seldom_called, unchecked
 
 # Searches are forgotten once they hold this many cells in all.
 MAX_REMEMBERED_CELLS = 2_000_000
@@ -187,18 +187,17 @@ class Maze:
             count += 1
             if until(walk):
                 break
-            (x, y), steps, first_move = walk
+            (x, y), steps, move = walk
             cell = (x + 1) * stride + y + 1
-            for beside, tile, move in (
-                (cell - 1, (x, y - 1), Dir.N),
-                (cell + 1, (x, y + 1), Dir.S),
-                (cell + stride, (x + 1, y), Dir.E),
-                (cell - stride, (x - 1, y), Dir.W),
-            ):
-                if untried[beside]:
-                    untried[beside] = 0
-                    if may_enter(tile, steps + 1):
-                        walks.append(Walk(tile, steps + 1, first_move if steps else move))
+            # Written out, since a loop would work out all four tiles, and most have been tried.
+            if _take(untried, cell - 1) and may_enter((x, y - 1), steps + 1):
+                walks.append(Walk((x, y - 1), steps + 1, move if steps else Dir.N))
+            if _take(untried, cell + 1) and may_enter((x, y + 1), steps + 1):
+                walks.append(Walk((x, y + 1), steps + 1, move if steps else Dir.S))
+            if _take(untried, cell + stride) and may_enter((x + 1, y), steps + 1):
+                walks.append(Walk((x + 1, y), steps + 1, move if steps else Dir.E))
+            if _take(untried, cell - stride) and may_enter((x - 1, y), steps + 1):
+                walks.append(Walk((x - 1, y), steps + 1, move if steps else Dir.W))
         found = walks[:count]
         walks.clear()
         self._spare_walks = walks
@@ -257,6 +256,15 @@ class Maze:
             self._searches.clear()
             self._remembered_cells = 0
         self._remembered_cells += len(self._unsearched) + CELLS_A_TILE * tiles + ROUTES_OVERHEAD_CELLS
+
+
+@in_range
+def _take(untried: bytearray, cell: int) -> bool:
+    """Whether a cell was untried, which it then no longer is."""
+    if not untried[cell]:
+        return False
+    untried[cell] = 0
+    return True
 
 
 # Boards are matched by identity, so matches that run in threads of one process never share a search.

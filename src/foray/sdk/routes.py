@@ -2,13 +2,15 @@
 
 from foray.game.basics import COMPASS, Dir, Tile
 from foray.game.grid import Grid
-from foray.typed import inline, seldom_called, unchecked
+from foray.typed import in_range, inline, seldom_called, unchecked
 
 FAR = 1_000_000
 """The distance when there is no way. It is longer than any walk, so `min` passes it over."""
 
 # A cell is one byte, since making and freeing searches is much of what a bot does. It holds one of these,
-UNSEEN, WALL, AVOIDED = 0, 1, 2
+UNSEEN = 0
+WALL = 1
+AVOIDED = 2
 # or else GOAL plus its distance. Longer distances start again from GOAL, and their laps are counted apart.
 GOAL = 3
 LAP = 250
@@ -39,6 +41,7 @@ class Routes:
                 cells[cell] = GOAL
                 self._frontier.append(cell)
 
+    @in_range
     def distance(self, start: Tile) -> int:
         """The number of steps to the nearest goal, or FAR."""
         cell = self._grid.cell_or_rim(start)
@@ -46,6 +49,7 @@ class Routes:
         return held - GOAL if held >= GOAL and self._laps is None else self._search_to(cell, FAR)
 
     @inline
+    @in_range
     def within(self, start: Tile, steps: int) -> bool:
         """Whether a goal is at most that many steps away. It searches no further, however large the maze."""
         cell = self._grid.cell_or_rim(start)
@@ -93,6 +97,7 @@ class Routes:
         return min(FAR, 1 + min(self._spread_to(cell, max(furthest, 0) - 1) for cell in self._grid.neighbours(target)))
 
     @seldom_called
+    @in_range
     @unchecked
     def _spread_to(self, target: int, furthest: int) -> int:
         """Go on with the breadth-first search until it has seen a cell, and so every cell that is nearer."""

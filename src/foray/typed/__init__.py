@@ -47,16 +47,12 @@ def unchecked(function: F) -> F:
     return function
 
 
-def peek(items: list[T], index: int) -> T:
-    """`items[index]`, with a promise that the index is from 0 up to the length. Compiled code does not test that."""
-    assert index >= 0
-    return items[index]
+def in_range(function: F) -> F:
+    """Promise that each index into a list or bytearray in it is from 0 up to the length, and that each byte fits.
 
-
-def poke(items: list[T], index: int, item: T) -> None:
-    """`items[index] = item`, with the same promise as `peek`."""
-    assert index >= 0
-    items[index] = item
+    Compiled code then does not test for that.
+    """
+    return function
 
 
 def prefetch(thing: object) -> None:

@@ -21,6 +21,9 @@ def intrinsic(function: F) -> F:
 def unchecked(definition: F) -> F:
     """Integer arithmetic in it wraps, and divides and shifts as C does."""
 
+def in_range(function: F) -> F:
+    """Its indices into lists and bytearrays are not tested."""
+
 def inline(function: F) -> F:
     """Lower it inside its caller, so that it may return an iterator that exists only as code."""
 

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 from foray.compiler.library.intrinsics import (
     address,
     by_value,
+    in_range,
     inline,
     prefetch,
     prefetch_item,
@@ -15,7 +16,7 @@ from foray.compiler.library.intrinsics import (
     unsigned_shift_right,
 )
 
-__all__ = ["by_value", "inline", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
+__all__ = ["by_value", "in_range", "inline", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
 
 F = TypeVar("F")
 
@@ -28,11 +29,11 @@ def export(function: F) -> F:
     return function
 
 
-def peek(items: Any, index: int) -> Any:
+def _peek(items: Any, index: int) -> Any:
     return items.items[index]
 
 
-def poke(items: Any, index: int, item: Any) -> None:
+def _poke(items: Any, index: int, item: Any) -> None:
     items.items[index] = item
 
 

@@ -114,6 +114,9 @@ def delete(body: Body, place: Place) -> None:
 
 def _call(body: Body, place: Place, names: tuple[str, str, str], *rest: Value) -> Value:
     kind, name = place.container.type, names[place.is_slice]
+    is_promised = body.scope.function and "in_range" in body.scope.function.decorators and not place.is_slice
+    if is_promised and names is not DELETE and (is_library(kind, "List") or is_library(kind, "ByteArray")):
+        return body.library("typed._poke" if rest else "typed._peek", place.container, *place.keys, *rest)
     if find_method(kind, name):
         return body.method(place.container, name, *place.keys, *rest)
     if is_library(kind, "Dict") and names is READ and not find_method(kind, "__missing__"):

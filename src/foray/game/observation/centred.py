@@ -10,7 +10,7 @@ from foray.game.basics import ANTS_PER_TEAM
 from foray.game.observation.floats import ONE, level, write_floats
 from foray.game.observation.planes import Feature, Plane, feature
 from foray.game.observation.walks import FIRST_MOVES, NO_WALK, RIM, STEP, WALL, Floor, Walks
-from foray.typed import by_value, peek, seldom_called, unchecked
+from foray.typed import by_value, in_range, seldom_called, unchecked
 
 OWN_SIZE = 20
 WALK_SIZE = 6
@@ -134,9 +134,7 @@ class CentredWriter:
         self._put(level(ant.x - self._border_x, FULL_OFFSET))
         for spot in self._floor.beside(ant.spot):
             self._put_flag(self._floor.unsearched[spot] != WALL)
-        rooms, to, reached, counts = 0, safe.to, safe.reached, _COUNTS_OF_MOVES
-        for found in range(safe.count):
-            rooms += peek(counts, peek(to, peek(reached, found)) & FIRST_MOVES)
+        rooms = _rooms(safe)
         for move in range(4):
             self._put(level(rooms >> COUNT_BITS * move & (1 << COUNT_BITS) - 1, FULL_ROOM))
         for enemy in range(ANTS_PER_TEAM):
@@ -214,3 +212,13 @@ class CentredWriter:
     def _put(self, byte: int) -> None:
         self._levels[self._written] = byte
         self._written += 1
+
+
+@in_range
+@unchecked
+def _rooms(safe: Walks) -> int:
+    """How many spots each first move leads to, as four counts of COUNT_BITS each."""
+    rooms, to, reached, counts = 0, safe.to, safe.reached, _COUNTS_OF_MOVES
+    for found in range(safe.count):
+        rooms += counts[to[reached[found]] & FIRST_MOVES]
+    return rooms

@@ -3,7 +3,7 @@
 The scaled observations are worked out as *levels*: whole numbers from -127 to 128, of which ONE stands for 1.0.
 """
 
-from foray.typed import peek, put_word, unchecked, wrapping_shift_left
+from foray.typed import in_range, put_word, unchecked, wrapping_shift_left
 
 FLOAT_BYTES = 4
 ONE = 128
@@ -30,9 +30,12 @@ def level(value: int, full: int) -> int:
 @unchecked
 def write_floats(levels: bytearray, out: memoryview) -> None:
     """Write a float32 for each of two or more levels."""
-    bits, last_pair = _LEVEL_BITS, len(levels) - 2
+    last_pair = len(levels) - 2
     for index in range(0, last_pair, 2):
-        put_word(
-            out, index * FLOAT_BYTES, peek(bits, levels[index]) | wrapping_shift_left(peek(bits, levels[index + 1]), 32)
-        )
-    put_word(out, last_pair * FLOAT_BYTES, bits[levels[-2]] | wrapping_shift_left(bits[levels[-1]], 32))
+        put_word(out, index * FLOAT_BYTES, _two_floats(levels[index], levels[index + 1]))
+    put_word(out, last_pair * FLOAT_BYTES, _two_floats(levels[-2], levels[-1]))
+
+
+@in_range
+def _two_floats(first: int, second: int) -> int:
+    return _LEVEL_BITS[first] | wrapping_shift_left(_LEVEL_BITS[second], 32)

@@ -4,7 +4,7 @@ A *walk* is one number: its length times STEP, plus a bit for each of the moves 
 """
 
 from foray.game.observation.planes import Plane
-from foray.typed import inline, peek, poke, seldom_called, unchecked
+from foray.typed import in_range, inline, seldom_called, unchecked
 
 STEP = 16
 FIRST_MOVES = STEP - 1
@@ -72,21 +72,18 @@ class Walks:
         self.count = 0
         """How many of `reached` the search came to."""
 
+    @in_range
     @unchecked
     def search(self, starts: list[int], most_steps: int, enemies: "Walks | None" = None, safe_steps: int = 0) -> None:
         """Walk outward. Past `safe_steps`, keep off the tiles of the other half that `enemies` get to as soon."""
         to, reached, stride = self.to, self.reached, self._floor.stride
         self._clear()
-        count = done = 0
-        for start in starts:
-            if to[start] == NO_WALK:
-                to[start], reached[count] = 0, start
-                count += 1
+        count, done = self._start_from(starts), 0
         # No spot is reached twice, and the rim keeps every neighbour inside the lists.
         while done < count:
-            spot = peek(reached, done)
+            spot = reached[done]
             done += 1
-            walk = peek(to, spot)
+            walk = to[spot]
             if walk >= most_steps * STEP:
                 break
             if enemies is None and walk:
@@ -98,9 +95,9 @@ class Walks:
                 continue
             longest, move = walk | FIRST_MOVES, 1
             for neighbour in self._floor.beside(spot):
-                if peek(to, neighbour) > longest and (
+                if to[neighbour] > longest and (
                     enemies is None
-                    or peek(enemies.to, neighbour) > longest + STEP
+                    or enemies.to[neighbour] > longest + STEP
                     or self._floor.is_home[neighbour]
                     or walk < safe_steps * STEP
                 ):
@@ -108,6 +105,16 @@ class Walks:
                 move <<= 1
         self.count = count
 
+    @unchecked
+    def _start_from(self, starts: list[int]) -> int:
+        count = 0
+        for start in starts:
+            if self.to[start] == NO_WALK:
+                self.to[start], self.reached[count] = 0, start
+                count += 1
+        return count
+
+    @in_range
     @unchecked
     def _clear(self) -> None:
         """Forget the last search. Unless the maze has changed, only the spots that it reached need that."""
@@ -117,7 +124,7 @@ class Walks:
         else:
             to, reached = self.to, self.reached
             for found in range(self.count):
-                poke(to, peek(reached, found), NO_WALK)
+                to[reached[found]] = NO_WALK
 
     def nearest(self, goals: list[int]) -> int:
         """The walk to the nearest goal. If several are as near, it has the first moves of them all."""
@@ -132,15 +139,16 @@ class Walks:
 
 
 @inline
+@in_range
 @unchecked
 def _step(to: list[int], reached: list[int], count: int, spot: int, walk: int) -> int:
     """Offer a spot a walk, and return how many spots have been reached."""
-    known = peek(to, spot)
+    known = to[spot]
     if known < walk & ~FIRST_MOVES:
         return count
     if known != NO_WALK:
-        poke(to, spot, known | walk)
+        to[spot] = known | walk
         return count
-    poke(to, spot, walk)
-    poke(reached, count, spot)
+    to[spot] = walk
+    reached[count] = spot
     return count + 1
