@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from foray.sdk import Ant, Maze, Rules, Team, Tile, Walk, World
 from foray.sdk import steps_apart as steps_apart  # Authors' copies of queen.py import it from here.
-from foray.typed import unchecked
 
 RULES = Rules()
 """A world does not show the rules. Under others, queen's timing is off but it plays on."""
@@ -50,12 +49,11 @@ class Danger:
         self.maze = maze
         self.enemies = maze.to_nearest([enemy.tile for enemy in world.enemies])
         self._last_column = maze.last_column(world.team)
-        self._forward = 1 if world.team is Team.RED else -1
+        self._is_red = world.team is Team.RED
 
-    @unchecked
     def depth(self, tile: Tile) -> int:
         """How many columns a tile lies inside the other half. At home it is 0 or less."""
-        return (tile[0] - self._last_column) * self._forward
+        return tile[0] - self._last_column if self._is_red else self._last_column - tile[0]
 
     def safe_walks(self, runner: Runner, foresight: int = HORIZON, to_first_exit: bool = False) -> list[Walk]:
         """The walks on which no enemy can meet the runner, shortest first.

@@ -5,7 +5,7 @@ from foray.sdk import Action, Agent, Dir, Enemy, Maze, Model, Tile, World, steps
 ALARM_STEPS = 2
 """Two ants that are further apart cannot meet in the coming tick."""
 DEPTH = 2
-"""How many ticks it looks ahead. The second finds the dead ends that a dodge can lead into."""
+"""The ticks that `ticks_survived` looks ahead. The second finds the dead ends that a dodge can lead into."""
 
 
 def checked(ant: Agent, planned: Dir, world: World, maze: Maze) -> Dir:

@@ -118,7 +118,10 @@ class MatchLoop:
 
     def report(self, team: Team) -> SeatReport:
         seat = self._seat(team)
-        return SeatReport(seat.failure, seat.fuel, max(seat.fuel), sum(seat.fuel), seat.log_ends, seat.log_bytes_dropped)
+        peak = total = 0
+        for fuel in seat.fuel:
+            peak, total = max(peak, fuel), total + fuel
+        return SeatReport(seat.failure, seat.fuel, peak, total, seat.log_ends, seat.log_bytes_dropped)
 
     def log(self, team: Team) -> bytes:
         return bytes(self._seat(team).log)
