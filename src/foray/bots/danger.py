@@ -42,12 +42,23 @@ class Runner:
         return Runner(walk.tile, self.load + weight, self.leaves_at(walk.steps), self.immune_until)
 
 
+class Enemies:
+    """The walks to each enemy. Enemies come back to the same tiles, so the maze seldom has to search for these."""
+
+    def __init__(self, world: World, maze: Maze) -> None:
+        self.routes = [maze.to_tile(enemy.tile) for enemy in world.enemies]
+
+    def within(self, tile: Tile, steps: int) -> bool:
+        """Whether any enemy is at most that many steps from a tile."""
+        return any(routes.within(tile, steps) for routes in self.routes)
+
+
 class Danger:
     """Where the enemies in sight can be, and how soon."""
 
     def __init__(self, world: World, maze: Maze) -> None:
         self.maze = maze
-        self.enemies = maze.to_nearest([enemy.tile for enemy in world.enemies])
+        self.enemies = Enemies(world, maze)
         self._last_column = maze.last_column(world.team)
         self._is_red = world.team is Team.RED
 
