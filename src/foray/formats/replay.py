@@ -140,9 +140,9 @@ class Replay:
         yield b'"ticks":['
         openings, closings = _halves_of_ticks()
         for index, stretch in enumerate(self.stretches(TICKS_PER_WRITE)):
-            if index:
-                yield b","
-            yield b",".join([openings[red] + closings[blue] for red, blue in struct.iter_unpack("3s3s", stretch)])
+            halves = list(struct.unpack("3s" * (len(stretch) // ANTS_PER_TEAM), stretch))
+            halves[::2], halves[1::2] = map(openings.get, halves[::2]), map(closings.get, halves[1::2])
+            yield b"".join(halves).removeprefix(b"" if index else b",")
         yield b'\n],\n"result":%b\n}\n' % msgspec.json.encode(result)
 
     def _keys_for_the_original(self) -> dict[str, object]:
@@ -166,5 +166,5 @@ def _halves_of_ticks() -> tuple[dict[bytes, bytes], dict[bytes, bytes]]:
     for letters in map(bytes, product(LETTERS, repeat=ANTS_PER_TEAM)):
         message = action_at(letters, 0).message()
         red, key, blue = msgspec.json.encode(RecordedTick(message, message)).partition(b',"blue":')
-        openings[letters], closings[letters] = b"\n" + red, key + blue
+        openings[letters], closings[letters] = b",\n" + red, key + blue
     return openings, closings
