@@ -10,7 +10,7 @@ The constants are lengths in steps unless they say otherwise. To try another val
 
 from foray.bots.danger import HORIZON, PORCH, RULES, Danger, Runner
 from foray.bots.skirmish import checked
-from foray.sdk import Action, Agent, Dir, Enemy, Maze, Random, Role, Routes, Tile, Walk, World, steps_apart
+from foray.sdk import FAR, Action, Agent, Dir, Enemy, Maze, Random, Role, Routes, Tile, Walk, World, steps_apart
 
 # Guarding
 MOST_GUARDS = 2  # A second ant guards only while there is a second intruder.
@@ -208,7 +208,7 @@ class Raids:
         if ant.immune_ticks > 0 or not self.danger.enemies.within(ant.tile, JELLY_ALARM):
             return None
         nodes = {node.tile for node in self.world.jelly if self.danger.depth(node.tile) > 0}
-        return next((walk for walk in walks if walk.tile in nodes), None)
+        return next((walk for walk in walks if walk.tile in nodes), None) if nodes else None
 
     def nearest_to_home(self, walks: list[Walk]) -> Walk:
         """Cut off, it presses on. The soldier may slip, and if not, the seeds fall where they are easy to fetch."""
@@ -216,9 +216,12 @@ class Raids:
 
     def approach(self, walks: list[Walk]) -> Walk:
         """With every seed covered, it gets as near to one as it dares. That draws a soldier off the other raider."""
-        return min(
-            walks, key=lambda walk: 2 * self.to_seeds.distance(walk.tile) + walk.steps // 2 + self.crowding(walk)
-        )
+        best, least = walks[0], 3 * FAR
+        for walk in walks:
+            cost = 2 * self.to_seeds.distance(walk.tile) + walk.steps // 2
+            if cost < least and (cost := cost + self.crowding(walk)) < least:
+                best, least = walk, cost
+        return best
 
     def is_worth_it(self, ant: Agent, walk: Walk) -> bool:
         """Whether to fetch this seed before banking. The heavier the load, the less of a detour it is worth."""
