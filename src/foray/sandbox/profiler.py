@@ -8,6 +8,7 @@ from typing import Any
 import wasmtime
 
 from foray.formats.compiled.limits import LOADING_FUEL, Limits
+from foray.game.briefs import Briefer
 from foray.sandbox.engine import engine, hard_memory_limit
 
 OUTSIDE = "(reading the world, writing the action, freeing memory)"
@@ -53,6 +54,7 @@ class Profiler:
         gauge = wasmtime.Func(store, wasmtime.FuncType([], [wasmtime.ValType.i64()]), lambda: next(self._readings, 0))
         self._readings: Iterator[int] = iter(())
         self._is_set_up = False
+        self._briefer = Briefer(takes_briefs=True)
         self._gate = _exports(store, wasmtime.Module(engine(), GATE), hooks)
         module = wasmtime.Module(engine(), wasm)
         imports = [gauge if wanted.name == "fuel_left" else self._gate[wanted.name] for wanted in module.imports]
@@ -73,7 +75,7 @@ class Profiler:
             self._is_set_up = True
             if not self._call("foray_setup", world, 0, FUEL_ALLOWANCE * LOADING_FUEL):
                 return False
-        return self._call("tick", world, weight, self._fuel)
+        return self._call("tick", bytes(self._briefer.text_for(world)), weight, self._fuel)
 
     def _call(self, export: str, world: bytes, weight: int, fuel: int) -> bool:
         store, exports = self._store, self._exports

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 import wasmtime
@@ -34,6 +34,7 @@ from foray.sandbox.traps import WASMTIME_TRAP, explain_trap
 from foray.sandbox.watchdog import Stopwatch
 
 if TYPE_CHECKING:
+    from foray.game.briefs import Briefer
     from foray.sandbox.linking import LinkedSystem
 
 ALLOC_TYPE = "(i32) -> (i32)"
@@ -94,6 +95,7 @@ class WasmSide(Side):
             memory=exports.address("memory"),
             alloc=exports.address("alloc"),
             entry=exports.address(limits.entry),
+            takes_briefs="foray_briefs" in types and limits.entry == Limits().entry,
             main=optional(MAIN, INITIALIZE_TYPE),
             setup=optional("foray_setup", SETUP_TYPE),
             log=optional("foray_log", LOG_TYPE),
@@ -138,9 +140,16 @@ class WasmSide(Side):
     def turn(self, world: bytes) -> Turn:
         return self._run(lambda: self._take_turn(world))
 
+    @cached_property
+    def _briefer(self) -> "Briefer":
+        # The match loop has its own, so a command starts sooner without this.
+        from foray.game.briefs import Briefer
+
+        return Briefer(self._caller.handles.takes_briefs)
+
     def _take_turn(self, world: bytes) -> Turn:
         caller = self._caller
-        failure = caller.tick(bytearray(world))
+        failure = caller.tick(self._briefer.text_for(world))
         action = b"" if failure else bytes(caller.output())
         log = self._read_log(failure is not None)
         return Turn(action, caller.fuel_used, log, failure, caller.log_bytes_dropped)

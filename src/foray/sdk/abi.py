@@ -1,6 +1,9 @@
 """How a compiled bot reads a world from the host and writes its action back."""
 
+from dataclasses import replace
+
 from foray.game.action import Action
+from foray.game.briefs import is_brief, read_brief
 from foray.game.world import World
 from foray.sdk import draw
 from foray.typed.foreign import address_of
@@ -8,6 +11,7 @@ from foray.typed.json import decode, encode_into
 
 _inbox = bytearray(1)
 _outbox = bytearray()
+_whole: World | None = None
 draw.set_watched(True)
 
 
@@ -19,11 +23,20 @@ def reserve(size: int) -> int:
     return address_of(_inbox)
 
 
-def read(text: memoryview) -> World:
-    world = decode(text, World)
+def read_shared(text: memoryview) -> World:
+    """The world in a JSON text or a brief. Neither it nor its lists may be changed."""
+    global _whole
+    if (whole := _whole) is not None and is_brief(text):
+        return read_brief(text, whole)
+    world = _whole = decode(text, World)
     if world is None:
         raise ValueError("the host did not send a world")
     return world
+
+
+def own_copy(world: World) -> World:
+    """A world from `read_shared`, as one that a bot may change."""
+    return replace(world, seeds=world.seeds.copy(), jelly=world.jelly.copy())
 
 
 def answer(action: Action) -> bytearray:

@@ -14,8 +14,8 @@ def ask_foreign(function: int, context: int, address: int) -> bool:
     return bool(ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_void_p)(function)(context, address))
 
 
-def address_of(buffer: bytearray) -> int:
-    """Where a non-empty bytearray's bytes lie, for as long as it lives and keeps its size."""
+def address_of(buffer: bytearray | memoryview) -> int:
+    """Where the bytes of a non-empty, writable buffer lie, for as long as it lives and keeps its size."""
     return ctypes.addressof(ctypes.c_char.from_buffer(buffer))
 
 

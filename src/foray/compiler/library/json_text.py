@@ -97,6 +97,7 @@ def expect_word(at: int, end: int, word: bytes) -> int:
     return at + len(word) if end - at >= len(word) and view_at(at, len(word)) == word else 0
 
 
+@seldom_called
 @unchecked
 def open_group(at: int, end: int, opening: int) -> tuple[int, bool]:
     """Step into an array or an object, and say whether it has a first item."""

@@ -245,12 +245,12 @@ class Memory(Generic[T]):
     text: Bytes | None
     misses: int = 0
 
-    @seldom_called
-    def _keep(self, value: Any, text: MemoryView) -> None:
+    @compact
+    def _keep(self, value: Any, text: MemoryView, may_share: bool) -> None:
         """While the field changes every time, it is kept only now and then."""
         self.misses += 1
         if self.misses < 4 or self.misses % 32 == 0:
-            self.value, self.text = _unshared(value), Bytes(text)
+            self.value, self.text = _unshared(value, may_share), Bytes(text)
 
     def write(self, out: Output, at: int, value: T, codec: Any) -> int:
         text = self.text
@@ -260,7 +260,7 @@ class Memory(Generic[T]):
         offset = at - address(out.buffer.items)
         at = codec.write(out, at, value)
         start = address(out.buffer.items) + offset
-        self._keep(value, view_at(start, at - start))
+        self._keep(value, view_at(start, at - start), False)
         return at
 
     def read(self, at: int, end: int, codec: Any) -> tuple[int, T]:
@@ -268,15 +268,15 @@ class Memory(Generic[T]):
         text = self.text
         if text is not None and end - at >= text.used and same_bits(bytes_at(at), text.items, text.used):
             self.misses = 0
-            return at + text.used, _unshared(self.value)
+            return at + text.used, _unshared(self.value, True)
         after, value = codec.read(at, end)
         if after:
-            self._keep(value, view_at(at, after - at))
+            self._keep(value, view_at(at, after - at), True)
         return after, value
 
 
-def _unshared(value: Any) -> Any:
-    if isinstance(value, List) and not is_noted(value, "never changed"):
+def _unshared(value: Any, may_share: bool) -> Any:
+    if isinstance(value, List) and not (is_noted(value, "never changed") and may_share):
         return value.copy()
     return value
 

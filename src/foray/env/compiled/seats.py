@@ -11,21 +11,17 @@ from foray.game.world import world_of
 from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
 from foray.typed.foreign import view_at
-from foray.typed.json import encode_into
 
 
 class CheckedSide:
-    """A side that is shown JSON, and whose answers are checked just as in a match."""
+    """A side that is shown its worlds, and whose answers are checked just as in a match."""
 
     def __init__(self, slot: Slot, team: Team, handles: Handles | None, limits: Limits) -> None:
         self.seat = Seat(team, handles, limits)
         self.observer = Observer(slot.state, rng_seed=slot.rng_seed)
-        self.shown = bytearray()
 
     def world(self) -> bytearray:
-        self.shown.clear()
-        encode_into(world_of(self.observer, self.seat.team), self.shown)
-        return self.shown
+        return self.seat.briefer.text_of(world_of(self.observer, self.seat.team))
 
     def ask(self) -> int:
         """Have a wasm side answer, and return the fuel that it burned. Python has answered for any other already."""

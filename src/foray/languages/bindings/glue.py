@@ -76,7 +76,7 @@ def foray_entry_reserve(size: I32) -> I32:
 @export
 def foray_entry_read(text: memoryview) -> I32:
     global tick_world, tick_memory
-    last, world = tick_world, abi.read(text)
+    last, world = tick_world, abi.read_shared(text)
     tick_world = world
     # Foreign code cannot change these lists, so the reader need not copy them while their text stays the same.
     note(world.seeds, "never changed")

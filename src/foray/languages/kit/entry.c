@@ -12,6 +12,8 @@ static void set_up(int32_t world) {
     if (bot_setup) bot_setup(world);
 }
 
+EXPORT("foray_briefs") void foray_export_briefs(void) {}
+
 EXPORT("alloc") int32_t foray_export_alloc(int32_t size) { return foray_entry_reserve(size); }
 
 EXPORT("foray_setup") void foray_export_setup(void *text, uint32_t size) { set_up(foray_entry_read(text, size)); }

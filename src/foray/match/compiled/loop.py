@@ -15,7 +15,6 @@ from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
 from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
-from foray.typed.json import encode_into
 
 # A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
 SLICE_TICKS = 256
@@ -82,8 +81,7 @@ class MatchLoop:
             for seat in (self.red, self.blue):
                 if seat.answered:
                     continue
-                self.shown.clear()
-                encode_into(world_of(self.observer, seat.team), self.shown)
+                self.shown = seat.briefer.text_of(world_of(self.observer, seat.team))
                 caller = seat.caller
                 if caller is None:
                     return Pause.RED_TO_ACT if seat.team is Team.RED else Pause.BLUE_TO_ACT

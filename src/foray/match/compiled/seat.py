@@ -19,7 +19,10 @@ class Seat:
     """If it has handles it calls the side itself. Otherwise it is given each answer through `accept` or `fail`."""
 
     def __init__(self, team: Team, handles: Handles | None, limits: Limits) -> None:
+        from foray.game.briefs import Briefer
+
         self.team = team
+        self.briefer = Briefer(handles is not None and handles.takes_briefs)
         self.caller: Caller | None = None
         if handles is not None:
             self.caller = InterpreterCaller(handles, limits) if handles.is_interpreter else WasmCaller(handles, limits)

@@ -72,6 +72,7 @@ class Handles:
     """The functions of a deep module that do not need the deep stack, which is slower to call on."""
     is_interpreter: bool = False
     """If so, its two functions are a component's, and it has none of the parts below."""
+    takes_briefs: bool = False
     memory: int = 0
     alloc: int = 0
     main: int = 0

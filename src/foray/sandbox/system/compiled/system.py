@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from foray.game.briefs import is_brief, moment_of
 from foray.sandbox.system.compiled import assemblyscript, wasi
 from foray.sandbox.system.compiled.kinds import Call
 from foray.sandbox.system.compiled.process import OutOfFuelError, Process, Store, TrapError
@@ -60,9 +61,11 @@ class System:
         return cause.encode()
 
     def start_tick(self, world: int, size: int, fuel: int) -> None:
-        """Set the clock by the JSON of a world. The bot may burn `fuel` on it."""
-        start = bytes(view_at(world, min(size, MOMENT_BYTES)))
-        if (moment := decode(start[: start.find(b',"team"')] + b"}", Moment)) is not None:
+        """Set the clock by the JSON or the brief of a world. The bot may burn `fuel` on it."""
+        text = view_at(world, size)
+        start = bytes(text[:MOMENT_BYTES])
+        moment = Moment(*moment_of(text)) if is_brief(text) else decode(start[: start.find(b',"team"')] + b"}", Moment)
+        if moment is not None:
             self.process.clock.start_step(moment.tick, min(moment.timestep_ms, LONGEST_TICK_MS), fuel)
 
     def end_log(self, own_log: int, size: int) -> int:
