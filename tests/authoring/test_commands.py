@@ -70,7 +70,7 @@ def test_build_never_overwrites_source_or_leaves_a_module_after_an_error(run, wr
 
 
 def test_build_says_what_tick_must_return(run, write):
-    write("def tick(world): return []")
+    write("def tick(world): return 3")
     errors = run("build bot.py", status=1)
     assert "`tick` must take the world and return an Action" in errors
 

@@ -67,3 +67,26 @@ def test_a_class_plays_with_the_methods_that_it_inherits(tmp_path):
     (tmp_path / "bot.py").write_text(INHERITED)
     with pytest.raises(BuildError, match=r"bot.py:5:.*`eval`"):
         build_artifact(tmp_path / "bot.py", profile=False)
+
+
+ANY_THREE_MOVES = """
+import random
+from foray.sdk import Action, Dir
+
+def tick(world):
+    if world.tick == 0: return Action(Dir.N)
+    if world.tick == 1: return Dir.N, "S", "Stop"
+    if world.tick == 2: return (Dir.E for ant in world.my_agents)
+    if world.tick == 9: return WRONG
+    return [random.choice(["N", "S", "E", "W"]) for ant in world.my_agents]
+"""
+
+
+@pytest.mark.parametrize(("wrong", "said"), [("['N', 'S']", "gave 2 moves"), ("['N', 'S', 'up']", "the move 'up'")])
+def test_tick_may_return_any_three_moves_and_nothing_else(tmp_path, wrong, said):
+    source, module = tmp_path / "bot.py", tmp_path / "bot.wasm"
+    source.write_text(ANY_THREE_MOVES.replace("WRONG", wrong))
+    module.write_bytes(build_artifact(source, profile=False).data)
+    plain, compiled = (foray.play(bot, "random") for bot in (source, module))
+    assert compiled.replay.moves == plain.replay.moves and compiled.replay.ticks == 9
+    assert said in compiled.record.forfeits[0].detail

@@ -35,7 +35,7 @@ def shown_to(extra, *given, **options):
 def test_a_brief_stands_for_the_very_same_world(team):
     briefer, whole, briefs = Briefer(takes_briefs=True), None, 0
     for json in worlds(team, rules=foray.Rules(large_seed_drift_ticks=20, jelly_respawn_ticks=50)):
-        text = memoryview(briefer.text_for(json))
+        text = memoryview(briefer.text_for(json).copy())
         if is_brief(text):
             briefs += 1
             assert encode(read_brief(text, whole)) == json
@@ -74,8 +74,7 @@ def test_a_compiled_bot_may_spoil_its_world_and_burns_the_same_fuel_when_it_is_f
     (tmp_path / "bot.py").write_text(
         "def tick(world):\n"
         "    print(world.team, len(world.seeds), len(world.large_seeds), len(world.jelly), world.my_agents[0])\n"
-        "    for each in (world.seeds, world.large_seeds, world.jelly, world.my_agents):\n"
-        "        each.clear()\n"
+        "    del world.seeds[:], world.large_seeds[:], world.jelly[:], world.my_agents[:]\n"
         "    world.team = world.team.other\n"
         "    return ['E', 'N', 'S']\n"
     )

@@ -1,8 +1,11 @@
 """How a compiled bot reads a world from the host and writes its action back."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from foray.game.action import Action
+from foray.game.basics import ANTS_PER_TEAM, Dir
 from foray.game.briefs import is_brief, read_brief
 from foray.game.world import World
 from foray.sdk import draw
@@ -39,7 +42,26 @@ def own_copy(world: World) -> World:
     return replace(world, seeds=world.seeds.copy(), jelly=world.jelly.copy())
 
 
-def answer(action: Action) -> bytearray:
+def answer(moves: Any) -> bytearray:
+    """The JSON of an `Action`, or of any three moves or their texts."""
+    if isinstance(moves, Action) or not isinstance(moves, Iterable):
+        return _written(moves)
+    given = [_move_of(move) for move in moves]
+    if len(given) != ANTS_PER_TEAM:
+        raise ValueError(f"`tick` gave {len(given)} moves, and must give three")
+    return _written(Action(*given))
+
+
+def _move_of(move: Dir | str) -> Dir:
+    if isinstance(move, Dir):
+        return move
+    for direction in Dir:
+        if direction.value == move:
+            return direction
+    raise ValueError(f"`tick` gave the move '{move}', which is none of N, S, E, W and Stop")
+
+
+def _written(action: Action) -> bytearray:
     _outbox.clear()
     encode_into(action.message(), _outbox)
     return _outbox
