@@ -24,18 +24,11 @@ from foray.compiler.front.entities import Absent, Function
 # The original's host does not call `foray_setup`, so there the first `tick` does its work.
 ENTRY = """
 import {bot} as bot
-from foray.compiler.library.intrinsics import note
 from foray.compiler.library.time import at_time_of
-from foray.sdk import World, abi
+from foray.sdk import abi
 from foray.typed import I32, export
 
 {state}
-
-def read(text: memoryview) -> World:
-    world = abi.read_shared(text)
-    note(world.seeds, "never changed")
-    note(world.jelly, "never changed")
-    return abi.own_copy(world)
 
 @export
 def foray_briefs() -> None:
@@ -53,7 +46,7 @@ def foray_setup(text: memoryview) -> None:
 @export
 def tick(text: memoryview) -> bytearray:
     {check}
-    return abi.answer({owner}.tick(at_time_of(read(text))))
+    return abi.answer({owner}.tick(at_time_of(abi.read(text))))
 """
 CLASS_NAME = "Bot"
 
@@ -111,13 +104,13 @@ def _entry_text(name: str, bot: Module, class_name: str | None) -> str:
     if class_name is not None:
         cls = bot.member(class_name)
         assert isinstance(cls, Class)
-        setup = f"world = read(text)\n    state = made = bot.{class_name}({'world' if _takes_world(cls) else ''})"
+        setup = f"world = abi.read(text)\n    state = made = bot.{class_name}({'world' if _takes_world(cls) else ''})"
         if _has(cls, "setup"):
             setup += "\n    made.setup(world)"
         check = "if state is None: foray_setup(text)\n    player = state\n    assert player is not None"
         return ENTRY.format(bot=name, state="state = None", setup=setup, check=check, owner="player")
     if "setup" in bot.definitions:
-        setup, check = "state = True; bot.setup(read(text))", "if not state: foray_setup(text)"
+        setup, check = "state = True; bot.setup(abi.read(text))", "if not state: foray_setup(text)"
         return ENTRY.format(bot=name, state="state = False", setup=setup, check=check, owner="bot")
     # The file itself runs in the first call, so even with no `setup` there is work for the fuel for loading.
     return ENTRY.format(bot=name, state="state = False", setup="", check="", owner="bot")

@@ -6,7 +6,7 @@ Reading JSON is most of a simple bot's work, so a module may ask for briefs. doc
 from foray.game.basics import ANTS_PER_TEAM, Role, Tally, Team
 from foray.game.world import World
 from foray.game.world_parts import Agent, Enemy, LargeSeed, SeedsRemaining
-from foray.typed import unchecked
+from foray.typed import note, unchecked
 from foray.typed.foreign import address_of, load_word, store_word
 from foray.typed.json import decode, encode_into
 
@@ -34,6 +34,9 @@ class Briefer:
             return self._brief
         if self._takes_briefs:
             self._whole = world
+        note(world.seeds, "same once written")
+        note(world.large_seeds, "same once written")
+        note(world.jelly, "same once written")
         self._json.clear()
         encode_into(world, self._json)
         return self._json

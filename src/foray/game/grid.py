@@ -6,6 +6,8 @@ from foray.game.basics import Dir, Team, Tile
 from foray.typed import unchecked
 
 UNREACHABLE = -1
+FRACTION_BITS = 32
+"""Multiplying by a fraction is quicker than dividing, and with this many bits it is exact on any board."""
 
 
 class Grid:
@@ -21,6 +23,7 @@ class Grid:
         self.border_x = border_x
         self.stride = height + 1
         self._westward = -self.stride
+        self._per_column = (1 << FRACTION_BITS) // self.stride + 1
         self.first_blue_cell = self.cell((border_x, 0))
         column = b"\x00" + b"\x01" * height
         rim = bytes(self.stride)
@@ -45,7 +48,8 @@ class Grid:
 
     @unchecked
     def tile(self, cell: int) -> Tile:
-        return cell // self.stride - 1, cell % self.stride - 1
+        column = cell * self._per_column >> FRACTION_BITS
+        return column - 1, cell - column * self.stride - 1
 
     @unchecked
     def beside(self, cell: int, direction: Dir) -> int:

@@ -9,6 +9,7 @@ from foray.game.basics import ANTS_PER_TEAM, Dir
 from foray.game.briefs import is_brief, read_brief
 from foray.game.world import World
 from foray.sdk import draw
+from foray.typed import note
 from foray.typed.foreign import address_of
 from foray.typed.json import decode, encode_into
 
@@ -34,11 +35,14 @@ def read_shared(text: memoryview) -> World:
     world = _whole = decode(text, World)
     if world is None:
         raise ValueError("the host did not send a world")
+    note(world.seeds, "same once read")
+    note(world.jelly, "same once read")
     return world
 
 
-def own_copy(world: World) -> World:
-    """A world from `read_shared`, as one that a bot may change."""
+def read(text: memoryview) -> World:
+    """As `read_shared`, for a bot that may change its world."""
+    world = read_shared(text)
     return replace(world, seeds=world.seeds.copy(), jelly=world.jelly.copy())
 
 

@@ -55,6 +55,10 @@ def in_range(function: F) -> F:
     return function
 
 
+def note(value: object, fact: str) -> None:
+    """Promise the compiled library something about every value of this one's type, so that it can save work."""
+
+
 def prefetch(thing: object) -> None:
     """Hint that an object's fields will soon be read. It changes nothing but speed, and that only in native code."""
 

@@ -142,7 +142,6 @@ def _read_any_string(at: int, end: int) -> tuple[int, MemoryView]:
     return at and at + 1, view_at(address(text.items), text.used)
 
 
-@compact
 @unchecked
 def _read_escape(at: int, end: int) -> tuple[int, int]:
     for index, letter in enumerate(ESCAPES):
@@ -191,6 +190,7 @@ def read_key(at: int, end: int, keys: bytes) -> tuple[int, int]:
     return at and expect(at, end, COLON), index
 
 
+@seldom_called
 @unchecked
 def _skip_digits(at: int, end: int) -> int:
     start = at

@@ -246,11 +246,11 @@ class Memory(Generic[T]):
     misses: int = 0
 
     @compact
-    def _keep(self, value: Any, text: MemoryView, may_share: bool) -> None:
+    def _keep(self, value: Any, text: MemoryView, is_shared: bool) -> None:
         """While the field changes every time, it is kept only now and then."""
         self.misses += 1
         if self.misses < 4 or self.misses % 32 == 0:
-            self.value, self.text = _unshared(value, may_share), Bytes(text)
+            self.value, self.text = _unshared(value, is_shared), Bytes(text)
 
     def write(self, out: Output, at: int, value: T, codec: Any) -> int:
         text = self.text
@@ -260,7 +260,7 @@ class Memory(Generic[T]):
         offset = at - address(out.buffer.items)
         at = codec.write(out, at, value)
         start = address(out.buffer.items) + offset
-        self._keep(value, view_at(start, at - start), False)
+        self._keep(value, view_at(start, at - start), is_noted(value, "same once written"))
         return at
 
     def read(self, at: int, end: int, codec: Any) -> tuple[int, T]:
@@ -268,20 +268,20 @@ class Memory(Generic[T]):
         text = self.text
         if text is not None and end - at >= text.used and same_bits(bytes_at(at), text.items, text.used):
             self.misses = 0
-            return at + text.used, _unshared(self.value, True)
+            return at + text.used, _unshared(self.value, is_noted(self.value, "same once read"))
         after, value = codec.read(at, end)
         if after:
-            self._keep(value, view_at(at, after - at), True)
+            self._keep(value, view_at(at, after - at), is_noted(value, "same once read"))
         return after, value
 
 
-def _unshared(value: Any, may_share: bool) -> Any:
-    if isinstance(value, List) and not (is_noted(value, "never changed") and may_share):
+def _unshared(value: Any, is_shared: bool) -> Any:
+    if isinstance(value, List) and not is_shared:
         return value.copy()
     return value
 
 
 def _is_unchanged(value: Any, kept: Any) -> bool:
-    if isinstance(value, List):
+    if isinstance(value, List) and not same_object(value, kept):
         return value.used == kept.used and same_bits(value.items, kept.items, value.used)
     return same_object(value, kept)

@@ -7,6 +7,7 @@ from foray.compiler.library.intrinsics import (
     by_value,
     in_range,
     inline,
+    note,
     prefetch,
     prefetch_item,
     seldom_called,
@@ -16,7 +17,7 @@ from foray.compiler.library.intrinsics import (
     unsigned_shift_right,
 )
 
-__all__ = ["by_value", "in_range", "inline", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
+__all__ = ["by_value", "in_range", "inline", "note", "prefetch", "seldom_called", "unchecked", "unsigned_shift_right"]
 
 F = TypeVar("F")
 

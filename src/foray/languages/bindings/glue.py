@@ -28,7 +28,6 @@ from foray.languages.bindings.shapes import (
 ALWAYS_SMALL = ("x", "y", "id", "carrying", "carrying_large", "charge", "tick", "steps")
 """The members that fit 32 bits under any rules, and so are stored without the fuel for a test."""
 OPENING = """
-from foray.compiler.library.intrinsics import note
 from foray.languages.compiled import interface
 from foray.languages.compiled.crossing import MAX_I32, Held, narrowed, text_at
 from foray.sdk import Action, Board, Dir, Maze, Model, Random, Role, Routes, Rules, Team, Tracker, Unseen, World, abi
@@ -78,9 +77,6 @@ def foray_entry_read(text: memoryview) -> I32:
     global tick_world, tick_memory
     last, world = tick_world, abi.read_shared(text)
     tick_world = world
-    # Foreign code cannot change these lists, so the reader need not copy them while their text stays the same.
-    note(world.seeds, "never changed")
-    note(world.jelly, "never changed")
     has_seeds = last is not None and last.seeds is world.seeds
     size = size_of_World(world)
     if size > len(tick_memory):
