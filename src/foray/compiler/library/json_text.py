@@ -187,7 +187,8 @@ def read_choice(at: int, end: int, choices: bytes) -> tuple[int, int]:
 @unchecked
 def read_key(at: int, end: int, keys: bytes) -> tuple[int, int]:
     at, index = read_choice(at, end, keys)
-    return at and expect(at, end, COLON), index
+    at = at and expect(at, end, COLON)
+    return at + (at and byte_at(at, end) == 0x20), index
 
 
 @seldom_called
