@@ -63,7 +63,8 @@ def test_a_native_side_keeps_every_global_that_its_bot_can_change():
         variables = {key: value for key, value in vars(module).items() if not key.startswith("__")}
         changing |= {f"{name}.{key}" for key, value in variables.items() if may_change(value)}
     queens = {f"foray.bots.queen.{name}" for name in ("dice", "last_score", "last_scored_at", "long_walks")}
-    assert changing == {*queens, "foray.bots.random.dice", "foray.sdk.maze._recent"}
+    # `_ranges` only remembers what a function gives, which is the same for every side.
+    assert changing == {*queens, "foray.bots.random.dice", "foray.sdk.maze._recent", "foray.bots.danger._ranges"}
 
 
 def test_threads_change_nothing_whoever_the_opponents_are():
