@@ -17,7 +17,7 @@ from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
 
 # A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
-SLICE_TICKS = 1024
+SLICE_TICKS = 256
 SLICE_FUEL = 50_000_000
 SLICE_BYTES = 8 * 1024 * 1024
 
