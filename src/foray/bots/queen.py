@@ -126,9 +126,9 @@ class Defence:
         """A soldier cannot outrun a light raider, so it makes for the first tile of its way that it gets to in time."""
         from_guard = self.maze.to_tile(ant.tile)
         if not from_guard.within(mark.tile, 1):
-            timetable = Runner.of(mark).timetable()
+            runner = Runner.of(mark)
             for steps, tile in enumerate(self.likely_way(mark)[:HORIZON], start=1):
-                is_in_time = from_guard.within(tile, min(timetable[steps], CHASE_STEPS))
+                is_in_time = from_guard.within(tile, min(runner.leaves_at(steps), CHASE_STEPS))
                 if is_in_time and tile != ant.tile and self.danger.depth(tile) <= 0:
                     return tile
         return mark.tile
