@@ -44,8 +44,8 @@ def playing(folder, options="", env=None):
         env=env,
         stdout=subprocess.PIPE,
         text=True,
-        # A test run in the background inherits a SIGINT that is ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # Under nohup the command would inherit a SIGHUP that is ignored, and rightly leave it so.
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     ) as process:
         try:
             yield Playing(process)
