@@ -10,7 +10,7 @@ from tests.authoring.test_commands import in_pdb
 
 RED_ONLY = """
     def tick(world):
-        return [{"red": "N"}[world.team]] * 3
+        return [{"red": eval("'N'")}[world.team]] * 3
 """
 ANYTIME = """
     import time

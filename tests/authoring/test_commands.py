@@ -134,7 +134,7 @@ def test_profile_finds_the_heavy_tick_and_function(run, write):
 
 
 def test_profile_shows_ticks_alone_for_plain_python(run, write):
-    write(WANDERER)
+    write(WANDERER.replace("world.tick * 100", "eval('100')"))
     shown = run("profile bot.py --max-ticks 10 --as blue")
     assert "heavy:" in shown and "does not compile" in shown
 

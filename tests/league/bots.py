@@ -6,6 +6,7 @@ from pathlib import Path
 from tests import wat
 
 IDLE = "def tick(world):\n    return ['Stop'] * 3\n"
+PLAIN_ONLY = "def tick(world): return eval('[\"Stop\"] * 3')"
 SHORT = ("--max-ticks", "300")
 REFERENCES = ("random", "greedy-raider", "border-soldier", "fuel-probe")
 SMALL = ("--out", "league", "--mazes", 2, *SHORT)

@@ -61,7 +61,7 @@ def test_copies_are_told_to_the_organiser_alone(run):
 def test_what_does_not_compile_can_play_plain(run, run_json):
     still = "def tick(world: World) -> Action: return Action(Dir.STOP, Dir.STOP, Dir.STOP)"
     typed = bots.write("typed.py", f"from foray.sdk import Action, Dir, World\n{still}")
-    loose = bots.write("loose.py", "def tick(world): return eval('[\"Stop\"] * 3')")
+    loose = bots.write("loose.py", bots.PLAIN_ONLY)
     assert "loose does not compile, and plays plain" in run("tournament", typed, loose, *BRIEF, "--try-compile").stderr
     fuel = {row["name"]: int(row["mean_fuel"]) for row in sheet("standings.csv") if row["forfeits"] == "0"}
     assert 3 * fuel["typed"] < fuel["loose"]

@@ -59,8 +59,8 @@ def test_every_bad_entry_gets_a_report_of_its_forfeit(run_json):
 
 
 def test_an_entry_that_does_not_compile_forfeits(run):
-    said = run("validate", bots.write("untyped.py"), "--compile").stdout
-    assert "outcome: forfeit" in said and "untyped.py:1" in said
+    said = run("validate", bots.write("loose.py", bots.PLAIN_ONLY), "--compile").stdout
+    assert "outcome: forfeit" in said and "loose.py:1" in said
 
 
 def test_an_entry_that_stalls_the_compiler_forfeits(run_json, monkeypatch):
