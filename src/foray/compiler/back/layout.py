@@ -87,14 +87,15 @@ class Layout:
             return f"{self.struct_name(kind)} *"
         if inner := optional_of(kind):
             name = self.name(inner)
-            return name if is_nullable(kind) else self._in_place_struct("Maybe", f"{name} value; bool some;")
+            return name if is_nullable(kind) else self._in_place_struct("Maybe", f"{name} value; Flag some;")
         if is_union(kind):
             options = " ".join(f"{self.name(option)} as_{tag};" for tag, option in enumerate(self.options(kind)))
             return self._in_place_struct("Union", f"union {{ {options} }}; int32_t tag;")
         if isinstance(kind, Tuple) and kind.is_uniform:
             return self._in_place_struct("Tuple", f"{self.name(kind.items[0])} at[{len(kind.items)}];")
         if isinstance(kind, Tuple):
-            items = " ".join(f"{self.name(item)} item_{index};" for index, item in enumerate(kind.items))
+            names = ("Flag" if item is BOOL else self.name(item) for item in kind.items)
+            items = " ".join(f"{name} item_{index};" for index, name in enumerate(names))
             return self._in_place_struct("Tuple", items or "char unused;")
         if is_enum(kind):
             return "int32_t"

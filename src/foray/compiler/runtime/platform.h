@@ -19,9 +19,11 @@ extern const char EMBEDDED_FILES[];
 
 #ifdef __wasm__
 #define SIZE_CLASSES 28
+typedef bool Flag;
 #else
 #define SIZE_CLASSES 32
 #define AWAITED_MARKS 16
+typedef int32_t Flag; // A bool in a tuple. Copying the seven bytes of padding after a real one stalls the processor.
 #endif
 #define LOG_BYTES 65536
 #define ERROR_BYTES 1024
