@@ -58,7 +58,6 @@ PRIMITIVES = NEED_VECTORS | {
     "unsigned_divide": "(uint64_t){0} / (uint64_t){1}",
     "count_ones": "__builtin_popcountll({0})",
     "leading_zeros": "{0} ? __builtin_clzll({0}) : 64",
-    "trailing_zeros": "{0} ? __builtin_ctzll({0}) : 64",
     "truncate": "(int64_t){0}",
     "float_bits": "__builtin_bit_cast(int64_t, (double){0})",
     "float_from_bits": "__builtin_bit_cast(double, (int64_t){0})",

@@ -15,7 +15,6 @@ from foray.compiler.library.intrinsics import (
     member_index,
     seldom_called,
     store_word,
-    trailing_zeros,
     unchecked,
     zeroed,
 )
@@ -77,8 +76,9 @@ def _skip_much_space(at: int, end: int) -> int:
         at += 1
         while end - at >= 8 and load_word(at) == EIGHT_SPACES:
             at += 8
-        if end - at >= 8:
-            at += trailing_zeros(load_word(at) ^ EIGHT_SPACES) >> 3
+        # A processor would wait for a count of the rest, but it guesses where a loop ends.
+        while end - at >= 8 and load_word(at) & 0xFFFF == EIGHT_SPACES & 0xFFFF:
+            at += 2
     return at
 
 
@@ -173,14 +173,16 @@ def _hex_unit(at: int, end: int) -> int:
 def read_choice(at: int, end: int, choices: bytes) -> tuple[int, int]:
     """Read a string, and say which of the choices it is, or -1. Each choice is followed by END_OF_CHOICE."""
     at, text = read_string(at, end)
-    index = matched = 0
-    for byte in choices:
-        if byte != END_OF_CHOICE:
-            matched = matched + 1 if is_below(matched, text.used) and text.items[matched] == byte else -1
-        elif matched == text.used:
+    index = place = 0
+    while place < len(choices):
+        start = place
+        while place - start < text.used and text.items[place - start] == choices.items[place]:
+            place += 1
+        if place - start == text.used and choices.items[place] == END_OF_CHOICE:
             return at, index
-        else:
-            index, matched = index + 1, 0
+        while choices.items[place] != END_OF_CHOICE:
+            place += 1
+        index, place = index + 1, place + 1
     return at, -1
 
 

@@ -120,9 +120,9 @@ def _write_long_int(at: int, value: int) -> int:
     at += value < 0
     # Negative, since the least int has no opposite.
     left = min(value, -value)
-    end, rest = at + 1, left // 10
-    while rest:
-        end, rest = end + 1, rest // 10
+    end, rest, power = at + 1, left // 10, -1
+    while rest <= power:
+        end, power = end + 1, power * 10
     for digit_at in range(end - 1, at - 1, -1):
         store_byte(digit_at, ZERO - left % 10)
         left //= 10

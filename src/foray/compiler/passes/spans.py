@@ -113,5 +113,5 @@ PRIMITIVES: dict[str, Callable[..., Span]] = {
     "not_negative": lambda number: (max(number[0], 0), max(number[1], 0)),
     "unsigned_divide": partial(_unsigned, "/"),
     "unsigned_shift_right": partial(_unsigned, ">>"),
-    **dict.fromkeys(("count_ones", "leading_zeros", "trailing_zeros"), lambda _: (0, 64)),
+    **dict.fromkeys(("count_ones", "leading_zeros"), lambda _: (0, 64)),
 }
