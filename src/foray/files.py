@@ -1,15 +1,21 @@
 """Reading a file up to a limit, and writing one so that a reader sees all of it or none."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase, BufferedReader, BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from foray.errors import ForayError
 
+if TYPE_CHECKING:
+    from mmap import mmap
+
+T = TypeVar("T", bound="bytes | mmap")
+
 MIB = 1 << 20
+HUGE_PAGE = 2 * MIB
 GZIP_MAGIC = b"\x1f\x8b"
 STDOUT_AND_STDERR = (1, 2)
 
@@ -129,20 +135,39 @@ def blaming(source: object) -> Iterator[None]:
 
 def read_file(path: Path, limit: int) -> bytes:
     """A file's bytes, if there are at most `limit`. Call it under `blaming`."""
+    return _read(path, limit, BufferedReader.read)
+
+
+def read_large_file(path: Path, limit: int) -> "bytes | mmap":
+    """Like `read_file`. Most of the time that takes goes on getting memory, which comes far sooner in huge pages."""
+    return _read(path, limit, _read_into_huge_pages)
+
+
+def _read(path: Path, limit: int, read: Callable[[BufferedReader, int], T]) -> bytes | T:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size
             if size > limit:
                 raise _too_large(limit)
-            return file.read(size) if size else read_stream(file, limit)
+            return read(file, size) if size else read_stream(file, limit)
     except OSError as error:
         raise ForayError(f"cannot be read: {error.strerror}") from None
 
 
-def read_maybe_gzipped(path: Path, limit: int) -> bytes:
-    """Like `read_file`, but a gzipped file is unpacked, whatever its name. The limit holds for the unpacked bytes."""
-    data = read_file(path, limit)
-    if not data.startswith(GZIP_MAGIC):
+def _read_into_huge_pages(file: BufferedReader, size: int) -> "bytes | mmap":
+    import mmap
+
+    if size < HUGE_PAGE or not hasattr(mmap, "MADV_HUGEPAGE"):
+        return file.read(size)
+    data = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    with suppress(OSError):  # The kernel has none.
+        data.madvise(mmap.MADV_HUGEPAGE)
+    return data if (count := file.readinto(data)) == size else data[:count]
+
+
+def gunzipped(data: T, limit: int) -> bytes | T:
+    """A file's bytes, unpacked if they are gzipped, whatever its name. The limit holds for the unpacked bytes."""
+    if data[: len(GZIP_MAGIC)] != GZIP_MAGIC:
         return data
     import gzip
     import zlib

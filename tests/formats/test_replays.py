@@ -2,7 +2,9 @@ import gzip
 import json
 import os
 import re
+from codecs import BOM_UTF8
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import jsonschema
@@ -10,7 +12,7 @@ import msgspec
 import pytest
 
 import foray
-from foray.files import writing
+from foray.files import HUGE_PAGE, writing
 from foray.formats import replay_reader
 from foray.formats.replay_reader import parse_replay
 from foray.formats.schemas import schema_text
@@ -30,6 +32,17 @@ def test_a_saved_replay_reads_back(tmp_path, name):
         written = json.load(file)
     assert written["rules"].pop("symmetric") is False
     assert written == replay_json()
+
+
+@pytest.mark.parametrize("save", [bytes, BOM_UTF8.__add__, partial(gzip.compress, compresslevel=0)])
+@pytest.mark.parametrize("style", [{"indent": 1}, {"indent": 3}, {"indent": 10, "sort_keys": True}])
+def test_a_file_that_fills_huge_pages_reads_as_a_small_one_does(tmp_path, save, style):
+    text = json.dumps({"note": "x" * HUGE_PAGE} | replay_json(), **style).encode()
+    (tmp_path / "large").write_bytes(save(text))
+    assert foray.load_replay(tmp_path / "large") == parsed()
+    (tmp_path / "large").write_bytes(save(text[:-9]))
+    with pytest.raises(foray.ForayError, match="large: not a replay"):
+        foray.load_replay(tmp_path / "large")
 
 
 def test_the_fast_writer_of_ticks_writes_what_the_type_does():

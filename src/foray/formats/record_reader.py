@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_maybe_gzipped, text_of
+from foray.files import MIB, blaming, gunzipped, read_file, text_of
 from foray.formats.compiled.record_check import record_problem, unknown_record_version
 from foray.formats.compiled.record_facts import RECORD_VERSION
 from foray.formats.record import MatchRecord, match_sha256
@@ -24,7 +24,7 @@ def load_record(path: str | Path) -> MatchRecord:
     'red'
     """
     with blaming(path):
-        text = text_of(read_maybe_gzipped(Path(path), MAX_RECORD_BYTES))
+        text = text_of(gunzipped(read_file(Path(path), MAX_RECORD_BYTES), MAX_RECORD_BYTES))
         try:
             record = msgspec.json.decode(text, type=MatchRecord)
         except (ValueError, RecursionError) as error:

@@ -4,13 +4,14 @@ import os
 import re
 from codecs import BOM_UTF8
 from contextlib import suppress
+from mmap import mmap
 from pathlib import Path
 
 import msgspec
 
 from foray.artifacts.native import compiled
 from foray.errors import ForayError
-from foray.files import MIB, blaming, read_maybe_gzipped
+from foray.files import MIB, blaming, gunzipped, read_large_file
 from foray.formats.compiled.replay_file import REPLAY_VERSION, ReplayFile, unknown_version
 from foray.formats.maps import Map, read_rng_seed
 from foray.formats.replay import Replay
@@ -32,12 +33,13 @@ def load_replay(path: str | Path) -> Replay:
     Tally(red=20, blue=0)
     """
     with blaming(path):
-        return parse_replay(read_maybe_gzipped(Path(path), MAX_REPLAY_BYTES))
+        return parse_replay(gunzipped(read_large_file(Path(path), MAX_REPLAY_BYTES), MAX_REPLAY_BYTES))
 
 
-def parse_replay(text: bytes) -> Replay:
+def parse_replay(text: bytes | mmap) -> Replay:
     """Read a replay from the bytes of its JSON."""
-    text = text.removeprefix(BOM_UTF8)
+    if text[: len(BOM_UTF8)] == BOM_UTF8:
+        text = text[len(BOM_UTF8) :]
     file, moves = _read_around_ticks(text) or (_decode(text), None)
     if problem := file.problem():
         raise ForayError(problem)
@@ -49,7 +51,7 @@ def parse_replay(text: bytes) -> Replay:
     return Replay(setup, file.participants, moves, file.result, file.judgement)
 
 
-def _read_around_ticks(text: bytes) -> tuple[ReplayFile[msgspec.Raw], bytes] | None:
+def _read_around_ticks(text: bytes | mmap) -> tuple[ReplayFile[msgspec.Raw], bytes] | None:
     """Read a replay whose last list is `ticks`, as in every one that Foray writes, with one pass over that list.
 
     The list is cut out and a marker is put in its place. If the marker turns out to be the value of `ticks`, the cut
@@ -63,7 +65,7 @@ def _read_around_ticks(text: bytes) -> tuple[ReplayFile[msgspec.Raw], bytes] | N
     return None
 
 
-def _decode(text: bytes) -> ReplayFile[msgspec.Raw]:
+def _decode(text: bytes | mmap) -> ReplayFile[msgspec.Raw]:
     try:
         return msgspec.json.decode(text, type=ReplayFile[msgspec.Raw])
     except (ValueError, RecursionError) as error:
