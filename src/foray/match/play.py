@@ -105,7 +105,8 @@ class _Table:
             dropped = report.log_bytes_dropped + self.unsent_log_bytes[team] + last.log_bytes_dropped
             logs[team] = Log.split(self.loop.log(team), report.log_ends, dropped)
             loading = side.loading_fuel or 0
-            uses.append(FuelUse(report.peak_fuel, loading + report.total_fuel, loading, report.fuel))
+            ticks = memoryview(self.loop.fuel_words(team)).cast("q").tolist()
+            uses.append(FuelUse(report.peak_fuel, loading + report.total_fuel, loading, ticks))
             if last.failure is not None:
                 printed = logs[team].ticks.get(result.ticks, b"") + last.log
                 failure, printed = explain(last.failure, self.loop.invalid_action(team), printed)

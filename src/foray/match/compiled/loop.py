@@ -15,6 +15,7 @@ from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
 from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
+from foray.typed.foreign import address_of, store_word
 
 # A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
 SLICE_TICKS = 256
@@ -36,7 +37,6 @@ class SeatReport:
     """What a seat knows at the end of a match. `Seat` explains the fields."""
 
     failure: Failure | None
-    fuel: list[int]
     peak_fuel: int
     total_fuel: int
     log_ends: list[tuple[int, int]]
@@ -119,7 +119,15 @@ class MatchLoop:
         peak = total = 0
         for fuel in seat.fuel:
             peak, total = max(peak, fuel), total + fuel
-        return SeatReport(seat.failure, seat.fuel, peak, total, seat.log_ends, seat.log_bytes_dropped)
+        return SeatReport(seat.failure, peak, total, seat.log_ends, seat.log_bytes_dropped)
+
+    def fuel_words(self, team: Team) -> bytes:
+        """The fuel of each tick as a 64-bit word, which crosses far sooner than JSON."""
+        fuel = self._seat(team).fuel
+        words = bytearray(8 * len(fuel))
+        for tick, burned in enumerate(fuel):
+            store_word(address_of(words) + 8 * tick, burned)
+        return bytes(words)
 
     def log(self, team: Team) -> bytes:
         return bytes(self._seat(team).log)
