@@ -1,6 +1,7 @@
 """The `foray` program, which `python -m foray` runs too."""
 
 import atexit
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -18,6 +19,7 @@ def run() -> None:
             if has_succeeded:
                 os._exit(0)
 
+    gc.disable()  # Until the subcommand has been imported.
     from foray.cli import main
 
     try:
