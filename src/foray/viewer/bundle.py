@@ -162,7 +162,8 @@ def _data_url(kind: str, data: bytes) -> str:
 
 
 def _gzip_base64(data: bytes) -> str:
-    return b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
+    # On moves, the usual level takes over twice as long to save a fiftieth.
+    return b64encode(gzip.compress(data, compresslevel=4, mtime=0)).decode()
 
 
 def _text(name: str) -> str:
