@@ -12,6 +12,7 @@ from foray.pool.outcome import PlayedMatch
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.forfeiting import ForfeitingBot
 from foray.sandbox.side import LoadError
+from foray.sandbox.wasm import WasmBot
 
 NAME = "bot"
 """A stored match may be shared by entries that have the same code, so its messages use no entry's name."""
@@ -20,7 +21,9 @@ NAME = "bot"
 class Worker:
     """Holds bots under their keys, and opens each when it first plays."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_alone: bool = False) -> None:
+        """`is_alone` says that nothing else in this process plays matches."""
+        self._is_alone = is_alone
         self._codes: dict[str, Playable] = {}
         self._bots: dict[str, ForfeitingBot] = {}
 
@@ -42,11 +45,13 @@ class Worker:
                 bot = bot_of(code, NAME, NAME) if isinstance(code, bytes | Sources) else code
             except LoadError as error:
                 bot = error
+            if self._is_alone and isinstance(bot, WasmBot):
+                bot.recycle_memory()
             self._bots[key] = ForfeitingBot(bot, NAME)
         return self._bots[key]
 
 
-_worker = Worker()
+_worker = Worker(is_alone=True)
 
 
 def load_in_child(new: Mapping[str, Playable], forgotten: Iterable[str]) -> None:

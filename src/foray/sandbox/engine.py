@@ -11,7 +11,9 @@ from foray.formats.compiled.limits import Limits
 
 MAX_TABLES = 4
 MAX_TABLE_ELEMENTS = 100_000
-REFUSED_BY_SYSTEM = re.compile(r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed")
+REFUSED_BY_SYSTEM = re.compile(
+    r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed|maximum concurrent"
+)
 
 STACK_BYTES = MIB
 """Half of the stack that Python's main thread has on Windows."""

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -59,12 +60,23 @@ class WasmBot:
         self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
         self.imports = [(wanted.module, wanted.name or "") for wanted in self.module.imports]
         if METER in self.types:
-            self.engine = deep_engine()
-            try:
-                self.module = wasmtime.Module.deserialize(self.engine, self.module.serialize())
-            except wasmtime.WasmtimeError as error:
-                check_machine(error)
-                raise
+            self._move_to(deep_engine())
+
+    def recycle_memory(self) -> None:
+        """Have its sides take over the wiped memory of earlier ones. Only a few such sides can live at once."""
+        from foray.sandbox.recycling import recycling_engine
+
+        if METER not in self.types and (recycling := recycling_engine()) is not None:
+            # A module whose tables do not fit is past Foray's own limits, and is told so when it starts.
+            with suppress(wasmtime.WasmtimeError):
+                self._move_to(recycling)
+
+    def _move_to(self, other: wasmtime.Engine) -> None:
+        try:
+            self.module, self.engine = wasmtime.Module.deserialize(other, self.module.serialize()), other
+        except wasmtime.WasmtimeError as error:
+            check_machine(error)
+            raise
 
     def start(self, team: Team, rng_seed: int, limits: Limits) -> "WasmSide":
         with blaming(self.origin):
@@ -167,6 +179,7 @@ def _instantiate(store: wasmtime.Store, module: wasmtime.Module, imports: list[w
     try:
         return Exports(store, wasmtime.Instance(store, module, imports))
     except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+        error.__traceback__ = None  # wasmtime's frames hold the error, and that cycle would keep the store's memory.
         check_machine(error)
         raise LoadError(f"it does not start: {root_cause(str(error))}") from None
 
