@@ -12,7 +12,8 @@ def source(tmp_path, monkeypatch):
     """A source file in a package of its own, with an empty cache."""
     monkeypatch.setenv("FORAY_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    monkeypatch.setattr(cache, "_source_digest", cache._source_digest.__wrapped__)
+    for name in ("_source_digest", "_source_stamp"):
+        monkeypatch.setattr(cache, name, getattr(cache, name).__wrapped__)
     path = tmp_path / "source.py"
     path.write_text("one")
     return path
@@ -51,6 +52,28 @@ def test_a_damaged_entry_is_built_again(source, pattern, damage):
     victim.write_bytes(damage)
     assert fetch(source, builds).read_text() == "ONE"
     assert len(builds) == 2
+
+
+def test_many_sources_are_read_again_only_when_one_has_been_written(source, monkeypatch):
+    sources, read, digest = [source], [], cache._source_digest
+    for number in range(cache.MIN_NOTED_SOURCES):
+        sources.append(source.with_name(f"{number}.py"))
+        sources[-1].touch()
+    monkeypatch.setattr(cache, "_source_digest", lambda name: read.append(name) or digest(name))
+
+    def fetch_many():
+        read.clear()
+        return cache.cached("many.bin", lambda: cache.Artifact(source.read_bytes(), sources))
+
+    folder = fetch_many().parents[1]
+    fetch_many()
+    assert fetch_many().read_text() == "one" and not read
+    (note,) = folder.glob("*/key")
+    note.write_text("../junk")
+    assert fetch_many().read_text() == "one" and read.count(source.name) == 1
+    source.write_text("two")
+    os.utime(source, (1, 1))
+    assert fetch_many().read_text() == "two"
 
 
 def test_what_is_least_used_makes_room(source, monkeypatch):

@@ -1,6 +1,7 @@
 """One running copy of a blob: metered calls, and buffers in its memory."""
 
 import ctypes
+import re
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -79,7 +80,7 @@ class BlobInstance:
         else:
             reason = root_cause(str(error))
             # A blob chooses some of the words of a trap.
-            if not isinstance(error, wasmtime.Trap) and REFUSED_BY_SYSTEM.search(reason):
+            if not isinstance(error, wasmtime.Trap) and re.search(REFUSED_BY_SYSTEM, reason):
                 raise MachineError(f"this machine has too little memory or address space left to run a blob: {reason}")
             raise CallFailed(Cause.GATE, f"it does not start: {reason}")
         if words[native.FAULT]:

@@ -18,6 +18,7 @@ MAX_CACHE_BYTES = 2048 * MIB
 BLOCK_BYTES = 16 * 1024
 KEY_DIGITS = 24
 MAX_SOURCE_LISTS = 8
+MIN_NOTED_SOURCES = 8
 SOURCE_SUFFIXES = (".py", ".pyi", ".h")
 
 
@@ -87,7 +88,7 @@ def keep(name: str, artifact: Artifact) -> Path:
     """Put an artifact in the cache, in the place of any that has the same name and sources."""
     folder = _artifacts_folder()
     sources = sorted({source.relative_to(PACKAGE).as_posix() for source in artifact.sources})
-    path = folder / _key(sources) / name
+    path = folder / _key(sources, _source_digest) / name
     lists = [sources, *(other for other in _source_lists(name) if other != sources)][:MAX_SOURCE_LISTS]
     files = {
         path: artifact.data,
@@ -113,7 +114,7 @@ def _find(name: str) -> tuple[Path, bytes] | None:
     """The path and the bytes of an artifact, if it is up to date and undamaged."""
     for sources in _source_lists(name):
         with suppress(OSError, ValueError):
-            path = _artifacts_folder() / _key(sources) / name
+            path = _artifacts_folder() / _noted_key(sources) / name
             if _digest(data := path.read_bytes()) == checksum_path(path).read_bytes():
                 with suppress(OSError):
                     os.utime(path)  # It now counts as recently used.
@@ -174,15 +175,36 @@ def _digest(data: bytes) -> bytes:
     return hashlib.sha256(data).hexdigest().encode()
 
 
-def _key(sources: list[str]) -> str:
-    return _digest(b"".join([_c_compiler(), *map(_source_digest, sources)])).decode()[:KEY_DIGITS]
+def _key(sources: list[str], summary: Callable[[str], bytes]) -> str:
+    return _digest(b"".join([_c_compiler(), *map(summary, sources)])).decode()[:KEY_DIGITS]
+
+
+def _noted_key(sources: list[str]) -> str:
+    """The key of the sources' contents. Reading many of them would slow every start, so it is noted by their stamps."""
+    if len(sources) < MIN_NOTED_SOURCES:
+        return _key(sources, _source_digest)
+    note = _artifacts_folder() / _key(sources, _source_stamp) / "key"
+    with suppress(OSError):
+        if len(noted := note.read_bytes()) == KEY_DIGITS and noted.isalnum():
+            return noted.decode()
+    key = _key(sources, _source_digest)
+    with suppress(OSError), replacing(note) as file:
+        file.write(key.encode())
+    return key
+
+
+@cache
+def _source_stamp(source: str) -> bytes:
+    """What changes whenever a file is written or replaced."""
+    path = f"{PACKAGE}/{source}"  # pathlib would take longer than the system does.
+    status = os.stat(path)  # noqa: PTH116
+    return ascii((path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode()
 
 
 @cache
 def _source_digest(source: str) -> bytes:
-    # Not pathlib, which would take longer than the reading, on every start.
-    with open(f"{PACKAGE}/{source}", "rb", buffering=0) as file:  # noqa: PTH123
-        return source.encode() + _digest(file.read())
+    _source_stamp(source)  # If the file changes while Foray runs, its new stamp must not stand for its old contents.
+    return source.encode() + _digest((PACKAGE / source).read_bytes())
 
 
 @cache

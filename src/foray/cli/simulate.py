@@ -6,7 +6,6 @@ import click
 import msgspec
 
 from foray.artifacts.bots import SHIPPED_BOTS
-from foray.cli.logs import log_lines
 from foray.cli.options import match_options, maze_options, named_files, tiebreak_option
 from foray.cli.progress import progress_bar
 from foray.cli.summary import say, say_failures, say_outcome, say_setup
@@ -86,6 +85,8 @@ def command(
             match.record.save(record_path)
     finally:
         if logs:
+            from foray.cli.logs import log_lines
+
             click.echo("".join(f"{line}\n" for line in log_lines(match.record.logs)), nl=False, err=as_json)
         if as_json:
             click.echo(msgspec.json.encode(match.record))

@@ -62,16 +62,16 @@ class Exports:
         return item.of
 
 
-def pooled_engine(config: wasmtime.Config, instances: int, resident_bytes: int) -> wasmtime.Engine | None:
+def pooled_engine(config: wasmtime.Config, instances: int, resident_bytes: int, **more: int) -> wasmtime.Engine | None:
     """An engine that reuses the memory of dropped instances, or None if there is no address space for its pool.
 
-    It wipes up to `resident_bytes` of each memory, and unmaps the rest.
+    It wipes up to `resident_bytes` of each memory, and unmaps the rest. `more` has other settings of wasmtime's pool.
     """
     pool = _ffi.wasmtime_pooling_allocation_config_new()
     settings = {"linear_memory_keep_resident": resident_bytes, "table_keep_resident": resident_bytes}
     settings |= dict.fromkeys(("total_memories", "total_tables", "total_core_instances"), instances)
     settings |= dict.fromkeys(("total_stacks", "total_gc_heaps"), 0)
-    for name, value in settings.items():
+    for name, value in (settings | more).items():
         getattr(_ffi, f"wasmtime_pooling_allocation_config_{name}_set")(pool, value)
     _ffi.wasmtime_pooling_allocation_strategy_set(config.ptr(), pool)
     _ffi.wasmtime_pooling_allocation_config_delete(pool)

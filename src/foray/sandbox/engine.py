@@ -11,9 +11,7 @@ from foray.formats.compiled.limits import Limits
 
 MAX_TABLES = 4
 MAX_TABLE_ELEMENTS = 100_000
-REFUSED_BY_SYSTEM = re.compile(
-    r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed|maximum concurrent"
-)
+REFUSED_BY_SYSTEM = r"\(os error -?\d+\)|out of memory|failed to (allocate|reserve)|mmap failed|maximum concurrent"
 
 STACK_BYTES = MIB
 """Half of the stack that Python's main thread has on Windows."""
@@ -83,5 +81,5 @@ def root_cause(message: str) -> str:
 
 def check_machine(error: Exception | str) -> None:
     """Raise MachineError if this error of wasmtime's says that the operating system refused it something."""
-    if REFUSED_BY_SYSTEM.search(str(error)):
+    if re.search(REFUSED_BY_SYSTEM, str(error)):
         raise MachineError(f"this machine has too little memory left to run a bot: {root_cause(str(error))}") from None

@@ -14,9 +14,7 @@ from foray.sandbox.side import LoadError
 MAX_COMPILE_SECONDS = 60
 MAX_COMPILE_BYTES = 1024 * MIB
 WASM_MAGIC = b"\0asm"
-SOURCES = [PACKAGE / "sandbox" / name for name in ("engine.py", "precompile.py", "traps.py", "compiled/calls.py")]
-SOURCES += [PACKAGE / "sandbox/system/imports.py"]
-SOURCES += sorted(PACKAGE.glob("sandbox/rewriting/*.py"))
+SOURCES = ("engine.py", "precompile.py", "traps.py", "compiled/calls.py", "system/imports.py", "rewriting/*.py")
 """The files that decide what machine code a module becomes."""
 
 
@@ -49,4 +47,4 @@ def _build(wasm: bytes, without: tuple[str, ...]) -> Artifact:
         code = call_in_child(precompile, wasm, without, allowance=allowance, environment=environment)
     except CallFailedError as error:
         raise LoadError(str(error)) from None
-    return Artifact(code, SOURCES)
+    return Artifact(code, [path for pattern in SOURCES for path in PACKAGE.glob(f"sandbox/{pattern}")])

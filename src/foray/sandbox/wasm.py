@@ -30,7 +30,6 @@ from foray.sandbox.rewriting.exports import MAIN, METER, ROOM, SHALLOW, START
 from foray.sandbox.seeding import SEED_WORDS, side_rng_seed
 from foray.sandbox.settings import split_settings
 from foray.sandbox.side import LoadError, Side, Turn
-from foray.sandbox.system.imports import FUEL_LEFT
 from foray.sandbox.traps import WASMTIME_TRAP, explain_trap
 from foray.sandbox.watchdog import Stopwatch
 
@@ -67,7 +66,7 @@ class WasmBot:
         from foray.sandbox.recycling import recycling_engine
 
         if METER not in self.types and (recycling := recycling_engine()) is not None:
-            # A module whose tables do not fit is past Foray's own limits, and is told so when it starts.
+            # A module that is too large for the pool stays where it is.
             with suppress(wasmtime.WasmtimeError):
                 self._move_to(recycling)
 
@@ -135,10 +134,12 @@ class WasmSide(Side):
     def _link(self, store: wasmtime.Store, names: list[tuple[str, str]], rng_seed: int) -> list[wasmtime.Func]:
         if not names:
             return []
+        # Most bots import nothing, and fewer still make system calls. They start sooner without these modules.
+        from foray.sandbox.system.imports import FUEL_LEFT
+
         gauge = self.gauge = Gauge(store, CHARGE)
         if set(names) == {FUEL_LEFT}:
             return [gauge.function(store)] * len(names)
-        # Most bots make no system calls, and start sooner without this.
         from foray.sandbox.linking import LinkedSystem
 
         self._system = LinkedSystem(store, gauge, names, rng_seed)
