@@ -56,6 +56,15 @@ def is_cached(name: str) -> bool:
     return _find(name) is not None
 
 
+def sources_of(artifact: Path) -> list[Path]:
+    """What an artifact that `cached` gave was made from."""
+    for sources in _source_lists(artifact.name):
+        with suppress(OSError):  # They are another version's.
+            if _noted_key(sources) == artifact.parent.name:
+                return [PACKAGE / source for source in sources]
+    raise MachineError(f"the cache {_artifacts_folder()} was emptied during a build; try again")
+
+
 def built_once(name: str, build: Callable[[], Artifact], refusal: type[ForayError]) -> bytes:
     """The artifact made of a user's input. If `build` raises a `refusal`, that is remembered and raised again.
 

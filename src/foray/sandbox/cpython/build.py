@@ -15,9 +15,9 @@ import wasmtime
 
 from foray.artifacts.cache import PACKAGE, Artifact
 from foray.errors import MachineError
+from foray.sandbox.cpython.component import rewritten
 from foray.sandbox.cpython.contents import INSIDE, contents
 from foray.sandbox.cpython.inside import messages
-from foray.sandbox.cpython.stack_guard import guard_component
 from foray.sandbox.cpython.stripping import strip
 
 # componentize-py's wheel for each system has a runtime of another size, which lies before CPython in memory.
@@ -49,15 +49,15 @@ def build_interpreter() -> Artifact:
         if not (misplaced := re.search(r"misplaced by (-?\d+)", str(error))):
             raise
         component = _componentize(files, USUAL_PADDING - int(misplaced[1]))
-    return Artifact(guard_component(component), sources())
+    return Artifact(rewritten(component), [*_recipe(), *ours.sources])
 
 
-def sources() -> list[Path]:
-    """The files that the interpreter is built from."""
-    modules = "build", "contents", "stack_guard", "stripping", "unused_code"
+def _recipe() -> list[Path]:
+    """The files that say how the interpreter is built."""
+    modules = "build", "component", "contents", "core_module", "stack_guard", "stripping", "unused_code"
     recipe = [INSIDE.with_name(f"{module}.py") for module in modules]
     recipe += (PACKAGE / "sandbox/rewriting").glob("*.py")
-    return [*recipe, *(INSIDE / name for name in ("finder.py", "interpreter.wit", "startup.wat")), *contents().sources]
+    return [*recipe, *(INSIDE / name for name in ("finder.py", "interpreter.wit", "startup.wat"))]
 
 
 def _startup_library(padding: int) -> bytes:

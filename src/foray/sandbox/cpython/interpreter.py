@@ -7,7 +7,7 @@ from pathlib import Path
 import wasmtime
 from wasmtime.component import Component
 
-from foray.artifacts.cache import Artifact, announce, cached
+from foray.artifacts.cache import Artifact, announce, cached, sources_of
 from foray.errors import MachineError
 from foray.files import MIB
 from foray.sandbox.engine import root_cause
@@ -49,13 +49,13 @@ def interpreter() -> Component:
 
 def _machine_code() -> Artifact:
     from foray.children.parent import CallFailedError, call_in_child
-    from foray.sandbox.cpython.build import build_interpreter, sources
+    from foray.sandbox.cpython.build import build_interpreter
 
     try:
         build = partial(call_in_child, build_interpreter, scratch=True)
         component = cached(f"{NAME}.wasm", build, "the sandboxed Python, step 1 of 2")
         announce("the sandboxed Python, step 2 of 2")
-        return Artifact(call_in_child(_compile, component), [Path(__file__), *sources()])
+        return Artifact(call_in_child(_compile, component), [Path(__file__), *sources_of(component)])
     except CallFailedError as error:
         raise MachineError(f"this machine could not build the sandboxed Python: {error}") from None
 

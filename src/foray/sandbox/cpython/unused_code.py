@@ -1,7 +1,12 @@
-"""The functions of CPython that no bot can reach. They are a quarter of its code, which need not become machine code.
+"""The functions that no bot can reach. They are a third of the interpreter's code, which need not become machine code.
 
 The numbers count from the module's first own function, in the CPython that the pinned componentize-py brings.
 """
+
+from collections.abc import Container
+
+from foray.sandbox.cpython.core_module import FUNCTION, CoreModule
+from foray.sandbox.rewriting.binary import Section
 
 FUNCTION_COUNT = 10_625
 STARTING = (1, 3233)
@@ -10,8 +15,30 @@ SQLITE = range(9309, FUNCTION_COUNT)
 """Only the module `_sqlite3` calls these, and the sandbox does not offer it."""
 TRAP = b"\x00\x00\x0b"
 """A body with no locals, and `unreachable` as its one instruction."""
+END = 0x0B
 
 
-def without_unused(bodies: list[bytes]) -> list[bytes]:
-    assert len(bodies) == FUNCTION_COUNT, "this is not the pinned CPython"
-    return [TRAP if index in STARTING or index in SQLITE else body for index, body in enumerate(bodies)]
+def drop_unneeded(python: CoreModule) -> None:
+    assert len(python.bodies) == FUNCTION_COUNT, "this is not the pinned CPython"
+    for index in (*STARTING, *SQLITE):
+        python.bodies[index] = TRAP
+
+
+def drop_uncalled(module: CoreModule, wanted: Container[bytes]) -> None:
+    """Keep only what can be reached from the module's part of the table, and from its exports that are `wanted`."""
+    exports = [index for name, index in module.exported(FUNCTION).items() if name in wanted]
+    waiting = [index - module.imported_functions for index in exports + _in_table(module)]
+    reached = set()
+    while waiting:
+        if (index := waiting.pop()) >= 0 and index not in reached:
+            reached.add(index)
+            waiting += [call.callee for call in module.calls[index] if call.callee is not None]
+    module.bodies = [body if index in reached else TRAP for index, body in enumerate(module.bodies)]
+
+
+def _in_table(module: CoreModule) -> list[int]:
+    reader = module.sections.read(Section.ELEMENT)
+    # The linker writes one segment, whose offset is a global.
+    start = reader.number(), reader.number(), reader.byte(), reader.number(), reader.byte()
+    assert start[:2] == (1, 0) and start[-1] == END, "this is not a library of the pinned componentize-py"
+    return [reader.number() for _ in reader.items()]
