@@ -11,6 +11,7 @@ from foray.artifacts.cache import announce
 from foray.errors import ForayError
 from foray.loading.opening import BotLike, open_bot
 from foray.match.compiled.loop import MatchLoop
+from foray.sandbox import gauge
 from foray.sandbox.bot import Bot
 
 NICENESS = 5
@@ -30,20 +31,23 @@ def open_bots(given: Sequence[BotLike], *, compile: bool = False) -> list[Bot]:
             return [open_bot(bot, compile=True) for bot in given]
     from foray.sandbox.cpython.interpreter import interpreter
     from foray.sandbox.cpython.side import PythonBot
-    from foray.sandbox.gauge import SOURCE as GAUGE_SOURCE
 
     # A mistake in a user's bot is told before any wait.
     given = [bot if bot in bots.SHIPPED_BOTS else open_bot(bot) for bot in given]
     unbuilt = [name for name in bots.SHIPPED_BOTS if name in given and not bots.is_built(name)]
     shipped: Builds = {bots.title_of(name): partial(open_bot, name) for name in unbuilt}
     if any(isinstance(bot, PythonBot) for bot in given):
-        gauge: Builds = {"the gauge": partial(native.c_library, GAUGE_SOURCE)}
-        with _in_child(loop | shipped | gauge, NICENESS):
+        with _in_child(dict.fromkeys(loop, _build_loop_and_gauge) | shipped, NICENESS):
             interpreter()
     elif shipped:
         with _in_child(shipped):
             native.compiled(MatchLoop)
     return [open_bot(bot) for bot in given]
+
+
+def _build_loop_and_gauge() -> None:
+    native.compiled(MatchLoop)
+    native.c_library(gauge.SOURCE)
 
 
 @contextmanager

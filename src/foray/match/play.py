@@ -99,13 +99,14 @@ class _Table:
         result = self.loop.result()
         assert result is not None
         logs, uses, forfeits = {}, [], []
+        words = memoryview(bytearray(8 * (result.ticks + 1)))  # A tick that ends in a forfeit burns fuel too.
         for team, side in self.sides.items():
             report = self.loop.report(team)
             last = Turn() if report.failure is None else side.explain(report.failure)
             dropped = report.log_bytes_dropped + self.unsent_log_bytes[team] + last.log_bytes_dropped
             logs[team] = Log.split(self.loop.log(team), report.log_ends, dropped)
             loading = side.loading_fuel or 0
-            ticks = memoryview(self.loop.fuel_words(team)).cast("q").tolist()
+            ticks = words.cast("q")[: self.loop.copy_fuel(team, words)].tolist()
             uses.append(FuelUse(report.peak_fuel, loading + report.total_fuel, loading, ticks))
             if last.failure is not None:
                 printed = logs[team].ticks.get(result.ticks, b"") + last.log

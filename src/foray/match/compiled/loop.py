@@ -18,7 +18,7 @@ from foray.sandbox.compiled.calls import Handles
 from foray.typed.foreign import address_of, store_word
 
 # A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
-SLICE_TICKS = 256
+SLICE_TICKS = 1024
 SLICE_FUEL = 50_000_000
 SLICE_BYTES = 8 * 1024 * 1024
 
@@ -63,7 +63,6 @@ class MatchLoop:
         self.observer = Observer(self.state, rng_seed=rng_seed)
         self.red = Seat(Team.RED, red, limits)
         self.blue = Seat(Team.BLUE, blue, limits)
-        self.shown = bytearray()
         self.packed_moves = bytearray()
         self.opening = b""
 
@@ -78,14 +77,17 @@ class MatchLoop:
         while self.state.result is None:
             if ticks >= SLICE_TICKS or fuel >= SLICE_FUEL or traffic >= SLICE_BYTES:
                 return Pause.SLICE_OVER
+            if not self.red.answered:
+                # Copying a text that has only just been written would stall the processor, so both are written first.
+                for seat in (self.red, self.blue):
+                    seat.shown = seat.briefer.text_of(world_of(self.observer, seat.team))
             for seat in (self.red, self.blue):
                 if seat.answered:
                     continue
-                self.shown = seat.briefer.text_of(world_of(self.observer, seat.team))
                 caller = seat.caller
                 if caller is None:
                     return Pause.RED_TO_ACT if seat.team is Team.RED else Pause.BLUE_TO_ACT
-                traffic += len(self.shown) + seat.ask(caller, self.shown)
+                traffic += len(seat.shown) + seat.ask(caller, seat.shown)
                 fuel += caller.fuel_used
             self._settle()
             ticks += 1
@@ -93,7 +95,7 @@ class MatchLoop:
 
     def world(self) -> bytes:
         """The world of the side that is to act."""
-        return bytes(self.shown)
+        return bytes(self._to_act().shown)
 
     def answer(self, action: memoryview, fuel: int, log: memoryview) -> None:
         seat = self._to_act()
@@ -121,13 +123,13 @@ class MatchLoop:
             peak, total = max(peak, fuel), total + fuel
         return SeatReport(seat.failure, peak, total, seat.log_ends, seat.log_bytes_dropped)
 
-    def fuel_words(self, team: Team) -> bytes:
-        """The fuel of each tick as a 64-bit word, which crosses far sooner than JSON."""
+    def copy_fuel(self, team: Team, words: memoryview) -> int:
+        """Write the fuel of each tick as a 64-bit word, which crosses far sooner than JSON, and say how many."""
         fuel = self._seat(team).fuel
-        words = bytearray(8 * len(fuel))
+        assert len(words) >= 8 * len(fuel)
         for tick, burned in enumerate(fuel):
             store_word(address_of(words) + 8 * tick, burned)
-        return bytes(words)
+        return len(fuel)
 
     def log(self, team: Team) -> bytes:
         return bytes(self._seat(team).log)

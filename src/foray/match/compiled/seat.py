@@ -26,6 +26,7 @@ class Seat:
         self.caller: Caller | None = None
         if handles is not None:
             self.caller = InterpreterCaller(handles, limits) if handles.is_interpreter else WasmCaller(handles, limits)
+        self.shown = bytearray()
         self.answered = False
         self.action = Action()
         self.failure: Failure | None = None

@@ -96,6 +96,7 @@ class WasmCaller:
         self.values = (address_of(self.scratch) + RAW_VALUE_BYTES - 1) // RAW_VALUE_BYTES * RAW_VALUE_BYTES
         self.answer = self.values + 2 * RAW_VALUE_BYTES
         self.typed_values = self.answer + RAW_VALUE_BYTES
+        self.memory_start = 0
         self.memory_size = 0
         self.refused_size = 0
         self.output_start = 0
@@ -149,7 +150,7 @@ class WasmCaller:
         has_own = self._call_own_log(has_failed)
         if (system := self.system) is None:
             return self.output() if has_own else None
-        start, size = (self._memory_start() + self.output_start, self.output_size) if has_own else (0, 0)
+        start, size = (self.memory_start + self.output_start, self.output_size) if has_own else (0, 0)
         self.log_bytes_dropped = system.end_log(start, size)
         return system.take_log()
 
@@ -173,7 +174,7 @@ class WasmCaller:
 
     def output(self) -> memoryview:
         """The region that the last call returned, which must not be empty. It is valid until the next call."""
-        return view_at(self._memory_start() + self.output_start, self.output_size)
+        return view_at(self.memory_start + self.output_start, self.output_size)
 
     def _set_up(self, world: bytearray) -> Failure | None:
         allowed = LOADING_FUEL
@@ -202,7 +203,7 @@ class WasmCaller:
         start = load_word(self.values) & LOW_HALF
         if start + len(world) > self.memory_size:
             return Failure(Reason.TRAP, f"alloc returned {self._outside(start, len(world))}")
-        copy_to(self._memory_start() + start, world)
+        copy_to(self.memory_start + start, world)
         store_word(self.values, start)
         store_word(self.values + RAW_VALUE_BYTES, len(world))
         return None if self._call(function, 2, results) else self._failure()
@@ -261,6 +262,8 @@ class WasmCaller:
         if error or trap:
             self._take_fault(error, trap)
         size = call_foreign(api.wasmtime_memory_data_size, context, self.handles.memory)
+        if size != self.memory_size:  # A memory can move only as it grows.
+            self.memory_start = call_foreign(api.wasmtime_memory_data, context, self.handles.memory)
         self.memory_size = max(size, self.refused_size)
         return not trap and self.memory_size <= self.limits.max_memory_bytes
 
@@ -327,6 +330,3 @@ class WasmCaller:
     def _global(self, address: int) -> int:
         call_foreign(self.api.wasmtime_global_get, self.handles.context, address, self.typed_values)
         return load_word(self.typed_values + 8)
-
-    def _memory_start(self) -> int:
-        return call_foreign(self.api.wasmtime_memory_data, self.handles.context, self.handles.memory)
