@@ -13,6 +13,8 @@ import { watching } from "./watching.js";
 
 /** Long enough to take in tick 0. */
 const OPENING_HOLD_MS = 900;
+/** Asking for more than 64 MiB makes Chromium collect its garbage. The memory is never touched, so it costs nothing. */
+const NUDGE_BYTES = 80 << 20;
 
 /**
  * A match that fails to open leaves the last one in place.
@@ -82,3 +84,5 @@ find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDat
 
 playback.mode = watching;
 open(assets.is_live ? playThenWatch : openOwn);
+// Chromium lets 45 MB of garbage from layout pile up before its first collection, and only 10 MB between later ones.
+setTimeout(() => new ArrayBuffer(NUDGE_BYTES), OPENING_HOLD_MS / 2);
