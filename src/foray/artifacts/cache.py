@@ -3,7 +3,7 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -53,7 +53,8 @@ def cached(name: str, build: Callable[[], Artifact], title: str | None = "") -> 
 
 
 def is_cached(name: str) -> bool:
-    return _find(name) is not None
+    """Whether `cached` is likely to have nothing to build. It does not look for damage."""
+    return any(map(os.path.exists, _places(name)))
 
 
 def sources_of(artifact: Path) -> list[Path]:
@@ -121,14 +122,20 @@ def _artifacts_folder() -> Path:
 
 def _find(name: str) -> tuple[Path, bytes] | None:
     """The path and the bytes of an artifact, if it is up to date and undamaged."""
-    for sources in _source_lists(name):
-        with suppress(OSError, ValueError):
-            path = _artifacts_folder() / _noted_key(sources) / name
+    for path in _places(name):
+        with suppress(OSError):
             if _digest(data := path.read_bytes()) == checksum_path(path).read_bytes():
                 with suppress(OSError):
                     os.utime(path)  # It now counts as recently used.
                 return path, data
     return None
+
+
+def _places(name: str) -> Iterator[Path]:
+    """Where an artifact would lie if it was up to date."""
+    for sources in _source_lists(name):
+        with suppress(OSError, ValueError):
+            yield _artifacts_folder() / _noted_key(sources) / name
 
 
 def _source_lists(name: str) -> list[list[str]]:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from foray.formats.compiled.record_facts import Forfeit
 
 TICKS_PER_WRITE = 1024
-REPLAY_START = rb'\s*\{\s*"version":.*"seed":\s*"\w+",\s*"timestep_ms":'
+REPLAY_START = rb'\s*\{\s*"version":.*?"seed":\s*"\w+",\s*"timestep_ms":'
 REPLAY_FILE = FileKind("a replay", starts_like(REPLAY_START))
 
 

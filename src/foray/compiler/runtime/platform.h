@@ -5,9 +5,6 @@
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NO_INLINE __attribute__((noinline))
-// For code that seldom runs, and so is better small and quick to compile.
-#define COMPACT __attribute__((noinline, minsize))
-#define OUT_OF_LINE [[clang::noinline]]
 
 #if LINKED
 // The other language's code may have these names too.
@@ -76,6 +73,9 @@ struct Runtime {
 
 #ifdef __wasm__
 
+// For code that seldom runs, and so is better small. Natively its size is no matter, and it would be a third slower.
+#define COMPACT __attribute__((noinline, minsize))
+#define OUT_OF_LINE [[clang::noinline]]
 // It applies where the number of rounds is known, and the code stays under a size that toolchain.py sets.
 #define UNROLLED _Pragma("clang loop unroll(enable)")
 
@@ -112,9 +112,14 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
     __builtin_memmove(to, from, size);
 }
 
+// A module that never calls it does not import it.
+__attribute__((import_module("foray"), import_name("fuel_left"))) int64_t fuel_left(void);
+
 #else
 
 #define COLD __attribute__((noinline, optnone))
+#define COMPACT NO_INLINE
+#define OUT_OF_LINE
 #define UNROLLED
 
 // A function says whether it succeeded, and writes its result through a pointer. Once it is
@@ -130,6 +135,7 @@ static ALWAYS_INLINE void move_bytes(Runtime *runtime, void *to, const void *fro
 #define GLOBALS (*(Globals *)runtime)
 
 static ALWAYS_INLINE bool is_stack_low(void) { return false; }
+static int64_t fuel_left(void) { return INT64_MAX; }
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)
@@ -206,13 +212,6 @@ static bool same_bytes(const void *one, const void *other, size_t size) {
     while (size--) if (((const char *)left)[size] != ((const char *)right)[size]) return false;
     return true;
 }
-
-#ifdef __wasm__
-// A module that never calls it does not import it.
-__attribute__((import_module("foray"), import_name("fuel_left"))) int64_t fuel_left(void);
-#else
-static int64_t fuel_left(void) { return INT64_MAX; }
-#endif
 
 #ifdef PROFILE_NAMES
 __attribute__((import_module("foray"), import_name("enter"))) void profile_enter(int32_t function);

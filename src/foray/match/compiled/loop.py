@@ -5,6 +5,7 @@ The engine is imported inside the methods, because a command needs only their si
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from foray.formats.compiled.failure import Failure
 from foray.formats.compiled.limits import Limits
@@ -13,9 +14,11 @@ from foray.game.layout import Layout
 from foray.game.outcome import Ending, Result
 from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
-from foray.match.compiled.seat import Seat
 from foray.sandbox.compiled.calls import Handles
 from foray.typed.foreign import address_of, store_word
+
+if TYPE_CHECKING:
+    from foray.match.compiled.seat import Seat
 
 # A slice ends at the first of these, so that Ctrl-C is seen and garbage is collected.
 SLICE_TICKS = 1024
@@ -58,6 +61,7 @@ class MatchLoop:
     ) -> None:
         from foray.game.observer import Observer
         from foray.game.state import start
+        from foray.match.compiled.seat import Seat
 
         self.state = start(layout, rules, simulation)
         self.observer = Observer(self.state, rng_seed=rng_seed)
@@ -156,8 +160,8 @@ class MatchLoop:
         else:
             self.state.end(Ending.FORFEIT, None)
 
-    def _to_act(self) -> Seat:
+    def _to_act(self) -> "Seat":
         return self.blue if self.red.answered else self.red
 
-    def _seat(self, team: Team) -> Seat:
+    def _seat(self, team: Team) -> "Seat":
         return self.red if team is Team.RED else self.blue
