@@ -9,7 +9,7 @@ import foray
 from foray.errors import ForayError
 from foray.league import tuning
 from foray.loading import variants as variants_module
-from foray.loading.bot_code import read_files
+from foray.loading.bot_files import read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.opening import bot_of, open_bot
 from foray.loading.variants import Variants

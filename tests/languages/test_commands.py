@@ -13,7 +13,7 @@ from foray.languages.catalogue import LANGUAGES
 from foray.languages.compiled.crossing import Held
 from foray.languages.finishing import BUILT_MARK, finished
 from foray.languages.library import KIT
-from foray.sandbox.rewriting.binary import sized
+from foray.sandbox.rewriting.encoding import sized
 from tests.cli.running import run
 
 each_language = pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)

@@ -8,7 +8,7 @@ from foray.artifacts.bots import SHIPPED_BOTS, reference_path, reference_source
 from foray.artifacts.cache import PACKAGE
 from foray.league import copies
 from foray.league.copies import find_copies
-from foray.loading.bot_code import read_files
+from foray.loading.bot_files import read_files
 from foray.loading.bot_spec import BotSpec
 from foray.sandbox.cpython.sources import Sources
 

@@ -1,7 +1,7 @@
 import pytest
 
 from foray.errors import ForayError
-from foray.loading.bot_code import read_files
+from foray.loading.bot_files import read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.packing import pack
 

@@ -3,7 +3,7 @@
 import pytest
 
 import foray
-from foray.sandbox.rewriting.binary import sized
+from foray.sandbox.rewriting.encoding import sized
 from foray.sandbox.rewriting.names import readable
 from tests.sandbox.test_fuel import MILLION, record_of
 from tests.wat import ANSWER, bot, save

@@ -229,4 +229,5 @@ def _c_compiler() -> bytes:
     spec = find_spec("ziglang")
     if spec is None or spec.origin is None:
         raise ForayError("the ziglang package is missing; install Foray again with pip")
-    return str([path.stat().st_size for path in Path(spec.origin).parent.glob("zig*")]).encode()
+    programs = (path for path in Path(spec.origin).parent.iterdir() if path.name.startswith("zig"))
+    return str([path.stat().st_size for path in programs]).encode()

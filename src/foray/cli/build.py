@@ -11,7 +11,7 @@ from foray.files import blaming, writing
 from foray.languages.catalogue import find_project
 from foray.languages.finishing import BUILT_MARK, finished
 from foray.languages.language import Language
-from foray.loading.bot_code import main_path, read_files
+from foray.loading.bot_files import main_path, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.compiling import build_module
 from foray.loading.main_file import MAIN_FILES

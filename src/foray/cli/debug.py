@@ -22,7 +22,7 @@ from foray.game.action import Action
 from foray.game.basics import Team
 from foray.game.outcome import Ending
 from foray.game.world import World
-from foray.loading.bot_code import main_path, read_files
+from foray.loading.bot_files import main_path, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.opening import open_bot
 from foray.match.following import Follower

@@ -13,7 +13,7 @@ from foray.formats.compiled.limits import Limits
 from foray.formats.setup import new_setup
 from foray.game.basics import Team
 from foray.game.rules import Rules, Simulation
-from foray.loading.bot_code import read_files
+from foray.loading.bot_files import read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.compiling import build_module, compile_sources
 from foray.loading.opening import bot_of, open_bot

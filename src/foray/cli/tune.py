@@ -14,7 +14,7 @@ from foray.formats.compiled.judgement import Tiebreak
 from foray.game.layout import Layout
 from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
-from foray.loading.bot_code import main_path
+from foray.loading.bot_files import main_path
 from foray.loading.bot_spec import BotSpec
 from foray.loading.ranges import present_value
 from foray.loading.variants import Variants

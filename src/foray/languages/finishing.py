@@ -1,6 +1,7 @@
 """What `foray build` does to a module that another toolchain made."""
 
-from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader, sized
+from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader
+from foray.sandbox.rewriting.encoding import sized
 
 CUSTOM_SECTION = 0
 BUILT_MARK = bytes([CUSTOM_SECTION]) + sized(sized(b"foray.built"))

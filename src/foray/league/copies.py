@@ -10,7 +10,7 @@ import numpy as np
 from foray.artifacts.bots import SHIPPED_BOTS, reference_path
 from foray.artifacts.cache import PACKAGE
 from foray.league.fingerprints import Fingerprint, Hashes, statements
-from foray.loading.bot_code import BotCode, read_files
+from foray.loading.bot_files import BotCode, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.sandbox.cpython.sources import Sources
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from foray.errors import ForayError
 from foray.files import blaming
 from foray.game.action import Action
-from foray.loading.bot_code import BotCode, read_code, read_files
+from foray.loading.bot_code import read_code
 from foray.loading.bot_spec import BotSpec
 from foray.sandbox.bot import Bot
 from foray.sandbox.side import LoadError
@@ -15,6 +15,7 @@ from foray.sandbox.wasm import WasmBot
 
 if TYPE_CHECKING:
     from foray.game.world import World
+    from foray.loading.bot_files import BotCode
 
 BotLike: TypeAlias = str | Path | Callable[["World"], Action] | Bot
 """A bot's name or path, a function from a world to an action, or a bot that is open already."""
@@ -37,6 +38,8 @@ def open_bot(given: BotLike, *, compile: bool = False, owns_folder: bool = True)
 
 def depends_on_folder(given: str) -> bool:
     """Whether it is a Python file that is given other files as the user's own bot than as a loose entry."""
+    from foray.loading.bot_files import read_files
+
     spec = BotSpec.parse(given)
     try:
         return isinstance(spec.place, Path) and read_files(spec) != read_files(spec, owns_folder=False)
@@ -44,7 +47,7 @@ def depends_on_folder(given: str) -> bool:
         return False
 
 
-def bot_of(code: BotCode, name: str, origin: str) -> Bot:
+def bot_of(code: "BotCode", name: str, origin: str) -> Bot:
     """Make a bot's code ready to play. `origin` is what messages call it."""
     if isinstance(code, bytes):
         return WasmBot(code, name, origin)

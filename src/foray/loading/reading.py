@@ -13,7 +13,8 @@ from foray.children.parent import CallFailedError, LimitedChild
 from foray.children.waiting import result_of
 from foray.errors import ForayError, MachineError
 from foray.files import MIB
-from foray.loading.bot_code import BotCode, as_played, read_files, shipped_module
+from foray.loading.bot_code import as_played, shipped_module
+from foray.loading.bot_files import BotCode, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.boundaries import Holding, claims_of, holdings_of
 from foray.sandbox.side import LoadError

@@ -9,7 +9,8 @@ from warnings import warn
 
 from foray.errors import ForayError
 from foray.files import blaming, writing
-from foray.loading.bot_code import BotCode, as_played, main_path, read_files
+from foray.loading.bot_code import as_played
+from foray.loading.bot_files import BotCode, main_path, read_files
 from foray.loading.bot_spec import BotSpec
 from foray.loading.compiling import compile_sources
 from foray.loading.constants import Constant, set_constants, with_constants, with_expression

@@ -13,7 +13,7 @@ from foray.game.replay import Participants
 from foray.pool.outcome import PlayedMatch, Unfinished
 
 if TYPE_CHECKING:
-    from foray.loading.bot_code import BotCode
+    from foray.loading.bot_files import BotCode
     from foray.sandbox.bot import Bot
     from foray.sandbox.side import LoadError
 

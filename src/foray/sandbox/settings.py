@@ -6,7 +6,7 @@ They lie in a custom section. The host takes that off before it compiles, and gi
 import struct
 from collections.abc import Sequence
 
-from foray.sandbox.rewriting.binary import sized
+from foray.sandbox.rewriting.encoding import sized
 
 MAX_SETTINGS = 60
 _LAYOUT = struct.Struct(f"<B{MAX_SETTINGS}I")

@@ -3,7 +3,8 @@
 from foray.sandbox.cpython.core_module import FUNCTION, GLOBAL, CoreModule
 from foray.sandbox.cpython.stack_guard import guard_stack
 from foray.sandbox.cpython.unused_code import drop_uncalled, drop_unneeded
-from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader, Section, sized, unsigned
+from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader, Section
+from foray.sandbox.rewriting.encoding import sized, unsigned
 
 CORE_MODULE = 1
 """The id of a component's section that holds a module."""

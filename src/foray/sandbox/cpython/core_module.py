@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from foray.sandbox.rewriting.binary import Reader, Section, Sections, sized, vector
+from foray.sandbox.rewriting.binary import Reader, Section, Sections
+from foray.sandbox.rewriting.encoding import sized, vector
 from foray.sandbox.rewriting.survey import PLAIN_RUN
 
 FUNCTION, TABLE, MEMORY, GLOBAL = range(4)

@@ -1,8 +1,9 @@
 """Reading and writing the parts of the wasm binary format that rewriting needs. All input has been validated."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+
+from foray.sandbox.rewriting.encoding import sized, unsigned, vector
 
 HEADER_BYTES = 8
 CUSTOM_SECTION = 0
@@ -110,29 +111,3 @@ class Sections:
     def encoded(self) -> bytes:
         present = (section for section in Section if section in self.contents)
         return self._header + b"".join(bytes([section]) + sized(self.contents[section]) for section in present)
-
-
-def unsigned(value: int) -> bytes:
-    return _leb128(value, 0x80)
-
-
-def signed(value: int) -> bytes:
-    """The signed LEB128 of a number that is not negative."""
-    return _leb128(value, 0x40)
-
-
-def sized(data: bytes) -> bytes:
-    return unsigned(len(data)) + data
-
-
-def vector(items: Iterable[bytes]) -> bytes:
-    listed = list(items)
-    return unsigned(len(listed)) + b"".join(listed)
-
-
-def _leb128(value: int, last_byte_limit: int) -> bytes:
-    encoded = bytearray()
-    while value >= last_byte_limit:
-        encoded.append(value & 0x7F | 0x80)
-        value >>= 7
-    return bytes([*encoded, value])

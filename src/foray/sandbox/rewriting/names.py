@@ -3,7 +3,8 @@
 import re
 from contextlib import suppress
 
-from foray.sandbox.rewriting.binary import Reader, sized, unsigned, vector
+from foray.sandbox.rewriting.binary import Reader
+from foray.sandbox.rewriting.encoding import sized, unsigned, vector
 from foray.sandbox.traps import NAME_MARK
 
 FUNCTION_NAMES = 1

@@ -9,9 +9,10 @@
 """
 
 from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
-from foray.sandbox.rewriting.binary import Section, Sections, Signature, signed, sized, unsigned, vector
+from foray.sandbox.rewriting.binary import Section, Sections, Signature
 from foray.sandbox.rewriting.call_graph import CallGraph
 from foray.sandbox.rewriting.commands import keep_globals
+from foray.sandbox.rewriting.encoding import signed, sized, unsigned, vector
 from foray.sandbox.rewriting.exports import MAIN, METER, RESERVED_PREFIX, ROOM, SHALLOW, START
 from foray.sandbox.rewriting.names import name_section
 from foray.sandbox.rewriting.survey import Function, Notable, Survey

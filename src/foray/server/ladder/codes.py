@@ -6,7 +6,8 @@ from threading import Event, Lock
 from foray.children.messages import Allowance
 from foray.children.parent import CallFailedError, LimitedChild
 from foray.errors import ForayError, MachineError
-from foray.loading.bot_code import BotCode, read_code, read_files, read_source
+from foray.loading.bot_code import read_code
+from foray.loading.bot_files import BotCode, read_files, read_source
 from foray.loading.bot_spec import BotSpec
 from foray.loading.reading import MAX_READ_BYTES, MAX_READ_SECONDS
 from foray.pool.jobs import NamedBot
