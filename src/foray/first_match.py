@@ -1,13 +1,13 @@
-"""Opens the bots of a match. On an empty cache, it builds side by side what the match would wait for in turn."""
+"""On an empty cache, builds side by side what a first match would wait for in turn."""
 
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from foray.artifacts import bots, native
-from foray.artifacts.cache import announce
+from foray.artifacts.cache import announce, under_way
 from foray.errors import ForayError
 from foray.loading.opening import BotLike, open_bot
 from foray.match.compiled.loop import MatchLoop
@@ -45,6 +45,14 @@ def open_bots(given: Sequence[BotLike], *, compile: bool = False) -> list[Bot]:
     return [open_bot(bot) for bot in given]
 
 
+@contextmanager
+def building_ahead(later: Builds) -> Iterator[None]:
+    """For a block that plays many matches. On an empty cache, a child builds the match loop and then these."""
+    builds = {} if native.is_built(MatchLoop) else {native.library_title(MatchLoop): _build_loop_and_gauge} | later
+    with _begun(builds, NICENESS):
+        yield
+
+
 def _build_loop_and_gauge() -> None:
     native.compiled(MatchLoop)
     native.c_library(gauge.SOURCE)
@@ -52,32 +60,45 @@ def _build_loop_and_gauge() -> None:
 
 @contextmanager
 def _in_child(builds: Builds, niceness: int = 0) -> Iterator[None]:
-    """Make the builds while the block runs, and wait for them after it.
+    """Make the builds while the block runs, and wait for them after it."""
+    for title in builds:
+        announce(title)
+    with _begun(builds, niceness):
+        yield
+        for title in builds:
+            under_way.pop(title, lambda: None)()
+
+
+@contextmanager
+def _begun(builds: Builds, niceness: int) -> Iterator[None]:
+    """Have a child make the builds until the block ends. Whoever needs one of them in the meantime waits for it.
 
     One that fails is passed over. It is tried again when it is needed, and its error is told then.
     """
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
     from threading import Event
 
-    from foray.children.parent import call_in_child
+    from foray.children.parent import LimitedChild
     from foray.children.waiting import result_of
 
-    for title in builds:
-        announce(title)
+    def wait_for(done: Future[None]) -> None:
+        with suppress(ForayError):
+            result_of(done)
+
     stop = Event()
-    with ThreadPoolExecutor(1) as threads:
+    with closing(LimitedChild(None, stop=stop, scratch=True)) as child, ThreadPoolExecutor(1) as thread:
         try:
-            done = threads.submit(call_in_child, _build, builds, niceness, stop=stop, scratch=True)
+            for title, build in builds.items():
+                under_way[title] = partial(wait_for, thread.submit(child.call, _build, build, niceness))
             yield
-            with suppress(ForayError):
-                result_of(done)
         finally:
             stop.set()
+            for title in builds:
+                under_way.pop(title, None)
 
 
-def _build(builds: Builds, niceness: int) -> None:
+def _build(build: Callable[[], object], niceness: int) -> None:
     if sys.platform != "win32":
-        os.nice(niceness)
-    for build in builds.values():
-        with suppress(ForayError, OSError):
-            build()
+        os.nice(max(0, niceness - os.nice(0)))
+    with suppress(ForayError, OSError):
+        build()

@@ -1,12 +1,13 @@
 """On an empty cache, a match's builds run side by side."""
 
+import time
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from foray import first_match
-from foray.artifacts import bots, native
+from foray.artifacts import bots, cache, native
 from foray.errors import ForayError
 from foray.match.compiled.loop import MatchLoop
 
@@ -49,6 +50,22 @@ def test_the_child_is_waited_for_and_goes_on_after_a_build_that_fails(tmp_path):
     with first_match._in_child(builds):
         pass
     assert (tmp_path / "made").exists()
+
+
+def test_a_build_that_a_child_has_begun_is_waited_for_and_not_made_again(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("FORAY_CACHE", str(tmp_path))
+    build = partial(cache.cached, "thing.bin", partial(cache.Artifact, b"the child's", []))
+    with first_match._begun({"first": partial(time.sleep, 0.3), "the thing": build}, 0):
+        path = cache.cached("thing.bin", lambda: pytest.fail("it was built again"), "the thing")
+    assert path.read_bytes() == b"the child's" and not cache.under_way
+    assert capsys.readouterr().err == "foray: compiling the thing (only this once)\n"
+
+
+def test_a_block_that_fails_is_told_nothing_and_waits_for_nothing(nothing_built, tmp_path, capsys):
+    later = {"endless": partial(time.sleep, 3600), "last": partial(Path.touch, tmp_path / "made")}
+    with pytest.raises(ForayError), first_match.building_ahead(later):
+        raise ForayError("a mistake")
+    assert not capsys.readouterr().err and not cache.under_way and not (tmp_path / "made").exists()
 
 
 def test_a_library_is_built_once_it_is_in_the_cache(monkeypatch, tmp_path):

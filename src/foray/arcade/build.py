@@ -60,7 +60,7 @@ def foray_describe(handle: I32, out: memoryview) -> I32:
 
 def foray_blob() -> bytes:
     """Foray's own blob, built on first use."""
-    return cached("rules.wasm", lambda: _build(None)).read_bytes()
+    return cached("rules.wasm", lambda: _build(None), "Foray's rules blob").read_bytes()
 
 
 def build_blob(path: Path | None = None) -> bytes:

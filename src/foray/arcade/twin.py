@@ -60,7 +60,7 @@ class Twin:
         def build() -> Artifact:
             from foray.arcade.build import build_twin
 
-            announce(name)
+            announce("a copy of the blob that can describe its states")
             sources, marks = (self._marked.sources, len(self._marked.lines)) if self._marked else (None, 0)
             try:
                 module, files = build_twin(sources, marks, describes=True)

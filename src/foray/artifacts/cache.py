@@ -22,6 +22,10 @@ MIN_NOTED_SOURCES = 8
 SOURCE_SUFFIXES = (".py", ".pyi", ".h")
 
 
+under_way: dict[str, Callable[[], None]] = {}
+"""For each build that a child of this process is making, by its title, a call that waits for it."""
+
+
 class Artifact(NamedTuple):
     data: bytes
     sources: list[Path]
@@ -47,6 +51,10 @@ def cached(name: str, build: Callable[[], Artifact], title: str | None = "") -> 
         return found[0]
     if title is not None:
         announce(title or name)
+        if wait := under_way.pop(title, None):
+            wait()
+            if found := _find(name):
+                return found[0]
     artifact = build()
     # Another process may have got there first, and may have its file open.
     return found[0] if (found := _find(name)) else keep(name, artifact)

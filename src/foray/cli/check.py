@@ -1,17 +1,21 @@
 """foray check"""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
 import msgspec
 
+from foray.artifacts.native import compiled, library_title
 from foray.cli.entries import read_entries
 from foray.cli.forfeits import save_forfeits, say_forfeits
 from foray.cli.league_options import MAZE_COUNT, league_options
 from foray.cli.summary import say, say_lines
+from foray.first_match import Builds
 from foray.formats.compiled.failure import Reason
 from foray.formats.compiled.judgement import Tiebreak
+from foray.game.playback import Playback
 from foray.league.checking import MAZES, OPPONENTS, CheckReport, check_bot
 from foray.league.entries import trusted_entries
 from foray.league.mazes import Mazes
@@ -21,6 +25,7 @@ from foray.shell import command_line
 
 LITTLE_HEADROOM = 0.2
 ERROR_LINES_SHOWN = 4
+PLAYBACK_BUILD: Builds = {library_title(Playback): partial(compiled, Playback)}
 
 
 @click.command("check", context_settings={"show_default": True})
@@ -30,7 +35,7 @@ ERROR_LINES_SHOWN = 4
     "--against", multiple=True, metavar="BOT", help="An opponent. It can be repeated.  [default: shipped bots]"
 )
 @click.option("--out", type=Path, default="forfeits", metavar="DIR", help="Where the replay of each forfeit goes.")
-@league_options("Picks the mazes.  [default: the map's public series]")
+@league_options("Picks the mazes.  [default: the map's public series]", PLAYBACK_BUILD)
 def command(
     bot: str,
     maze_count: int,

@@ -1,12 +1,14 @@
 """The options of the commands that play many matches."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
 import click
 
 from foray.cli.options import Command, match_options, parse_seed_option, tiebreak_option
+from foray.first_match import Builds, building_ahead
 from foray.formats.compiled.judgement import Tiebreak
 from foray.formats.compiled.limits import Limits
 from foray.formats.maps import DEFAULT_MAP, load_map
@@ -18,8 +20,11 @@ MAX_JOBS = 1024
 MAZE_COUNT = click.IntRange(1, 1_000_000)
 
 
-def league_options(seed_help: str) -> Callable[[Command], Command]:
-    """Add the options to a command, which gets `mazes`, `runner`, `tiebreak`, `compile` and `as_json`."""
+def league_options(seed_help: str, needed_later: Builds | None = None) -> Callable[[Command], Command]:
+    """Add the options to a command, which gets `mazes`, `runner`, `tiebreak`, `compile` and `as_json`.
+
+    `needed_later` is what the command uses once matches have been played.
+    """
 
     def add(command: Command) -> Command:
         @click.option(
@@ -61,7 +66,8 @@ def league_options(seed_help: str) -> Callable[[Command], Command]:
             mazes = Mazes([load_map(name) for name in dict.fromkeys(maps or [DEFAULT_MAP])], seed, rules, simulation)
             match_seconds = match_seconds or default_seconds(limits, simulation)
             runner = new_runner(limits, jobs or cores(), match_seconds, scheduler)
-            command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
+            with nullcontext() if scheduler else building_ahead(needed_later or {}):
+                command(mazes=mazes, runner=runner, tiebreak=Tiebreak(tiebreak), **options)
 
         return with_options
 

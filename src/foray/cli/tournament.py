@@ -41,6 +41,7 @@ from foray.pool.outcome import Unfinished
 from foray.pool.runner import Played, Runner
 from foray.sandbox.cpython.sources import Sources
 from foray.sandbox.side import LoadError
+from foray.viewer.bundle import VIEWER_TITLE, playback_path
 
 MAZES = 10
 COPIES_SHOWN = 5
@@ -70,7 +71,7 @@ ESTIMATE_AFTER_MATCHES = 10
 @click.option("--try-compile", is_flag=True, help="Compile the .py bots that compile. The others play plain.")
 @click.option("--handout", "handouts", multiple=True, metavar="BOT", help="Code of yours that is no copy in an entry.")
 @click.option("--title", default=TITLE, metavar="TEXT", help="The heading of the site.")
-@league_options("The secret that picks the mazes.  [default: one that DIR keeps]")
+@league_options("The secret that picks the mazes.  [default: one that DIR keeps]", {VIEWER_TITLE: playback_path})
 def command(
     bots: tuple[str, ...],
     roster: Path | None,

@@ -33,7 +33,7 @@ def sdk_sources() -> dict[str, bytes]:
 
 def library(data: Mapping[str, bytes] = {}) -> bytes:
     """The archive that a bot links with. `data` is what `foray_data` can read."""
-    plain = cached("libforay.a", build_library).read_bytes()
+    plain = cached("libforay.a", build_library, "the SDK's library").read_bytes()
     if not data:
         return plain
     from foray.artifacts.linked import files_object

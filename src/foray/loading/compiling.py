@@ -35,7 +35,7 @@ def compile_sources(sources: Sources, stop: Event | None = None) -> bytes:
     name = f"bot-{digest.hexdigest()[:32]}.wasm"
 
     def build() -> Artifact:
-        announce(name)
+        announce(f"{sources.main!r:.100}")
         return build_in_child(partial(_build_bot, profile=False, data=sources.data), sources, stop)
 
     return built_once(name, build, LoadError)

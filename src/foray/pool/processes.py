@@ -114,9 +114,9 @@ class ProcessPool:
 
     def submit(self, job: Job) -> Future[PlayedMatch | Unfinished]:
         # In the caller's thread, Ctrl-C can interrupt a build.
-        obstacle = job.obstacle or self._match_loop.obstacle()
-        if obstacle is None and any(isinstance(code, Sources) for code in job.codes.values()):
-            obstacle = self._interpreter.obstacle()
+        # The interpreter comes first, since a child may be building the match loop meanwhile.
+        has_plain = any(isinstance(code, Sources) for code in job.codes.values())
+        obstacle = job.obstacle or (has_plain and self._interpreter.obstacle()) or self._match_loop.obstacle()
         return self._threads.submit(lambda: obstacle or self._play_in_turn(job))
 
     def close(self) -> None:

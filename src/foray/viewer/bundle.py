@@ -27,6 +27,7 @@ VIEWER_FILE = "viewer.html"
 GAMES_FOLDER = "games"
 GAME_NAME = re.compile(r"[A-Za-z0-9_-]+")
 NOTEBOOK_HEIGHT = 760
+VIEWER_TITLE = "the viewer"
 PAGE_FILE = FileKind("a viewer page", starts_like(rb"<!doctype html>.*wasm-unsafe-eval.*<title>Foray</title>"))
 PACKED_MATCH_FILE = FileKind("a packed match", starts_like(b'var forayGame = "'))
 
@@ -53,7 +54,7 @@ def playback_path() -> Path:
 
         return build_module("foray.viewer.compiled.playback_exports", has_log=False)
 
-    return cached("playback.wasm", build)
+    return cached("playback.wasm", build, VIEWER_TITLE)
 
 
 def page(
