@@ -1,9 +1,8 @@
 """What `foray build` does to a module that another toolchain made."""
 
-from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader
+from foray.sandbox.rewriting.binary import CUSTOM_SECTION, HEADER_BYTES, Reader
 from foray.sandbox.rewriting.encoding import sized
 
-CUSTOM_SECTION = 0
 BUILT_MARK = bytes([CUSTOM_SECTION]) + sized(sized(b"foray.built"))
 """An empty section, which tells a module that `foray build` may replace from one that the user made."""
 

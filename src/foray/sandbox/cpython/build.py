@@ -54,7 +54,7 @@ def build_interpreter() -> Artifact:
 
 def _recipe() -> list[Path]:
     """The files that say how the interpreter is built."""
-    modules = "build", "component", "contents", "core_module", "stack_guard", "stripping", "unused_code"
+    modules = "build", "component", "contents", "core", "core_module", "stack_guard", "stripping", "unused_code"
     recipe = [INSIDE.with_name(f"{module}.py") for module in modules]
     recipe += (PACKAGE / "sandbox/rewriting").glob("*.py")
     return [*recipe, *(INSIDE / name for name in ("finder.py", "interpreter.wit", "startup.wat"))]

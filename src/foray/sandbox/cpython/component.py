@@ -1,15 +1,16 @@
 """Rewrites the modules inside the component that componentize-py makes."""
 
-from foray.sandbox.cpython.core_module import FUNCTION, GLOBAL, CoreModule
+from foray.sandbox.cpython.core import CALLER
+from foray.sandbox.cpython.core_module import CoreModule
 from foray.sandbox.cpython.stack_guard import guard_stack
 from foray.sandbox.cpython.unused_code import drop_uncalled, drop_unneeded
-from foray.sandbox.rewriting.binary import HEADER_BYTES, Reader, Section
+from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, HEADER_BYTES, Reader, Section
 from foray.sandbox.rewriting.encoding import sized, unsigned
 
 CORE_MODULE = 1
 """The id of a component's section that holds a module."""
-CALLED_BY_HOST = b"PyObject_CallNoArgs"
-"""See core.py."""
+CONSTANT_I32 = b"\x7f\x00"
+"""The type of a global that never changes. The expression for its value follows."""
 
 
 def rewritten(component: bytes) -> bytes:
@@ -27,7 +28,7 @@ def rewritten(component: bytes) -> bytes:
     drop_unneeded(python)
     guard_stack(python)
     _fix_addresses(python, next(iter(modules.values())))
-    wanted = {CALLED_BY_HOST, *(name for module in modules.values() for name in module.imported(FUNCTION))}
+    wanted = {CALLER.encode(), *(name for module in modules.values() for name in module.imported(FUNCTION))}
     for place in (python_place, libc_place):
         drop_uncalled(modules[place], wanted)
         sections[place] = CORE_MODULE, modules[place].encoded()
@@ -38,15 +39,16 @@ def _fix_addresses(python: CoreModule, linker: CoreModule) -> None:
     """CPython imports the addresses of its data as globals. As constants they cost the same fuel, and less time."""
     reader, values = linker.sections.read(Section.GLOBAL), []
     for _ in reader.items():
-        start = reader.at + len(b"\x7f\x00")
-        _ = reader.take(3), reader.number(), reader.byte()
+        reader.take(len(CONSTANT_I32))
+        start = reader.at
+        _ = reader.byte(), reader.number(), reader.byte()  # `i32.const`, the address and `end`.
         values.append(reader.data[start : reader.at])
     # The stack pointer comes first and stays an import, so every global keeps its index.
     stack_pointer, *addresses = python.imported(GLOBAL)
     python.imports = [wanted for wanted in python.imports if wanted.kind != GLOBAL or wanted.name == stack_pointer]
     exports = linker.exported(GLOBAL)
     names = (name.removeprefix(b"__") if name.endswith(b"_base") else name for name in addresses)
-    constants = b"".join(b"\x7f\x00" + values[exports[b"libpython3.14.so:" + name]] for name in names)
+    constants = b"".join(CONSTANT_I32 + values[exports[b"libpython3.14.so:" + name]] for name in names)
     own = python.sections.read(Section.GLOBAL)
     count = unsigned(len(addresses) + own.number())
     python.sections.contents[Section.GLOBAL] = count + constants + own.data[own.at :]

@@ -13,6 +13,7 @@ from wasmtime import _ffi as ffi
 from foray.sandbox.addresses import Exports
 
 STACK_POINTER = "__stack_pointer"
+CALLER = "PyObject_CallNoArgs"
 BYTES_SIZE_OFFSET = 8
 BYTES_DATA_OFFSET = 16
 """Where a bytes object keeps its size and its contents, in a CPython of 32 bits."""
@@ -47,8 +48,8 @@ class Core:
 
     def call(self, function: int, fuel: int) -> int:
         """Call the Python function at an address, and return the address of its result, or 0 if it fails."""
-        exports, given, taken = self._exporter("PyObject_CallNoArgs"), ffi.wasmtime_val_t(), ffi.wasmtime_val_t()
-        called = ctypes.cast(exports.address("PyObject_CallNoArgs"), ctypes.POINTER(ffi.wasmtime_func_t))
+        exports, given, taken = self._exporter(CALLER), ffi.wasmtime_val_t(), ffi.wasmtime_val_t()
+        called = ctypes.cast(exports.address(CALLER), ctypes.POINTER(ffi.wasmtime_func_t))
         trap, error = ctypes.POINTER(ffi.wasm_trap_t)(), ctypes.POINTER(ffi.wasmtime_error_t)()
         given.of.i32 = function
         self._store.set_fuel(fuel)

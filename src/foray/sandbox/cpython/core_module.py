@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from foray.sandbox.rewriting.binary import Reader, Section, Sections
+from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, MEMORY, TABLE, Reader, Section, Sections
 from foray.sandbox.rewriting.encoding import sized, vector
 from foray.sandbox.rewriting.survey import PLAIN_RUN
-
-FUNCTION, TABLE, MEMORY, GLOBAL = range(4)
 
 
 class Import(NamedTuple):
@@ -37,9 +35,7 @@ class CoreModule:
 
     def exported(self, kind: int) -> dict[bytes, int]:
         """The index of each export of a kind, by its name."""
-        reader = self.sections.read(Section.EXPORT)
-        exports = [(reader.take(reader.number()), reader.byte(), reader.number()) for _ in reader.items()]
-        return {name: index for name, its_kind, index in exports if its_kind == kind}
+        return {name: index for name, its_kind, index in self.sections.exports() if its_kind == kind}
 
     @cached_property
     def calls(self) -> list[list[Call]]:

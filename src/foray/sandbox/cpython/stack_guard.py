@@ -8,7 +8,8 @@ take some of the C stack, and to trap if there is none left. The native stack is
 
 import re
 
-from foray.sandbox.cpython.core_module import GLOBAL, CoreModule, after_locals
+from foray.sandbox.cpython.core_module import CoreModule, after_locals
+from foray.sandbox.rewriting.binary import GLOBAL
 from foray.sandbox.rewriting.encoding import signed, unsigned
 
 FRAME_BYTES = 32

@@ -1,12 +1,12 @@
-"""The functions that no bot can reach. They are a third of the interpreter's code, which need not become machine code.
+"""The functions that no bot can reach. They are a quarter of all the code, and need not become machine code.
 
 The numbers count from the module's first own function, in the CPython that the pinned componentize-py brings.
 """
 
 from collections.abc import Container
 
-from foray.sandbox.cpython.core_module import FUNCTION, CoreModule
-from foray.sandbox.rewriting.binary import Section
+from foray.sandbox.cpython.core_module import CoreModule
+from foray.sandbox.rewriting.binary import FUNCTION, Section
 
 FUNCTION_COUNT = 10_625
 STARTING = (1, 3233)

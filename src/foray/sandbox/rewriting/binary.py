@@ -9,6 +9,8 @@ HEADER_BYTES = 8
 CUSTOM_SECTION = 0
 TYPED_REFERENCES = (0x63, 0x64)
 """The value types that go on to name a heap type."""
+FUNCTION, TABLE, MEMORY, GLOBAL = range(4)
+"""The kinds of thing that a module can import or export."""
 
 
 class Section(IntEnum):
@@ -100,6 +102,11 @@ class Sections:
     def read(self, section: Section) -> Reader:
         """A section that is missing reads as an empty vector."""
         return Reader(self.contents.get(section, b"\0"))
+
+    def exports(self) -> list[tuple[bytes, int, int]]:
+        """The name, the kind and the index of each export."""
+        reader = self.read(Section.EXPORT)
+        return [(reader.take(reader.number()), reader.byte(), reader.number()) for _ in reader.items()]
 
     def append(self, section: Section, item: bytes) -> int:
         """Add an item to the end of a section, and return its index."""

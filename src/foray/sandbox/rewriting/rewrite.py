@@ -9,7 +9,7 @@
 """
 
 from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
-from foray.sandbox.rewriting.binary import Section, Sections, Signature
+from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, Section, Sections, Signature
 from foray.sandbox.rewriting.call_graph import CallGraph
 from foray.sandbox.rewriting.commands import keep_globals
 from foray.sandbox.rewriting.encoding import signed, sized, unsigned, vector
@@ -23,7 +23,7 @@ SURCHARGE = 100
 SHALLOW_SLOTS = 4_096
 """64 KiB, which the stack of any thread can spare."""
 
-FUNCTION_EXPORT, GLOBAL_EXPORT = b"\x00", b"\x03"
+FUNCTION_EXPORT, GLOBAL_EXPORT = bytes([FUNCTION]), bytes([GLOBAL])
 I32 = b"\x7f"
 MUTABLE_I64_ZERO = b"\x7e\x01\x42\x00\x0b"
 
@@ -64,12 +64,11 @@ def rewritten(wasm: bytes) -> bytes:
 
 
 def _exported_functions(sections: Sections) -> dict[str, int]:
-    exports, found = sections.read(Section.EXPORT), {}
-    for _ in exports.items():
-        name, kind, index = exports.take(exports.number()).decode(), exports.take(1), exports.number()
-        if name.startswith(RESERVED_PREFIX):
+    found = {}
+    for encoded, kind, index in sections.exports():
+        if (name := encoded.decode()).startswith(RESERVED_PREFIX):
             raise LoadError(f"it exports a name that starts with `{RESERVED_PREFIX}`, and those belong to the host")
-        if kind == FUNCTION_EXPORT:
+        if kind == FUNCTION:
             found[name] = index
     return found
 

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from foray.sandbox.rewriting.binary import Reader, Section, Sections, Signature
+from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, MEMORY, Reader, Section, Sections, Signature
 from foray.sandbox.side import LoadError
 from foray.sandbox.system.imports import FUEL_LEFT, MAX_IMPORTS, OFFERS, Offer, refusal
 
 MAX_CARRIED_VALUES = 16
 """For the results of a function, and the parameters and results of a block. Moving them costs time but no fuel."""
 VALUE_TYPES = {"i": b"\x7f", "I": b"\x7e", "F": b"\x7c"}
-FUNCTION_IMPORT, TABLE_IMPORT, MEMORY_IMPORT, GLOBAL_IMPORT = range(4)
 
 # A function's frame is measured in slots of 16 bytes, by a sum that is more than its native frame on any processor.
 # The optimiser may keep any value that the code computes, so the size of the code counts as well as the locals.
@@ -103,11 +102,11 @@ class Survey:
 
     def _read_import_type(self, reader: Reader) -> Signature | None:
         """The signature of an import, if it is a function."""
-        if (kind := reader.byte()) == FUNCTION_IMPORT:
+        if (kind := reader.byte()) == FUNCTION:
             return self.signatures[reader.number()]
-        if kind != MEMORY_IMPORT:
+        if kind != MEMORY:
             reader.value_type()
-        if kind == GLOBAL_IMPORT:
+        if kind == GLOBAL:
             reader.byte()
         else:
             _skip_limits(reader)
