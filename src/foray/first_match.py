@@ -86,10 +86,12 @@ def _begun(builds: Builds, niceness: int) -> Iterator[None]:
             result_of(done)
 
     stop = Event()
-    with closing(LimitedChild(None, stop=stop, scratch=True)) as child, ThreadPoolExecutor(1) as thread:
+    make_way = None if sys.platform == "win32" else partial(os.nice, niceness)
+    child = LimitedChild(None, prepare=make_way, stop=stop, scratch=True)
+    with closing(child), ThreadPoolExecutor(1) as thread:
         try:
             for title, build in builds.items():
-                under_way[title] = partial(wait_for, thread.submit(child.call, _build, build, niceness))
+                under_way[title] = partial(wait_for, thread.submit(child.call, _build, build))
             yield
         finally:
             stop.set()
@@ -97,8 +99,6 @@ def _begun(builds: Builds, niceness: int) -> Iterator[None]:
                 under_way.pop(title, None)
 
 
-def _build(build: Callable[[], object], niceness: int) -> None:
-    if sys.platform != "win32":
-        os.nice(max(0, niceness - os.nice(0)))
+def _build(build: Callable[[], object]) -> None:
     with suppress(ForayError, OSError):
         build()

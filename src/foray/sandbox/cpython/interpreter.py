@@ -54,8 +54,9 @@ def _machine_code() -> Artifact:
     try:
         build = partial(call_in_child, build_interpreter, scratch=True)
         component = cached(f"{NAME}.wasm", build, "the sandboxed Python, step 1 of 2")
+        sources = [Path(__file__), *sources_of(component)]  # The cache may be emptied during the wait.
         announce("the sandboxed Python, step 2 of 2")
-        return Artifact(call_in_child(_compile, component), [Path(__file__), *sources_of(component)])
+        return Artifact(call_in_child(_compile, component), sources)
     except CallFailedError as error:
         raise MachineError(f"this machine could not build the sandboxed Python: {error}") from None
 

@@ -84,5 +84,5 @@ find("#icon", HTMLLinkElement).href = find("h1 canvas", HTMLCanvasElement).toDat
 
 playback.mode = watching;
 open(assets.is_live ? playThenWatch : openOwn);
-// Chromium lets 45 MB of garbage from layout pile up before its first collection, and only 10 MB between later ones.
+// Chromium lets 45 MB of garbage from layout pile up before its first collection, and far less between later ones.
 setTimeout(() => new ArrayBuffer(NUDGE_BYTES), OPENING_HOLD_MS / 2);
