@@ -7,9 +7,9 @@ import foray
 from foray.formats.setup import new_setup
 from foray.match.play import play_match
 from foray.sandbox import engine as engines
-from foray.sandbox.compiled.calls import FREE_ACTION_BYTES, FREE_LOG_FUEL, MAX_STACK_SLOTS
+from foray.sandbox.compiled.calls import FREE_ACTION_BYTES, FREE_LOG_FUEL, MAX_STACK_SLOTS, SURCHARGE
 from foray.sandbox.rewriting.binary import Sections
-from foray.sandbox.rewriting.rewrite import SURCHARGE, rewritten
+from foray.sandbox.rewriting.rewrite import rewritten
 from foray.sandbox.rewriting.survey import Survey
 from foray.sandbox.side import LoadError
 from foray.sandbox.wasm import WasmBot

@@ -115,6 +115,22 @@ def test_no_forfeit(play, engine, options):
     assert (record.forfeits, record.result.ticks) == ([], 3)
 
 
+def test_a_world_goes_into_the_page_that_alloc_has_just_added(play, engine):
+    new_page = "(i32.shl (memory.grow (i32.const 1)) (i32.const 16))"
+    needs_json = f"(if (i32.ne (i32.load8_u (local.get 0)) (i32.const {ord('{')})) (then unreachable)) {ANSWER}"
+    record = play(needs_json, alloc=new_page).record
+    assert (record.forfeits, record.result.ticks) == ([], 3)
+
+
+@pytest.mark.parametrize("fuel", [50, 1_000_000])
+@pytest.mark.parametrize("ending", [ANSWER, "unreachable"])
+def test_growing_past_the_cap_is_seen_however_the_call_ends(play, engine, fuel, ending):
+    # 50 fuel is less than growing costs, but wasmtime does not look at the fuel in the middle of a function.
+    limits = foray.Limits(fuel_per_tick=fuel)
+    (forfeit,) = play(f"(drop (memory.grow (i32.const 1024))) {ending}", limits=limits).record.forfeits
+    assert (forfeit.tick, forfeit.reason) == (0, "memory")
+
+
 def test_a_level_match_goes_to_less_fuel_and_loading_counts(play):
     assert play().record.verdict.by == "draw"
     record = play(extra='(func (export "_initialize") (drop (i32.const 1)))').record

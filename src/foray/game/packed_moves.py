@@ -30,8 +30,14 @@ class RecordedTick:
 
 
 def append_tick(moves: bytearray, red: Action, blue: Action) -> None:
-    for direction in red + blue:
-        moves.append(_letter(direction))
+    _append_action(moves, red)
+    _append_action(moves, blue)
+
+
+def _append_action(moves: bytearray, action: Action) -> None:
+    moves.append(_letter(action.first))
+    moves.append(_letter(action.second))
+    moves.append(_letter(action.third))
 
 
 def action_at(moves: bytes | bytearray | memoryview, start: int) -> Action:

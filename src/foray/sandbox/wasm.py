@@ -57,9 +57,16 @@ class WasmBot:
         with blaming(origin):
             self.module, self.engine = compile_module(wasm), engine()
         self.types: dict[str, object] = {export.name: export.type for export in self.module.exports}
+        self._signatures: dict[str, str | None] = {}
         self.imports = [(wanted.module, wanted.name or "") for wanted in self.module.imports]
         if METER in self.types:
             self._move_to(deep_engine())
+
+    def signature_of(self, name: str) -> str | None:
+        """Reading a type takes many calls into wasmtime, so it is not done again for each match."""
+        if name not in self._signatures:
+            self._signatures[name] = signature(self.types.get(name))
+        return self._signatures[name]
 
     def recycle_memory(self) -> None:
         """Have its sides take over the wiped memory of earlier ones. Only a few such sides can live at once."""
@@ -87,7 +94,7 @@ class WasmSide(Side):
 
     def __init__(self, bot: WasmBot, rng_seed: int, limits: Limits) -> None:
         types, self._limits = bot.types, limits
-        most_pages = _check_contract(types, limits).limits.max
+        most_pages = _check_contract(bot, limits).limits.max
         store = wasmtime.Store(bot.engine)
         store.set_limits(hard_memory_limit(limits), MAX_TABLE_ELEMENTS, instances=1, tables=MAX_TABLES, memories=1)
         self.stopwatch = self._stopwatch = Stopwatch(store, limits)
@@ -96,7 +103,7 @@ class WasmSide(Side):
         gauge, system = self.gauge, self._system
 
         def optional(name: str, expected: str) -> int:
-            return exports.address(name) if signature(types.get(name)) == expected else 0
+            return exports.address(name) if bot.signature_of(name) == expected else 0
 
         room = hard_memory_limit(limits) // PAGE_BYTES
         exports.variable(ROOM).set_value(store, wasmtime.Val.i64(room if most_pages is None else min(room, most_pages)))
@@ -185,8 +192,9 @@ def _instantiate(store: wasmtime.Store, module: wasmtime.Module, imports: list[w
         raise LoadError(f"it does not start: {root_cause(str(error))}") from None
 
 
-def _check_contract(types: dict[str, object], limits: Limits) -> wasmtime.MemoryType:
+def _check_contract(bot: WasmBot, limits: Limits) -> wasmtime.MemoryType:
     """Check the exports' types, and return the memory's. Calls are unchecked, so the host's safety rests on this."""
+    types = bot.types
     memory = types.get("memory")
     if not isinstance(memory, wasmtime.MemoryType):
         raise LoadError("it does not export a memory named `memory`")
@@ -198,7 +206,7 @@ def _check_contract(types: dict[str, object], limits: Limits) -> wasmtime.Memory
     if MAIN in types:
         required.append(("_start", INITIALIZE_TYPE))
     for name, expected in required:
-        found = signature(types.get(name))
+        found = bot.signature_of(name)
         if found is None:
             advice = "; a bot is called through `alloc` and its entry point, not run as a program" * ("_start" in types)
             raise LoadError(f"it does not export a function named `{name}`{advice}")

@@ -15,6 +15,7 @@ from foray.game.outcome import Ending, Result
 from foray.game.packed_moves import action_at, append_tick
 from foray.game.rules import Rules, Simulation
 from foray.sandbox.compiled.calls import Handles
+from foray.typed import seldom_called
 from foray.typed.foreign import address_of, store_word
 
 if TYPE_CHECKING:
@@ -120,6 +121,7 @@ class MatchLoop:
     def moves(self) -> bytes:
         return bytes(self.packed_moves)
 
+    @seldom_called  # Pasted into its export, which is not optimised, this loop would be slow.
     def report(self, team: Team) -> SeatReport:
         seat = self._seat(team)
         peak = total = 0
@@ -127,6 +129,7 @@ class MatchLoop:
             peak, total = max(peak, fuel), total + fuel
         return SeatReport(seat.failure, peak, total, seat.log_ends, seat.log_bytes_dropped)
 
+    @seldom_called
     def copy_fuel(self, team: Team, words: memoryview) -> int:
         """Write the fuel of each tick as a 64-bit word, which crosses far sooner than JSON, and say how many."""
         fuel = self._seat(team).fuel

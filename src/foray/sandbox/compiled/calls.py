@@ -6,7 +6,7 @@ from foray.formats.compiled.failure import Failure, Reason, out_of_time
 from foray.formats.compiled.limits import LOADING_FUEL, MAX_ACTION_BYTES, Limits
 from foray.sandbox.compiled.stopwatch_words import LOADING_WORD, OVERDUE_WORD, add_to, end_call, read, start_call
 from foray.sandbox.system.compiled.link import SystemHandles, SystemLink
-from foray.typed import unsigned_shift_right
+from foray.typed import seldom_called, unchecked, unsigned_shift_right
 from foray.typed.foreign import address_of, call_foreign, copy_to, load_word, store_word, view_at
 
 PAGE_BYTES = 65_536
@@ -17,6 +17,8 @@ LOG_FUEL_AFTER_FAILURE = 1_000_000
 FREE_ACTION_BYTES = 1_024
 """Each further byte of an action costs one fuel, because the host has to read it."""
 ENDLESS_FUEL = 1 << 59
+SURCHARGE = 100
+"""The fuel that is added to each dear instruction, such as `memory.grow`, apart from the few that its call costs."""
 
 MAX_STACK_SLOTS = 1 << 23
 DEPTH_BITS = 26
@@ -102,6 +104,7 @@ class WasmCaller:
         self.output_start = 0
         self.output_size = 0
         self.fuel_given = 0
+        self.fuel_left = 0
         self.fuel_used = 0
         self.has_log = handles.log != 0
         self.needs_setup = handles.setup != 0
@@ -130,6 +133,7 @@ class WasmCaller:
         add_to(self.handles.stopwatch, LOADING_WORD, self.fuel_used)
         return failure
 
+    @unchecked
     def tick(self, world: bytearray) -> Failure | None:
         """Show the bot a world. Unless it fails, `output()` is its answer."""
         if self.needs_setup:
@@ -172,10 +176,12 @@ class WasmCaller:
             self.fuel_used = min(self.fuel_used + fuel - FREE_LOG_FUEL, self.limits.fuel_per_tick)
         return self._take_output() and self.output_size > 0
 
+    @unchecked
     def output(self) -> memoryview:
         """The region that the last call returned, which must not be empty. It is valid until the next call."""
         return view_at(self.memory_start + self.output_start, self.output_size)
 
+    @seldom_called
     def _set_up(self, world: bytearray) -> Failure | None:
         allowed = LOADING_FUEL
         if self.system is not None:
@@ -196,6 +202,7 @@ class WasmCaller:
         is_clean = function == self.handles.main and self.system_cause == CLEAN_EXIT
         return is_clean and self.memory_size <= self.limits.max_memory_bytes
 
+    @unchecked
     def _show(self, world: bytearray, function: int, results: int) -> Failure | None:
         store_word(self.values, len(world))
         if not self._call(self.handles.alloc, 1, 1):
@@ -217,6 +224,7 @@ class WasmCaller:
             return Failure(Reason.INVALID_ACTION, "the action is empty")
         return None
 
+    @unchecked
     def _begin(self, fuel: int) -> None:
         handles = self.handles
         allowed = min(fuel, ENDLESS_FUEL)
@@ -227,16 +235,16 @@ class WasmCaller:
             store_word(self.typed_values + 8, 0)
             call_foreign(self.api.wasmtime_global_set, handles.context, handles.meter, self.typed_values)
         call_foreign(self.api.wasmtime_context_set_fuel, handles.context, self.fuel_given)
+        self.fuel_left = self.fuel_given
         if handles.gauge:
             store_word(handles.gauge, self.fuel_given - allowed)
         start_call(handles.stopwatch, allowed)
 
+    @unchecked
     def _end(self) -> int:
         """The fuel that the bot has burned since `_begin`. If it ran out, that is more than it was allowed."""
-        call_foreign(self.api.wasmtime_context_get_fuel, self.handles.context, self.answer)
-        left = load_word(self.answer)
-        fuel = self.fuel_given - left
-        if self.handles.meter and left > 0:
+        fuel = self.fuel_given - self.fuel_left
+        if self.handles.meter and self.fuel_left > 0:
             fuel = max(0, fuel - unsigned_shift_right(self._global(self.handles.meter), DEPTH_BITS))
         end_call(self.handles.stopwatch, fuel)
         return fuel
@@ -249,6 +257,7 @@ class WasmCaller:
             return Failure(Reason.FUEL, f"it used up the {limit:,} fuel of one tick")
         return failure
 
+    @unchecked
     def _call(self, function: int, parameters: int, results: int) -> bool:
         """Call a function of `values`, and say whether it returned with its memory within the cap."""
         api, context = self.api, self.handles.context
@@ -261,12 +270,23 @@ class WasmCaller:
         trap = load_word(self.answer)
         if error or trap:
             self._take_fault(error, trap)
+        call_foreign(api.wasmtime_context_get_fuel, context, self.answer)
+        had, self.fuel_left = self.fuel_left, load_word(self.answer)
+        # Measuring is slow, and a call that burned little, as most of `alloc` do, cannot have grown the memory.
+        # The fuel tells nothing after a trap, or once it has run out.
+        if trap or self.fuel_left <= max(0, had - SURCHARGE) or self.memory_size == 0:
+            self._measure_memory()
+        return not trap and self.memory_size <= self.limits.max_memory_bytes
+
+    @seldom_called
+    def _measure_memory(self) -> None:
+        api, context = self.api, self.handles.context
         size = call_foreign(api.wasmtime_memory_data_size, context, self.handles.memory)
         if size != self.memory_size:  # A memory can move only as it grows.
             self.memory_start = call_foreign(api.wasmtime_memory_data, context, self.handles.memory)
         self.memory_size = max(size, self.refused_size)
-        return not trap and self.memory_size <= self.limits.max_memory_bytes
 
+    @seldom_called
     def _call_on_deep_stack(self, function: int, parameters: int, results: int) -> int:
         """wasmtime runs an asynchronous call on a stack of its own, which can be far larger than a thread's."""
         api, context, given = self.api, self.handles.context, self.typed_values
@@ -284,6 +304,7 @@ class WasmCaller:
         store_word(self.values, load_word(taken + 8))
         return load_word(error)
 
+    @seldom_called
     def _take_fault(self, error: int, trap: int) -> None:
         """Whatever the bot does wrong is a trap. An error means that wasmtime could not get what it needs."""
         api = self.api
@@ -307,6 +328,7 @@ class WasmCaller:
     def _is_overdue(self) -> bool:
         return read(self.handles.stopwatch, OVERDUE_WORD) != 0
 
+    @seldom_called
     def _failure(self) -> Failure:
         """Why `_call` said no. The detail of a trap is wasmtime's message, and then any better cause."""
         cap, meter = self.limits.max_memory_bytes, self.handles.meter
@@ -318,12 +340,14 @@ class WasmCaller:
             return Failure(Reason.TRAP, f"{self.trap_message}\n{STACK_EXHAUSTED}")
         return Failure(Reason.TRAP, f"{self.trap_message}\n{self.system_cause}")
 
+    @unchecked
     def _take_output(self) -> bool:
         """Unpack the region that a call returned, and say whether it lies within the memory."""
         packed = load_word(self.values)
         self.output_start, self.output_size = unsigned_shift_right(packed, 32), packed & LOW_HALF
         return self.output_start + self.output_size <= self.memory_size
 
+    @seldom_called
     def _outside(self, start: int, size: int) -> str:
         return f"{size} bytes at address {start}, outside its memory of {self.memory_size} bytes"
 

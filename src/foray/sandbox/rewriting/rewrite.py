@@ -8,7 +8,7 @@
 - The names of functions are made fit for a backtrace, and all other custom sections are dropped.
 """
 
-from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS
+from foray.sandbox.compiled.calls import DEPTH_BITS, MAX_STACK_SLOTS, SURCHARGE
 from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, Section, Sections, Signature
 from foray.sandbox.rewriting.call_graph import CallGraph
 from foray.sandbox.rewriting.commands import keep_globals
@@ -18,8 +18,6 @@ from foray.sandbox.rewriting.names import name_section
 from foray.sandbox.rewriting.survey import Function, Notable, Survey
 from foray.sandbox.side import LoadError
 
-SURCHARGE = 100
-"""The fuel that is added to each dear instruction, give or take the few that the call itself costs."""
 SHALLOW_SLOTS = 4_096
 """64 KiB, which the stack of any thread can spare."""
 
