@@ -15,28 +15,29 @@ WASM_STACK_BYTES = 512 * 1024
 # As clang says it, and as zig does.
 DISK_FULL = re.compile(rb"No space left on device|NoSpaceLeft")
 
+IDLE_PASSES = (
+    "adce,aggressive-instcombine,bdce,called-value-propagation,constraint-elimination,correlated-propagation,"
+    "div-rem-pairs,drop-unnecessary-assumes,float2int,globalopt,infer-alignment,libcalls-shrinkwrap,loop-deletion,"
+    "loop-distribute,loop-idiom,loop-load-elim,loop-sink,loop-vectorize,mldst-motion,sccp,speculative-execution,"
+    "vector-combine"
+)
 FLAGS = [
     *("-std=gnu23", "-O2", "-g0", "-nostdlib", "-ffreestanding", "-w"),
     # Overflow is checked where it matters, and a fused multiply-add would round unlike CPython.
     *("-fwrapv", "-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector", "-fno-sanitize=all"),
+    # These passes take a fifth of a build, and save neither fuel nor time.
+    *("-mllvm", f"-opt-disable={IDLE_PASSES}", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
+    *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-instcombine-negator-enabled=false"),
+    # The optimiser stops where it would hand over to a linker's, since its second round finds next to nothing.
+    *("-Xclang", "-flto=thin"),
 ]
-IDLE_PASSES = (
-    "adce,aggressive-instcombine,bdce,called-value-propagation,drop-unnecessary-assumes,float2int,globalopt,"
-    "infer-alignment,libcalls-shrinkwrap,loop-deletion,loop-distribute,loop-idiom,loop-load-elim,loop-sink,"
-    "mldst-motion,speculative-execution"
-)
-IDLE_IN_WASM = "constraint-elimination,correlated-propagation,div-rem-pairs,loop-vectorize,sccp,vector-combine"
 WASM_FLAGS = [
     "-c",
     # The default processor emits encodings that the Arcade refuses.
     "-mcpu=mvp+bulk_memory+sign_ext+mutable_globals",
-    # These passes take a fifth of a build, and save no fuel.
-    *("-Xclang", "-disable-lifetime-markers", "-mllvm", f"-opt-disable={IDLE_PASSES},{IDLE_IN_WASM}"),
-    *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-disable-lsr", "-mllvm", "-disable-licm-promotion"),
-    *("-mllvm", "-enable-gvn-memdep=false", "-mllvm", "-instcombine-negator-enabled=false"),
-    # The optimiser stops where it would hand over to a linker's, since its second round finds next to nothing. The one
-    # thing that it did find is a loop that differs in its first turn, as that of `sum` does.
-    *("-Xclang", "-flto=thin", "-mllvm", "-unroll-allow-loop-nests-peeling"),
+    *("-Xclang", "-disable-lifetime-markers", "-fno-vectorize", "-fno-slp-vectorize"),
+    # The second round would have found a loop that differs in its first turn, as that of `sum` does.
+    *("-mllvm", "-unroll-allow-loop-nests-peeling"),
     # A smaller module, for next to no fuel.
     *("-Xclang", "-fmerge-functions", "-mllvm", "-unroll-runtime=false"),
     *("-mllvm", "-pragma-unroll-threshold=400", "-mllvm", "-unroll-max-count=1"),
@@ -48,7 +49,7 @@ NATIVE_FLAGS = [
     # A cache may be shared between machines.
     "-mcpu=baseline",
     # The checks on every operation make small functions look large.
-    *("-mllvm", "-inline-threshold=1000", "-mllvm", f"-opt-disable={IDLE_PASSES}"),
+    *("-mllvm", "-inline-threshold=2500"),
 ]
 
 
