@@ -14,7 +14,7 @@ from foray.match.compiled.loop import MatchLoop
 from foray.sandbox import gauge
 from foray.sandbox.bot import Bot
 
-NICENESS = 5
+NICENESS = 7
 """The interpreter's build takes longest, and uses one core at some times and all at others. The rest fills its gaps."""
 
 Builds = dict[str, Callable[[], object]]

@@ -24,7 +24,7 @@ def fetch(source, builds):
         builds.append(source.read_text())
         return cache.Artifact(source.read_bytes().upper(), [source])
 
-    return cache.cached("thing.bin", build)
+    return cache.cached("thing.bin", build, "the thing")
 
 
 def test_it_builds_once_for_each_version_of_the_sources(source):
@@ -63,7 +63,7 @@ def test_many_sources_are_read_again_only_when_one_has_been_written(source, monk
 
     def fetch_many():
         read.clear()
-        return cache.cached("many.bin", lambda: cache.Artifact(source.read_bytes(), sources))
+        return cache.cached("many.bin", lambda: cache.Artifact(source.read_bytes(), sources), "many things")
 
     folder = fetch_many().parents[1]
     fetch_many()

@@ -129,10 +129,9 @@ def _cross_build_for_windows():
     from foray.viewer.bundle import playback_path
 
     for cls in (MatchLoop, MovesReader, Playback, System):
-        cached(
-            f"{cls.__name__.lower()}-x86_64-windows.dll", lambda cls=cls: native.build_library(cls, "x86_64-windows")
-        )
-    cached("gauge-x86_64-windows.dll", lambda: native.build_c_library(gauge.SOURCE, "x86_64-windows"))
+        name = f"{cls.__name__.lower()}-x86_64-windows.dll"
+        cached(name, lambda cls=cls: native.build_library(cls, "x86_64-windows"), name)
+    cached("gauge-x86_64-windows.dll", lambda: native.build_c_library(gauge.SOURCE, "x86_64-windows"), "the gauge")
     for name in ("queen", "greedy-raider"):
         reference_path(name)
     playback_path()

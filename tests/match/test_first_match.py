@@ -54,7 +54,7 @@ def test_the_child_is_waited_for_and_goes_on_after_a_build_that_fails(tmp_path):
 
 def test_a_build_that_a_child_has_begun_is_waited_for_and_not_made_again(monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("FORAY_CACHE", str(tmp_path))
-    build = partial(cache.cached, "thing.bin", partial(cache.Artifact, b"the child's", []))
+    build = partial(cache.cached, "thing.bin", partial(cache.Artifact, b"the child's", []), "the thing")
     with first_match._begun({"first": partial(time.sleep, 0.3), "the thing": build}, 0):
         path = cache.cached("thing.bin", lambda: pytest.fail("it was built again"), "the thing")
     assert path.read_bytes() == b"the child's" and not cache.under_way

@@ -41,23 +41,30 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("foray", appauthor=False)
 
 
-def cached(name: str, build: Callable[[], Artifact], title: str | None = "") -> Path:
+def cached(name: str, build: Callable[[], Artifact], title: str) -> Path:
     """The path of the artifact whose file is called `name`, built first unless it is there and up to date.
 
     The name must differ for different flags, and for different versions of any tool but the C compiler. The user is
-    told of the wait by the `title`, or else by the name. With None, `build` does the telling.
+    told of the wait by the `title`.
     """
-    if found := _find(name):
-        return found[0]
-    if title is not None:
-        announce(title or name)
-        if wait := under_way.pop(title, None):
-            wait()
-            if found := _find(name):
-                return found[0]
-    artifact = build()
-    # Another process may have got there first, and may have its file open.
-    return found[0] if (found := _find(name)) else keep(name, artifact)
+    if path := find(name):
+        return path
+    announce(title)
+    if wait := under_way.pop(title, None):
+        wait()
+        if path := find(name):
+            return path
+    return keep_first(name, build())
+
+
+def find(name: str) -> Path | None:
+    """The path of an artifact, if it is up to date and undamaged."""
+    return found[0] if (found := _read(name)) else None
+
+
+def keep_first(name: str, artifact: Artifact) -> Path:
+    """As `keep`, unless another process got there first. That one may have its file open."""
+    return find(name) or keep(name, artifact)
 
 
 def is_cached(name: str) -> bool:
@@ -79,9 +86,9 @@ def built_once(name: str, build: Callable[[], Artifact], refusal: type[ForayErro
 
     A cache that cannot be written only makes this slower.
     """
-    if found := _find(name):
+    if found := _read(name):
         return found[1]
-    if found := _find(f"{name}.refused"):
+    if found := _read(f"{name}.refused"):
         raise refusal(found[1].decode())
     try:
         artifact = build()
@@ -128,7 +135,7 @@ def _artifacts_folder() -> Path:
     return cache_folder() / "artifacts"
 
 
-def _find(name: str) -> tuple[Path, bytes] | None:
+def _read(name: str) -> tuple[Path, bytes] | None:
     """The path and the bytes of an artifact, if it is up to date and undamaged."""
     for path in _places(name):
         with suppress(OSError):
