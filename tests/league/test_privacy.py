@@ -9,6 +9,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import pytest
+
 from foray import Rules, Simulation, load_map
 from foray.errors import ForayError
 from foray.league import mazes as mazes_module
@@ -126,6 +128,20 @@ def test_with_no_seed_the_mazes_follow_from_everybodys_code_and_then_stay(run):
     bots.idle(waste=1)
     assert seeds("other")[0].isdisjoint(first)
     assert seeds("first", "fuel-probe")[0] == seeds("given", "--seed", secret)[0] == first
+
+
+@pytest.mark.parametrize("trial", [["fuel-probe"], ["bot0.wasm"]])
+def test_a_contest_does_not_keep_the_mazes_of_a_trial_that_one_person_could_repeat(run, trial):
+    def seeds(*entries):
+        run("tournament", "random", *entries, *SMALL)
+        return {row["seed"] for row in sheet("games.csv")}
+
+    field = [bots.idle(f"bot{waste}", waste) for waste in range(4)]
+    known = seeds(*trial)
+    assert seeds(*field[:2]) == known
+    secret = seeds(*field[:3])
+    assert secret.isdisjoint(known)
+    assert seeds(*field) == seeds(*trial) == secret
 
 
 def test_a_seed_that_could_be_guessed_is_pointed_out(run):

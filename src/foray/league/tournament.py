@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import count
+from pathlib import Path
 
 from foray.formats.setup import Setup
 from foray.league.entries import Entry
@@ -23,6 +24,8 @@ from foray.sandbox.cpython.sources import Sources
 
 MAZES_KEPT = 1000
 """A run goes over its mazes twice. More than this are generated again, so that its memory stays flat."""
+SMALLEST_CONTEST = 3
+"""How many bots that are not shipped make a contest. Two are as likely to be versions of one author's bot."""
 
 
 @dataclass
@@ -84,9 +87,16 @@ class Tournament:
         return {entry.name: _stored(entry, self.compile) for entry in self.entries}
 
     def _secret_of_folder(self, store: Store) -> int:
-        """The first run that has no seed makes one. Later runs keep it, so that they can reuse its matches."""
-        if (secret := store.setting("secret")) is None:
+        """The first run that has no seed makes one. Later runs keep it, so that they can reuse its matches.
+
+        One that a single person could work out, as after a trial with shipped bots, is not kept for a contest.
+        """
+        private = len({entry.key for entry in self.entries if isinstance(entry.spec.place, Path)})
+        secret = store.setting("secret")
+        if secret is None or (private >= SMALLEST_CONTEST and secret == store.setting("trial secret")):
             secret = str(secret_from((entry.key for entry in self.entries), self.mazes.maps))
+            if private <= 1:
+                store.remember("trial secret", secret)
             store.remember("secret", secret)
         return int(secret)
 
