@@ -69,6 +69,17 @@ def test_tournament_version_1(tmp_path):
     assert all(foray.verify(replay).ok for replay in replays)
 
 
+def test_tournament_version_2(tmp_path):
+    restore(STORED / "tournament-2.sql", tmp_path)
+    forfeited, level, of_knockout = (
+        take_out(tmp_path, id).replay for id in ("g14063afbec36d63", "g8f8c9aba96ebd26", "ge8b78f705857532")
+    )
+    assert (forfeited.participants.red, forfeited.verdict.winner, forfeited.verdict.by) == ("bad", "blue", "forfeit")
+    assert (level.participants.blue, level.ticks, level.verdict.by) == ("idle", 12, "efficiency")
+    assert of_knockout.setup.rng_seed != level.setup.rng_seed
+    assert all(foray.verify(replay).ok for replay in (forfeited, level, of_knockout))
+
+
 def test_validation_report_version_1():
     text = (STORED / "report-1" / "report.json").read_bytes()
     report = msgspec.json.decode(text, type=ValidationReport)
