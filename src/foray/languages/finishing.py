@@ -1,6 +1,6 @@
 """What `foray build` does to a module that another toolchain made."""
 
-from foray.sandbox.rewriting.binary import CUSTOM_SECTION, HEADER_BYTES, Reader
+from foray.sandbox.rewriting.binary import CUSTOM_SECTION, HEADER_BYTES, raw_sections
 from foray.sandbox.rewriting.encoding import sized
 
 BUILT_MARK = bytes([CUSTOM_SECTION]) + sized(sized(b"foray.built"))
@@ -12,11 +12,5 @@ def finished(module: bytes) -> bytes:
 
     The names of its functions stay, for backtraces.
     """
-    reader = Reader(module)
-    parts = [reader.take(HEADER_BYTES)]
-    while reader.at < len(module):
-        start, section = reader.at, reader.byte()
-        content = Reader(reader.take(reader.number()))
-        if section != CUSTOM_SECTION or not content.take(content.number()).startswith(b".debug_"):
-            parts.append(module[start : reader.at])
-    return b"".join([*parts, BUILT_MARK])
+    kept = (section.encoded for section in raw_sections(module) if not section.name.startswith(b".debug_"))
+    return b"".join([module[:HEADER_BYTES], *kept, BUILT_MARK])

@@ -1,15 +1,15 @@
 """The checks that need no game to be played: the gate, the exports, the sections and the sidecar."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from foray.arcade.blob import CONSENSUS, FUNCTIONS, KNOWN_HELPERS, LEGAL_MOVES, OPTIONAL, Blob
 from foray.arcade.check.findings import Findings
 from foray.arcade.judge import Explainer
 from foray.arcade.registration import gate
-from foray.sandbox.rewriting.binary import CUSTOM_SECTION, HEADER_BYTES, Reader
+from foray.sandbox.rewriting.binary import raw_sections
 
-DEBUG_SECTIONS = (".debug", "sourceMappingURL", "external_debug_info")
+DEBUG_SECTIONS = (b".debug", b"sourceMappingURL", b"external_debug_info")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,9 @@ def check_exports(blob: Blob, helpers: Collection[str], findings: Findings) -> T
 
 def check_sections(blob: Blob, findings: Findings) -> None:
     if blob.code is not None:
-        names = [name for name in _custom_sections(blob.wasm) if name.startswith(DEBUG_SECTIONS)]
+        names = [
+            section.name.decode() for section in raw_sections(blob.wasm) if section.name.startswith(DEBUG_SECTIONS)
+        ]
         if names:
             findings.add("debug-section", f"it holds {', '.join(names):.500}")
 
@@ -61,12 +63,3 @@ def check_sidecar(blob: Blob, sidecar: str, findings: Findings) -> None:
     digest = blob.sha256
     if digest not in sidecar.lower().split():
         findings.add("sidecar", f"the .sha256 file says {sidecar.strip()!r:.100}, and the blob's hash is {digest}")
-
-
-def _custom_sections(wasm: bytes) -> Iterator[str]:
-    """The names of the custom sections of a valid module."""
-    reader = Reader(wasm[HEADER_BYTES:])
-    while reader.at < len(reader.data):
-        section, content = reader.byte(), Reader(reader.take(reader.number()))
-        if section == CUSTOM_SECTION:
-            yield content.take(content.number()).decode()

@@ -4,7 +4,7 @@ from foray.sandbox.cpython.core import CALLER
 from foray.sandbox.cpython.core_module import CoreModule
 from foray.sandbox.cpython.stack_guard import guard_stack
 from foray.sandbox.cpython.unused_code import drop_uncalled, drop_unneeded
-from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, HEADER_BYTES, Reader, Section
+from foray.sandbox.rewriting.binary import FUNCTION, GLOBAL, HEADER_BYTES, Section, raw_sections
 from foray.sandbox.rewriting.encoding import sized, unsigned
 
 CORE_MODULE = 1
@@ -14,12 +14,10 @@ CONSTANT_I32 = b"\x7f\x00"
 
 
 def rewritten(component: bytes) -> bytes:
-    reader = Reader(component)
-    header = reader.take(HEADER_BYTES)
-    sections = []
-    while reader.at < len(component):
-        sections.append((reader.byte(), reader.take(reader.number())))
-    modules = {place: CoreModule(data) for place, (kind, data) in enumerate(sections) if kind == CORE_MODULE}
+    sections = list(raw_sections(component))
+    modules = {
+        place: CoreModule(section.content) for place, section in enumerate(sections) if section.id == CORE_MODULE
+    }
     python_place, libc_place = (
         next(place for place, module in modules.items() if name in module.exported(FUNCTION))
         for name in (b"Py_Initialize", b"fopen")
@@ -29,10 +27,11 @@ def rewritten(component: bytes) -> bytes:
     guard_stack(python)
     _fix_addresses(python, next(iter(modules.values())))
     wanted = {CALLER.encode(), *(name for module in modules.values() for name in module.imported(FUNCTION))}
+    parts = [section.encoded for section in sections]
     for place in (python_place, libc_place):
         drop_uncalled(modules[place], wanted)
-        sections[place] = CORE_MODULE, modules[place].encoded()
-    return header + b"".join(bytes([kind]) + sized(data) for kind, data in sections)
+        parts[place] = bytes([CORE_MODULE]) + sized(modules[place].encoded())
+    return b"".join([component[:HEADER_BYTES], *parts])
 
 
 def _fix_addresses(python: CoreModule, linker: CoreModule) -> None:

@@ -1,7 +1,9 @@
 """Reading and writing the parts of the wasm binary format that rewriting needs. All input has been validated."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from foray.sandbox.rewriting.encoding import sized, unsigned, vector
 
@@ -83,21 +85,39 @@ class Reader:
         return Signature(parameters, tuple(self.value_type() for _ in self.items()))
 
 
+class RawSection(NamedTuple):
+    id: int
+    name: bytes
+    """Only a custom section has one."""
+    content: bytes
+    """What follows the name."""
+    encoded: bytes
+
+
+def raw_sections(wasm: bytes) -> Iterator[RawSection]:
+    """Each section of a module or a component, in order."""
+    reader = Reader(wasm)
+    reader.take(HEADER_BYTES)
+    while reader.at < len(wasm):
+        start, id = reader.at, reader.byte()
+        content = Reader(reader.take(reader.number()))
+        name = content.take(content.number()) if id == CUSTOM_SECTION else b""
+        yield RawSection(id, name, content.data[content.at :], wasm[start : reader.at])
+
+
 class Sections:
     """A module's sections. Custom ones are left out when it is encoded."""
 
     def __init__(self, wasm: bytes) -> None:
-        reader = Reader(wasm)
-        self._header = reader.take(HEADER_BYTES)
+        self._header = wasm[:HEADER_BYTES]
         self.contents: dict[int, bytes] = {}
         self.names = b""
         """The contents of the name section, which has not been validated."""
-        while reader.at < len(wasm):
-            section, content = reader.byte(), Reader(reader.take(reader.number()))
-            if section != CUSTOM_SECTION:
-                self.contents[section] = content.data
-            elif content.take(content.number()) == b"name":
-                self.names = content.data[content.at :]
+        for section in raw_sections(wasm):
+            if section.id != CUSTOM_SECTION:
+                self.contents[section.id] = section.content
+            elif section.name == b"name":
+                self.names = section.content
 
     def read(self, section: Section) -> Reader:
         """A section that is missing reads as an empty vector."""
