@@ -4,8 +4,6 @@ import os
 import subprocess
 import sys
 
-from foray.cli.dataclass_code import NAME
-
 
 def run(cache, *arguments, python=("-m", "foray")):
     environment = os.environ | {"FORAY_CACHE": str(cache)}
@@ -15,10 +13,11 @@ def run(cache, *arguments, python=("-m", "foray")):
 def test_the_code_of_dataclasses_is_compiled_once_and_a_damaged_copy_is_not_used(tmp_path):
     first = run(tmp_path, "schema", "world")
     assert (first.returncode, first.stderr) == (0, "") and "my_agents" in first.stdout
-    (kept,) = tmp_path.glob(f"artifacts/*/{NAME}")
+    (kept,) = tmp_path.glob("artifacts/*/dataclasses-schema-*.marshal")
     content, file_number = kept.read_bytes(), kept.stat().st_ino
     assert b"__init__" in content
     assert run(tmp_path, "schema", "world").stdout == first.stdout
+    assert run(tmp_path, "tournament", "--help").returncode == 0
     assert kept.stat().st_ino == file_number
     kept.write_bytes(content.replace(b"__init__", b"__tini__"))
     assert run(tmp_path, "schema", "world").stdout == first.stdout

@@ -67,10 +67,17 @@ class _LazyGroup(click.Group):
         with _one_message():
             return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> object:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
         from foray.cli.dataclass_code import remembering_dataclass_code
 
-        with _one_message(), warnings.catch_warnings(), remembering_dataclass_code():
+        if args[0] in COMMANDS:
+            ctx.with_resource(remembering_dataclass_code(args[0]))
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with _one_message(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return super().invoke(ctx)
 

@@ -13,13 +13,13 @@ from typing import Any
 from foray.artifacts.cache import Artifact, built_once, keep
 from foray.errors import ForayError, MachineError
 
-NAME = f"dataclasses-{MAGIC_NUMBER.hex()}.marshal"
-
 
 @contextmanager
-def remembering_dataclass_code() -> Iterator[None]:
+def remembering_dataclass_code(command: str) -> Iterator[None]:
     """During the block, a method whose very text has been compiled before is not compiled again."""
-    known: dict[str, bytes] = marshal.loads(built_once(NAME, lambda: Artifact(marshal.dumps({}), []), ForayError))
+    # One file for all commands would grow until reading it slowed the short ones.
+    name = f"dataclasses-{command}-{MAGIC_NUMBER.hex()}.marshal"
+    known: dict[str, bytes] = marshal.loads(built_once(name, lambda: Artifact(marshal.dumps({}), []), ForayError))
     count = len(known)
 
     def execute(text: str, outer: dict[str, Any], inner: dict[str, Any]) -> None:
@@ -35,4 +35,4 @@ def remembering_dataclass_code() -> Iterator[None]:
         vars(dataclasses).pop("exec", None)
         if len(known) > count:
             with suppress(MachineError):
-                keep(NAME, Artifact(marshal.dumps(known), []))
+                keep(name, Artifact(marshal.dumps(known), []))
