@@ -34,8 +34,11 @@ class Artifact(NamedTuple):
 
 def cache_folder() -> Path:
     """`FORAY_CACHE`, or else the user's cache folder."""
-    if chosen := os.environ.get("FORAY_CACHE"):
-        return Path(chosen).absolute()
+    return Path(chosen).absolute() if (chosen := os.environ.get("FORAY_CACHE")) else _default_folder()
+
+
+@cache
+def _default_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("foray", appauthor=False)
